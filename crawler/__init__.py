@@ -1,0 +1,1 @@
+"""The focused crawler: what to fetch next, and what each page says."""

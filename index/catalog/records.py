@@ -1,0 +1,107 @@
+"""Reading records, and following their changes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import orjson
+from sqlalchemy import ColumnElement, Row, func, select
+
+from index.catalog.database import Database, chunks, counter
+from index.catalog.tables import blocked_sites, prices, records
+from index.record import Record
+
+# A record that may be shown, though a better copy may stand in for it.
+ALIVE = (
+    records.c.on_topic
+    & ~records.c.gone
+    & ~records.c.hidden
+    & func.coalesce(records.c.site, "").not_in(select(blocked_sites.c.site))
+)
+SEARCHABLE = ALIVE & records.c.duplicate_of.is_(None)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    number: int
+    key: int
+    record: Record | None  # None when it is not searchable.
+
+
+@dataclass(frozen=True, slots=True)
+class PricePoint:
+    seen: int
+    price: Decimal
+    currency: str | None
+    unit: str | None
+
+
+def record_of(row: Row[Any]) -> Record:
+    """The record in a row of `records`, with the editors' corrections applied."""
+    data = orjson.loads(row.data)
+    if row.corrections:
+        corrections = orjson.loads(row.corrections)
+        fields = data.get("fields", {}) | corrections.get("fields", {})
+        data |= corrections | {"fields": fields}
+    record = Record.from_json(data)
+    record.site, record.source = row.site, row.source
+    record.first_seen, record.last_seen = row.first_seen, row.last_seen
+    record.similar, record.pinned = row.similar, row.pinned
+    return record
+
+
+class Records:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def last_change(self) -> int:
+        with self.database.read() as connection:
+            return counter(connection, "records")
+
+    def changes(self, after: int, limit: int) -> list[Change]:
+        """Each record's latest change with a number above `after`, oldest first."""
+        query = select(records, SEARCHABLE.label("searchable")).where(records.c.change > after)
+        with self.database.read() as connection:
+            return [
+                Change(row.change, row.key, record_of(row) if row.searchable else None)
+                for row in connection.execute(query.order_by(records.c.change).limit(limit))
+            ]
+
+    def by_keys(self, keys: Sequence[int]) -> dict[int, Record]:
+        with self.database.read() as connection:
+            return {
+                row.key: record_of(row)
+                for piece in chunks(keys)
+                for row in connection.execute(select(records).where(records.c.key.in_(piece)))
+            }
+
+    def get(self, record_id: str, among: ColumnElement[bool] = ALIVE) -> Record | None:
+        return next(self.where(among & (records.c.id == record_id)), None)
+
+    def where(self, condition: ColumnElement[bool] = SEARCHABLE) -> Iterator[Record]:
+        """The matching records in the order they were first stored, a batch in memory at a time."""
+        query = select(records).where(condition).order_by(records.c.key).limit(1000)
+        after = 0
+        while True:
+            with self.database.read() as connection:
+                rows = connection.execute(query.where(records.c.key > after)).all()
+            if not rows:
+                return
+            yield from map(record_of, rows)
+            after = rows[-1].key
+
+    def count(self, condition: ColumnElement[bool] = SEARCHABLE) -> int:
+        with self.database.read() as connection:
+            return connection.scalar(select(func.count(records.c.key)).where(condition)) or 0
+
+    def price_history(self, record_ids: Sequence[str]) -> dict[str, list[PricePoint]]:
+        """Each record's first price and every change since, oldest first."""
+        history: dict[str, list[PricePoint]] = {}
+        with self.database.read() as connection:
+            for piece in chunks(record_ids):
+                query = select(prices).where(prices.c.record_id.in_(piece)).order_by(prices.c.key)
+                for row in connection.execute(query):
+                    point = PricePoint(row.seen, Decimal(row.price), row.currency, row.unit)
+                    history.setdefault(row.record_id, []).append(point)
+        return history

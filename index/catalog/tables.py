@@ -1,0 +1,135 @@
+"""The catalog's tables. A change here needs a migration."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+# Named numbers: the change counters, and the catalog's random identity.
+counters = Table(
+    "counters",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", BigInteger, nullable=False),
+)
+
+records = Table(
+    "records",
+    metadata,
+    # A small number for side arrays and the index. Rows are never deleted, so never reused.
+    Column("key", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("change", BigInteger, nullable=False, index=True),
+    Column("url", Text, index=True),
+    Column("site", Text),
+    Column("source", Text, nullable=False),
+    Column("first_seen", BigInteger, nullable=False),
+    Column("last_seen", BigInteger, nullable=False),
+    Column("on_topic", Boolean, nullable=False),
+    Column("gone", Boolean, nullable=False),
+    # The key of the copy that is shown in this one's place, and how many this one stands for.
+    Column("duplicate_of", Integer, index=True),
+    Column("similar", Integer, nullable=False, server_default="0"),
+    # What editors did. A recrawl never writes these.
+    Column("hidden", Boolean, nullable=False, server_default="0"),
+    Column("pinned", Boolean, nullable=False, server_default="0"),
+    Column("corrections", Text),
+    Column("data", Text, nullable=False),
+)
+
+prices = Table(
+    "prices",
+    metadata,
+    Column("key", Integer, primary_key=True),
+    Column("record_id", Text, nullable=False, index=True),
+    Column("seen", BigInteger, nullable=False),
+    Column("price", Text, nullable=False),
+    Column("currency", Text),
+    Column("unit", Text),
+)
+
+blocked_sites = Table("blocked_sites", metadata, Column("site", Text, primary_key=True))
+
+# Every URL that was tried, with what came of it. Links not yet tried are in `contents.features`.
+pages = Table(
+    "pages",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("host", Text, nullable=False),
+    # Orders the outcomes, so that a crawl can learn from those it has not seen.
+    Column("change", BigInteger, nullable=False, index=True),
+    Column("run", Integer),
+    Column("outcome", Text, nullable=False),
+    Column("detail", Text),
+    Column("fetched", Float, nullable=False),
+    Column("title", Text),
+    Column("kind", Text),
+    Column("score", Float),
+    Column("on_topic", Boolean),
+    Column("digest", BigInteger),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("failures", Integer, nullable=False),
+    Column("interval", Float),
+    Column("due", Float),
+    Index("ix_pages_due", "due"),
+)
+
+# The last good copy of each page.
+contents = Table(
+    "contents",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("content_type", Text, nullable=False),
+    Column("features", LargeBinary, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)
+
+# Where crawling starts, and who said so.
+seeds = Table(
+    "seeds",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("origin", Text, nullable=False),
+    Column("words", Text, nullable=False),
+    Column("change", BigInteger, nullable=False, index=True),
+)
+
+# Editors' verdicts on pages.
+labels = Table(
+    "labels",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("on_topic", Boolean, nullable=False),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("started", Float, nullable=False),
+    Column("updated", Float, nullable=False),
+    Column("pages", Integer, nullable=False),
+    Column("on_topic", Integer, nullable=False),
+    Column("products", Integer, nullable=False),
+    Column("queued", Integer, nullable=False),
+    Column("stop_reason", Text),
+)
+
+# Named texts, such as the fingerprint of the topic that the stored pages were read with.
+notes = Table(
+    "notes",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

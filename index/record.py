@@ -1,0 +1,90 @@
+"""A record: one product, article or document, as it is stored, searched and exported."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal, Self
+
+from xxhash import xxh3_64_hexdigest
+
+Kind = Literal["product", "listing", "article", "other"]
+Availability = Literal["InStock", "OutOfStock"]
+Source = Literal["crawled", "imported"]
+
+
+def id_for(address: str) -> str:
+    """The id of a crawled record, from its URL (with a fragment for a price list's row)."""
+    return xxh3_64_hexdigest(address.encode())
+
+
+def decimal_text(value: Decimal | None) -> str | None:
+    """One spelling for each amount, so that 88.2 and 88.20 are one price."""
+    return None if value is None else f"{value.normalize():f}"
+
+
+def _decimal(text: str | None) -> Decimal | None:
+    return None if text is None else Decimal(text)
+
+
+@dataclass(frozen=True, slots=True)
+class Tier:
+    """The price for an order of a certain size."""
+
+    price: Decimal
+    min_quantity: Decimal | None = None
+    max_quantity: Decimal | None = None
+
+    def to_json(self) -> dict[str, str | None]:
+        return {name: decimal_text(getattr(self, name)) for name in self.__slots__}
+
+    @classmethod
+    def from_json(cls, data: dict[str, str]) -> Self:
+        low, high = data.get("min_quantity"), data.get("max_quantity")
+        return cls(Decimal(data["price"]), _decimal(low), _decimal(high))
+
+
+_AMOUNTS = ("price", "price_max", "min_order")
+
+
+@dataclass(slots=True)
+class Record:
+    id: str
+    url: str | None = None
+    kind: Kind = "product"
+    name: str = ""
+    text: str = ""
+    price: Decimal | None = None
+    price_max: Decimal | None = None
+    currency: str | None = None
+    unit: str | None = None
+    tiers: list[Tier] = field(default_factory=list)
+    min_order: Decimal | None = None
+    brand: str | None = None
+    sku: str | None = None
+    availability: Availability | None = None
+    image: str | None = None
+    specs: dict[str, str] = field(default_factory=dict)
+    # The topic's fields. One with a unit holds bare numbers in that unit.
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    filetype: str | None = None
+    # The catalog fills in the rest when the record is read. Times are Unix seconds.
+    site: str | None = None
+    source: Source = "crawled"
+    first_seen: int | None = None
+    last_seen: int | None = None
+    similar: int = 0
+    pinned: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        data = {name: getattr(self, name) for name in self.__slots__}
+        for name in _AMOUNTS:
+            data[name] = decimal_text(data[name])
+        data["tiers"] = [tier.to_json() for tier in self.tiers]
+        return data
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        record = cls(**data)
+        for name in _AMOUNTS:
+            setattr(record, name, _decimal(data.get(name)))
+        record.tiers = [Tier.from_json(tier) for tier in data.get("tiers", ())]
+        return record

@@ -1,0 +1,23 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from topics.home import Home
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# A developer's own home or servers must never be what a test writes to.
+for name in ("TUSSAH_HOME", "TUSSAH_DATABASE_URL", "TUSSAH_OPENSEARCH_URL"):
+    os.environ.pop(name, None)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home, which is also the current folder."""
+    root = tmp_path / "home"
+    (root / "topics").mkdir(parents=True)
+    (root / "scrapy.cfg").write_text("[settings]\ndefault = crawler.settings\n")
+    monkeypatch.chdir(root)
+    return Home(root)

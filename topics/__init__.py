@@ -1,0 +1,1 @@
+"""What a topic means: its file, its words and its units."""

@@ -1,0 +1,41 @@
+"""One spelling for each URL."""
+
+import re
+
+from ada_url import join_url, normalize_url
+
+MAX_URL_LENGTH = 2000
+
+# Parameters that tell a site who came and from where, and never what to show.
+_NOISE = re.compile(
+    r"(utm_\w+|spm|scm|gclid|fbclid|msclkid|yclid|mc_[ce]id|_ga|_gl|srsltid|"
+    r"phpsessid|jsessionid|aspsessionid\w*|session_?id|sessid|oscsid|zenid|cfid|cftoken)=|"
+    r"(sid|session|s)=[0-9a-f]{24,}$",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/?;]*", re.IGNORECASE)
+
+
+def clean_url(link: str, base: str | None = None) -> str | None:
+    """The absolute http(s) URL without fragment, credentials, tracking or session, or None."""
+    try:
+        url = join_url(base, link) if base else normalize_url(link)
+    except ValueError:
+        return None
+    if not url.startswith(("http://", "https://")):
+        return None
+    url, _, query = url.partition("#")[0].partition("?")
+    if "@" in url:
+        scheme, _, host, path = url.split("/", 3)
+        url = f"{scheme}//{host.rpartition('@')[2]}/{path}"
+    if ";" in url:
+        url = _PATH_SESSION.sub("", url)
+    # Pagination that echoes its own query would otherwise grow without end.
+    if query and (kept := [p for p in query.split("&") if p and not _NOISE.match(p)]):
+        url += "?" + "&".join(dict.fromkeys(kept))
+    return url if len(url) <= MAX_URL_LENGTH else None
+
+
+def host_of(url: str) -> str:
+    """Host and port (unless the default one) of a cleaned URL."""
+    return url.split("/", 3)[2]

@@ -1,0 +1,1 @@
+"""The search site, its API and the editors' console."""
