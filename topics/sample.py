@@ -1,0 +1,3 @@
+"""Where the sample web lives. The ports are fixed, so that its URLs are the same in every run."""
+
+SAMPLE_HOSTS = tuple(f"127.0.0.1:{port}" for port in range(28461, 28468))
