@@ -1,0 +1,1 @@
+"""Engines store analysed documents and execute plans. They decide nothing about relevance."""

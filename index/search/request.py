@@ -1,0 +1,62 @@
+"""What a user asks for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from topics.errors import TussahError
+
+Sort = Literal["relevance", "price", "-price", "newest"]
+SORTS: tuple[Sort, ...] = get_args(Sort)
+
+DEFAULT_SIZE = 20
+MAX_SIZE = 100
+MAX_DEPTH = 10_000  # page × size
+MAX_QUERY_LENGTH = 300
+MAX_FILTER_VALUES = 200
+
+
+class BadRequest(TussahError):
+    """A request that cannot be answered as it stands."""
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    """Both ends are included, and None leaves an end open."""
+
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SearchRequest:
+    query: str = ""
+    # A record must have one of the values of every field named.
+    filters: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # For fields with a unit, in that unit.
+    ranges: Mapping[str, Range] = field(default_factory=dict)
+    price_min: float | None = None
+    price_max: float | None = None
+    sort: Sort = "relevance"
+    page: int = 1
+    size: int = DEFAULT_SIZE
+    # Every word as typed: no spelling correction and no partial matches.
+    exact: bool = False
+    histogram: bool = False
+    explain: bool = False
+
+    def __post_init__(self) -> None:
+        if len(self.query) > MAX_QUERY_LENGTH:
+            raise BadRequest(f"A query may have at most {MAX_QUERY_LENGTH} characters.")
+        if self.sort not in SORTS:
+            raise BadRequest(f"sort must be one of {', '.join(SORTS)}.")
+        if self.page < 1:
+            raise BadRequest("page must be 1 or more.")
+        if not 0 <= self.size <= MAX_SIZE:
+            raise BadRequest(f"size must be from 0 to {MAX_SIZE}.")
+        if self.page * self.size > MAX_DEPTH:
+            raise BadRequest(
+                f"Pages reach the first {MAX_DEPTH} results. Narrow the search, or export it."
+            )
+        if sum(map(len, self.filters.values())) > MAX_FILTER_VALUES:
+            raise BadRequest(f"At most {MAX_FILTER_VALUES} filter values may be chosen.")

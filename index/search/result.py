@@ -1,0 +1,119 @@
+"""What a search returns. It is all data, which a page, the API or a terminal puts into words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from index.record import Record
+
+Span = tuple[int, int]
+
+
+@dataclass(slots=True)
+class Marked:
+    """Text, with the start and end of each stretch that matches the query."""
+
+    text: str
+    spans: list[Span] = field(default_factory=list)
+
+    def pieces(self) -> Iterator[tuple[str, bool]]:
+        """The whole text in order, each piece with whether it matches."""
+        done = 0
+        for start, end in self.spans:
+            if done < start:
+                yield self.text[done:start], False
+            yield self.text[start:end], True
+            done = end
+        if done < len(self.text):
+            yield self.text[done:], False
+
+
+@dataclass(slots=True)
+class Hit:
+    key: int
+    record: Record
+    name: Marked
+    snippet: Marked
+    score: float
+    # The parts that add up to the score, when the request asks for them.
+    explanation: dict[str, float] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        data = self.record.to_json()
+        del data["text"]
+        data["snippet"] = self.snippet.text
+        data["highlights"] = {"name": self.name.spans, "snippet": self.snippet.spans}
+        data["score"] = self.score
+        if self.explanation is not None:
+            data["explanation"] = self.explanation
+        return data
+
+
+class FacetValue(NamedTuple):
+    value: str
+    count: int  # type: ignore[assignment]  # Hides tuple.count, which nobody needs here.
+    selected: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Bucket:
+    """A bar of the histogram. Filtering from `low` to `high` finds exactly `count` records."""
+
+    low: float
+    high: float
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class PriceBasis:
+    """The currency and unit in which prices are filtered, sorted and summed up."""
+
+    currency: str | None
+    unit: str | None
+    # Whether the collection has other prices that cannot be converted, and so count as unpriced.
+    partial: bool
+
+
+@dataclass(slots=True)
+class SearchResult:
+    total: int
+    hits: list[Hit]
+    facets: dict[str, list[FacetValue]]
+    histogram: list[Bucket]
+    prices: PriceBasis | None
+    # Too few records had every word, so some of these have only part of the query.
+    relaxed: bool = False
+    # The words as typed found too little, so this spelling was searched as well.
+    corrected: str | None = None
+    # Another spelling that finds more. It was not searched.
+    did_you_mean: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        basis = self.prices
+        return {
+            "total": self.total,
+            "hits": [hit.to_json() for hit in self.hits],
+            "facets": {
+                name: [{"value": value, "count": count} for value, count, _ in values]
+                for name, values in self.facets.items()
+            },
+            "histogram": [
+                {"low": bar.low, "high": bar.high, "count": bar.count} for bar in self.histogram
+            ],
+            "prices": basis
+            and {"currency": basis.currency, "unit": basis.unit, "partial": basis.partial},
+            "relaxed": self.relaxed,
+            "corrected": self.corrected,
+            "did_you_mean": self.did_you_mean,
+        }
+
+
+@dataclass(slots=True)
+class Matches:
+    """Every match of a search in its order, as parallel lists."""
+
+    keys: list[int]
+    # In `basis`. None where a record has no price that can be compared.
+    prices: list[float | None]
+    fields: dict[str, list[tuple[str, ...]]]
+    basis: PriceBasis | None
