@@ -65,9 +65,11 @@ pages = Table(
     "pages",
     metadata,
     Column("url", Text, primary_key=True),
-    Column("host", Text, nullable=False),
+    Column("host", Text, nullable=False, index=True),
     # Orders the outcomes, so that a crawl can learn from those it has not seen.
     Column("change", BigInteger, nullable=False, index=True),
+    # The number of its first outcome: the order in which a fresh start learns from them all.
+    Column("sequence", BigInteger, nullable=False, index=True),
     Column("run", Integer),
     Column("outcome", Text, nullable=False),
     Column("detail", Text),
@@ -79,7 +81,7 @@ pages = Table(
     Column("digest", BigInteger),
     Column("etag", Text),
     Column("last_modified", Text),
-    Column("failures", Integer, nullable=False),
+    Column("misses", Integer, nullable=False, server_default="0"),  # 404s in a row.
     Column("interval", Float),
     Column("due", Float),
     Index("ix_pages_due", "due"),
@@ -103,6 +105,16 @@ seeds = Table(
     Column("origin", Text, nullable=False),
     Column("words", Text, nullable=False),
     Column("change", BigInteger, nullable=False, index=True),
+)
+
+# Hosts that asked for a rest, or that a worker has leased.
+hosts = Table(
+    "hosts",
+    metadata,
+    Column("host", Text, primary_key=True),
+    Column("not_before", Float, nullable=False, server_default="0"),
+    Column("trouble", Text),
+    Column("worker", Integer),
 )
 
 # Editors' verdicts on pages.

@@ -1,0 +1,1 @@
+"""Requests to other machines, and the rules that every one of them obeys."""
