@@ -1,7 +1,7 @@
 """Writing records. Each function runs inside the caller's `Database.write` transaction."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -9,11 +9,15 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from index.catalog.database import advance, chunks, insert
 from index.catalog.tables import prices, records
+from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys
+from index.duplicates.groups import elect, families_of
+from index.duplicates.matching import Arrival, admit, forget
 from index.record import Record, Source
 from topics.urls import host_of
 
 _IN_COLUMNS = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
 _OFFER = ("price", "currency", "unit")
+_KNOWN = select(*records.c["key", "id", "data", "source", "on_topic", "gone"])
 
 
 def put_records(
@@ -21,45 +25,84 @@ def put_records(
     batch: Sequence[Record],
     source: Source,
     *,
-    on_topic: bool = True,
+    on_topic: bool | Mapping[str, bool] = True,
     seen: float | None = None,
+    fingerprints: Mapping[str, Fingerprint] | None = None,
 ) -> None:
-    """Add or replace records by id, and note each new price."""
+    """Add or replace records by id, note each new price, and group crawled copies.
+
+    The mappings are by record id. A fingerprint that is not given is worked out here.
+    A record that has not changed is only marked as seen, so it is not indexed again.
+    """
     now = int(seen or time.time())
     for piece in chunks(list({record.id: record for record in batch}.values())):
-        known = select(records.c.id, records.c.data)
-        known = known.where(records.c.id.in_([record.id for record in piece]))
-        before = {row.id: orjson.loads(row.data) for row in connection.execute(known)}
-        rows, new_prices = [], []
-        for record, change in zip(piece, advance(connection, "records", len(piece)), strict=True):
+        known = connection.execute(_KNOWN.where(records.c.id.in_([record.id for record in piece])))
+        before = {row.id: row for row in known}
+        unchanged, changed, rows, new_prices = [], [], [], []
+        for record in piece:
             data = {k: v for k, v in record.to_json().items() if v and k not in _IN_COLUMNS}
-            offer = {name: data.get(name) for name in _OFFER}
-            old = before.get(record.id, {})
-            if offer["price"] and any(old.get(name) != offer[name] for name in _OFFER):
-                new_prices.append(offer | {"record_id": record.id, "seen": now})
-            rows.append(
-                {
-                    "id": record.id,
-                    "change": change,
-                    "url": record.url,
-                    "site": host_of(record.url) if record.url else None,
-                    "source": source,
-                    "first_seen": now,
-                    "last_seen": now,
-                    "on_topic": on_topic,
-                    "gone": False,
-                    "data": orjson.dumps(data).decode(),
-                }
+            row: dict[str, Any] = {
+                "data": orjson.dumps(data).decode(),
+                "source": source,
+                "on_topic": on_topic if isinstance(on_topic, bool) else on_topic[record.id],
+                "gone": False,
+            }
+            old = before.get(record.id)
+            if old and all(getattr(old, name) == value for name, value in row.items()):
+                unchanged.append(old.key)
+                continue
+            if "price" in data:
+                offer = {name: data.get(name) for name in _OFFER}
+                old_data = orjson.loads(old.data) if old else {}
+                if any(old_data.get(name) != offer[name] for name in _OFFER):
+                    new_prices.append(offer | {"record_id": record.id, "seen": now})
+            site = host_of(record.url) if record.url else None
+            row |= {"id": record.id, "url": record.url, "site": site}
+            rows.append(row | {"first_seen": now, "last_seen": now})
+            changed.append(record)
+
+        if unchanged:
+            connection.execute(
+                update(records).where(records.c.key.in_(unchanged)).values(last_seen=now)
             )
-        statement = insert(connection, records)
-        replaced = {name: statement.excluded[name] for name in rows[0] if name != "first_seen"}
-        connection.execute(statement.on_conflict_do_update(["id"], set_=replaced), rows)
         if new_prices:
             connection.execute(prices.insert(), new_prices)
+        if changed:
+            _store(connection, rows)
+            left = forget(connection, [before[r.id].key for r in changed if r.id in before])
+            grown = admit(connection, _arrivals(connection, changed, source, fingerprints or {}))
+            elect(connection, left | grown)
+
+
+def _store(connection: Connection, rows: list[dict[str, Any]]) -> None:
+    for row, change in zip(rows, advance(connection, "records", len(rows)), strict=True):
+        row["change"] = change
+    statement = insert(connection, records)
+    replaced: dict[str, Any] = {n: statement.excluded[n] for n in rows[0] if n != "first_seen"}
+    # A changed record stands alone until it has been compared again.
+    replaced |= {"duplicate_of": None, "similar": 0}
+    connection.execute(statement.on_conflict_do_update(["id"], set_=replaced), rows)
+
+
+def _arrivals(
+    connection: Connection, batch: list[Record], source: Source, given: Mapping[str, Fingerprint]
+) -> list[Arrival]:
+    if source == "crawled":
+        found = {record.id: given.get(record.id) or fingerprint(record) for record in batch}
+    else:  # Imported records are never merged, but their prices can be compared.
+        found = {r.id: Fingerprint((), (), keys) for r in batch if (keys := offer_keys(r))}
+    if not found:
+        return []
+    query = select(*records.c["id", "key", "change"]).where(records.c.id.in_(found))
+    stored = {row.id: (row.key, row.change) for row in connection.execute(query)}
+    return [Arrival(*stored[r.id], r, found[r.id]) for r in batch if r.id in found]
 
 
 def change_records(connection: Connection, which: ColumnElement[bool], **values: Any) -> int:
-    """Set columns of the matching records, so that the index follows. Returns how many."""
+    """Set columns of the matching records, so that the index follows. Returns how many.
+
+    If the best copy of a group is among them, another takes its place where need be.
+    """
     keys = connection.scalars(select(records.c.key).where(which)).all()
     if keys:
         numbered = zip(keys, advance(connection, "records", len(keys)), strict=True)
@@ -68,4 +111,5 @@ def change_records(connection: Connection, which: ColumnElement[bool], **values:
             statement.values(change=bindparam("number"), **values),
             [{"which": key, "number": number} for key, number in numbered],
         )
+        elect(connection, families_of(connection, keys))
     return len(keys)

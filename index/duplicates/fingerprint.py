@@ -1,0 +1,78 @@
+"""A record's keys in the index of candidates. Sharing keys only earns two records a comparison."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from index.duplicates.methods import MinHash, ReverseSignature
+from index.duplicates.text import Text, mix
+from index.record import Record, decimal_text
+from topics.urls import host_of
+
+# Text shorter than this many tokens says too little to be the copy of anything but its equal.
+SHORT = 30
+_FINGERPRINTED = 50_000  # Characters.
+_NAME_KEYS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Fingerprint:
+    codes: tuple[int, ...]  # One in common makes a candidate,
+    bands: tuple[int, ...]  # and so do two of these.
+    offer_keys: tuple[int, ...]
+
+
+def seller(record: Record) -> str:
+    """The record's site, whether it was reached by its desktop or its mobile name."""
+    host = host_of(record.url) if record.url else ""
+    return host.removeprefix("www.").removeprefix("m.")
+
+
+def plain(text: str | None) -> bytes:
+    """Equal for two spellings of the same words."""
+    return Text.of(text).tokens.tobytes() if text else b""
+
+
+def identity(product: Record) -> int:
+    """Everything that two pages of one seller's product must agree on."""
+    stated = [product.name, product.sku, product.brand]
+    stated += [f"{label} {value}" for label, value in sorted(product.specs.items())]
+    stated += [" ".join([name, *values]) for name, values in sorted(product.fields.items())]
+    exact = [seller(product), decimal_text(product.price), product.currency, product.unit]
+    # Without a SKU, the picture may be all that differs between two patterns.
+    exact.append(None if product.sku else (product.image or "").split("/", 3)[-1])
+    return _key([plain(" + ".join(part or "" for part in stated)), repr(exact).encode()])
+
+
+def offer_keys(record: Record) -> tuple[int, ...]:
+    """Keys that other sellers' records of this product are likely to share."""
+    if record.kind != "product" or not record.url:
+        return ()
+    name = Text.of(record.name)
+    marks = repr(sorted(set(name.marks))).encode()
+    pairs = sorted(set((name.runs(2) if len(name) > 1 else name.tokens).tolist()))
+    keys = [_key([marks, b"%d" % pair]) for pair in pairs[:_NAME_KEYS]]
+    return (*keys, _key([plain(record.sku)])) if record.sku else tuple(keys)
+
+
+def fingerprint(record: Record) -> Fingerprint:
+    text = Text.of(record.text[:_FINGERPRINTED])
+    if record.kind == "product":
+        code = identity(record)
+        exact = _key([b"%d" % code, text.tokens.tobytes()])
+        return Fingerprint((exact, code), (), offer_keys(record))
+    if not len(text):
+        return Fingerprint((), (), ())
+    exact = _key([plain(record.name), text.tokens.tobytes()])
+    if len(text) < SHORT:
+        return Fingerprint((exact,), (), ())
+    sketch = MinHash().encode(text).astype(np.uint64)
+    bands = mix(sketch[0::2], sketch[1::2]).view(np.int64)
+    return Fingerprint((exact, _key([ReverseSignature().encode(text)])), tuple(bands.tolist()), ())
+
+
+def _key(parts: Iterable[bytes]) -> int:
+    """A hash that fits a signed 64-bit column."""
+    return xxh3_64_intdigest(b"|".join(parts)) >> 1

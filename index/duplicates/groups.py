@@ -1,0 +1,74 @@
+"""Which copy stands for its family in search."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, func, select, update
+
+from index.catalog.database import Database, advance, chunks
+from index.catalog.records import ALIVE, Records
+from index.catalog.tables import records
+from index.duplicates.tables import fingerprints
+from index.record import Record
+
+# A copy this long, against the longest, lacks only the notes that others added.
+_WHOLE = 0.8
+
+
+def families_of(connection: Connection, keys: Sequence[int]) -> set[int]:
+    query = select(fingerprints.c.family)
+    return {
+        family
+        for piece in chunks(keys)
+        for family in connection.scalars(query.where(fingerprints.c.key.in_(piece)))
+    }
+
+
+def elect(connection: Connection, families: Iterable[int]) -> None:
+    """Show each family's best living copy in place of the others, and let the index know."""
+    query = select(
+        fingerprints.c.family,
+        records.c.key,
+        records.c.duplicate_of,
+        records.c.similar,
+        records.c.pinned,
+        records.c.corrections.is_not(None).label("corrected"),
+        func.length(records.c.data).label("size"),
+        ALIVE.label("alive"),
+    ).join(records, records.c.key == fingerprints.c.key)
+    for piece in chunks(sorted(families)):
+        members = defaultdict(list)
+        for row in connection.execute(query.where(fingerprints.c.family.in_(piece))):
+            members[row.family].append(row)
+        if changed := [change for rows in members.values() for change in _changes(rows)]:
+            numbers = advance(connection, "records", len(changed))
+            connection.execute(
+                update(records).where(records.c.key == bindparam("which")),
+                [row | {"change": number} for row, number in zip(changed, numbers, strict=True)],
+            )
+
+
+def _changes(family: list[Row[Any]]) -> list[dict[str, Any]]:
+    alive = [row for row in family if row.alive]
+    wanted: dict[int, tuple[int | None, int]] = {row.key: (None, 0) for row in family}
+    if len(alive) > 1:
+        whole = _WHOLE * max(row.size for row in alive)
+        best = max(alive, key=lambda row: (row.pinned, row.corrected, row.size >= whole, -row.key))
+        wanted |= {row.key: (best.key, 0) for row in alive} | {best.key: (None, len(alive) - 1)}
+    return [
+        {"which": row.key, "duplicate_of": wanted[row.key][0], "similar": wanted[row.key][1]}
+        for row in family
+        if (row.duplicate_of, row.similar) != wanted[row.key]
+    ]
+
+
+def copies(database: Database, record: Record) -> list[Record]:
+    """The other living copies of a record."""
+    with database.read() as connection:
+        shown = func.coalesce(records.c.duplicate_of, records.c.key)
+        best = connection.scalar(select(shown).where(records.c.id == record.id))
+    if best is None:
+        return []
+    group = (records.c.key == best) | (records.c.duplicate_of == best)
+    return list(Records(database).where(group & ALIVE & (records.c.id != record.id)))

@@ -1,0 +1,132 @@
+"""Puts each written record in the family of its copies, through an index of candidates."""
+
+import struct
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import orjson
+from sqlalchemy import Connection, bindparam, delete, select, update
+
+from index.catalog.database import chunks
+from index.catalog.tables import records
+from index.duplicates.fingerprint import Fingerprint
+from index.duplicates.tables import buckets, fingerprints
+from index.duplicates.verdict import Reading, are_copies, are_distinct
+from index.record import Record
+
+# A bucket that a site's template fills says nothing, so it stops growing. With the limit on
+# comparisons, this keeps the cost of a page the same however many are stored.
+BUCKET_SIZE = 8
+COMPARISONS = 6
+
+_MEMBERS = select(buckets).where(buckets.c.bucket.in_(bindparam("wanted", expanding=True)))
+_STORED = (
+    select(records.c.key, records.c.data, fingerprints.c.family)
+    .join(fingerprints, fingerprints.c.key == records.c.key)
+    .where(records.c.key.in_(bindparam("wanted", expanding=True)))
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    key: int
+    change: int  # Never used twice, so it can name a new family.
+    record: Record
+    fingerprint: Fingerprint
+
+
+def forget(connection: Connection, keys: Sequence[int]) -> set[int]:
+    """Take records out of the index. Returns the families they left."""
+    if not keys:
+        return set()
+    taken = delete(fingerprints).where(fingerprints.c.key.in_(keys)).returning(fingerprints)
+    rows = connection.execute(taken).all()
+    entries = [
+        {"old_bucket": bucket, "old_key": row.key}
+        for row in rows
+        for (bucket,) in struct.iter_unpack("<q", row.buckets)
+    ]
+    if entries:
+        entry = (buckets.c.bucket == bindparam("old_bucket"), buckets.c.key == bindparam("old_key"))
+        connection.execute(delete(buckets).where(*entry), entries)
+    return {row.family for row in rows}
+
+
+def admit(connection: Connection, arrivals: Sequence[Arrival]) -> set[int]:
+    """Add records to the index. Returns the families that grew."""
+    if not arrivals:
+        return set()
+    candidates, entered = _nominate(connection, arrivals)
+    readings = {arrival.key: Reading(arrival.record) for arrival in arrivals}
+    families = {arrival.key: arrival.change for arrival in arrivals}
+    stored = {key for keys in candidates.values() for key in keys} - families.keys()
+    for piece in chunks(sorted(stored)):
+        for row in connection.execute(_STORED, {"wanted": piece}):
+            readings[row.key] = Reading(Record.from_json(orjson.loads(row.data)))
+            families[row.key] = row.family
+
+    grown = set()
+    for key, others in candidates.items():
+        rivals = defaultdict(list)
+        for other in others:
+            rivals[families[other]].append(readings[other])
+        if joined := _families_to_join(readings[key], rivals):
+            families[key] = joined[0]
+            grown.add(joined[0])
+        if merged := joined[1:]:
+            # A full text unites the differently cut copies that came before it.
+            families |= {k: joined[0] for k, family in families.items() if family in merged}
+            moved = update(fingerprints).where(fingerprints.c.family.in_(merged))
+            connection.execute(moved.values(family=joined[0]))
+
+    rows = [
+        {"key": key, "family": families[key], "buckets": struct.pack(f"<{len(own)}q", *own)}
+        for key, own in entered.items()
+    ]
+    connection.execute(fingerprints.insert(), rows)
+    if entries := [{"bucket": b, "key": key} for key, own in entered.items() for b in own]:
+        connection.execute(buckets.insert(), entries)
+    return grown
+
+
+def _nominate(
+    connection: Connection, arrivals: Sequence[Arrival]
+) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
+    """For each arrival, its likeliest copies among earlier records, and the buckets it enters."""
+    wanted = {b for a in arrivals for b in (*a.fingerprint.codes, *a.fingerprint.bands)}
+    members = defaultdict(list)
+    for piece in chunks(sorted(wanted)):
+        for bucket, key in connection.execute(_MEMBERS, {"wanted": piece}):
+            members[bucket].append(key)
+
+    candidates, entered = {}, {}
+    for arrival in arrivals:
+        found = arrival.fingerprint
+        votes: Counter[int] = Counter()
+        own = set(found.offer_keys)
+        for bucket, weight in (
+            dict.fromkeys(found.bands, 1) | dict.fromkeys(found.codes, 2)
+        ).items():
+            keys = members[bucket]
+            for key in keys:
+                votes[key] += weight
+            if len(keys) < BUCKET_SIZE:
+                keys.append(arrival.key)
+                own.add(bucket)
+        entered[arrival.key] = list(own)
+        if best := [key for key, count in votes.most_common(COMPARISONS) if count >= 2]:
+            candidates[arrival.key] = best
+    return candidates, entered
+
+
+def _families_to_join(reading: Reading, rivals: dict[int, list[Reading]]) -> list[int]:
+    """A plain page must not become the bridge between the red variant and the blue."""
+    joined, company = [], [reading]
+    for family, members in rivals.items():
+        if any(are_copies(reading, member) for member in members) and not any(
+            are_distinct(one, member) for one in company for member in members
+        ):
+            joined.append(family)
+            company += members
+    return joined

@@ -1,0 +1,129 @@
+"""Text as an array of hashed tokens, blind to punctuation, case, width and traditional forms.
+
+A token is a Chinese character, or a run of letters and digits. No dictionary is involved, so
+stored fingerprints stay valid when the topic changes, and NumPy does all the work.
+"""
+
+import sys
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topics.text import normalize
+
+Hashes = NDArray[np.uint64]
+
+SHINGLE = 4
+_LONG_WORD = 5  # Shorter English words are mostly function words.
+_FIRST_IDEOGRAPH = 0x2E80
+_UNSEEN, _GAP, _PLUS = 0, 1, _FIRST_IDEOGRAPH
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_WEIGHTS = np.cumprod(np.full(64, _ODD))  # For a character's place in its token.
+# Each character's normal form, filled in as characters are met.
+_FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
+
+_COLOURS_AND_SIZES = """
+    红橙黄绿青蓝紫黑白灰粉棕褐金银杏驼咖米
+    red orange yellow green blue purple violet black white grey gray pink brown gold silver
+    beige ivory navy cream khaki teal burgundy champagne
+    xxs xs m l xl xxl xxxl small medium large twin queen king
+"""
+
+
+def _fold(character: str) -> int:
+    if not character.isalnum():
+        return _PLUS if character in "+＋" else _GAP  # Grade A+ is not grade A.
+    plain = normalize(character)
+    return ord(plain if len(plain) == 1 else character)
+
+
+def _folded(text: str) -> NDArray[np.uint32]:
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    folded = _FOLDED.take(codes)
+    if folded.all():
+        return folded
+    for code in set(codes[folded == _UNSEEN].tolist()):
+        _FOLDED[code] = _fold(chr(code))
+    return _FOLDED.take(codes)
+
+
+def mix(*columns: Hashes) -> Hashes:
+    """One hash for each row of the columns, in which their order matters."""
+    mixed = columns[0] * _ODD
+    for column in columns[1:]:
+        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ column) * _ODD
+    return mixed
+
+
+@dataclass(frozen=True)
+class Text:
+    source: str
+    tokens: Hashes
+    initials: NDArray[np.uint32]  # Each token's first character.
+    lengths: NDArray[np.intp]
+    finals: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        codes = _folded(f" {text} ")
+        kept, alone = codes != _GAP, codes >= _FIRST_IDEOGRAPH
+        breaks = alone | ~kept
+        first = (kept[1:] & (alone[1:] | breaks[:-1])).nonzero()[0] + 1
+        last = (kept[:-1] & (alone[:-1] | breaks[1:])).nonzero()[0]
+        lengths = last - first + 1
+        letters = codes[kept]
+        starts = lengths.cumsum() - lengths
+        places = np.arange(len(letters)) - starts.repeat(lengths)
+        tokens = np.add.reduceat(letters * _WEIGHTS.take(places & 63), starts)
+        return cls(text, tokens, codes.take(first), lengths, codes.take(last))
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def runs(self, length: int) -> Hashes:
+        """A hash of every `length` tokens in a row."""
+        count = max(len(self) - length + 1, 0)
+        return mix(*(self.tokens[start : start + count] for start in range(length)))
+
+    @cached_property
+    def shingles(self) -> Hashes:
+        return self.runs(SHINGLE)
+
+    @cached_property
+    def words(self) -> tuple[Hashes, NDArray[np.intp]]:
+        """What may be a keyword, and where: two Chinese characters in a row, or a long word."""
+        alone = self.initials >= _FIRST_IDEOGRAPH
+        paired = alone[:-1] & alone[1:]
+        hashes, usable = self.tokens.copy(), self.lengths >= _LONG_WORD
+        hashes[:-1][paired] = self.runs(2)[paired]
+        usable[:-1] |= paired
+        return hashes[usable], usable.nonzero()[0]
+
+    def keywords(self, count: int) -> dict[int, int]:
+        """The most frequent words, with how often each occurs."""
+        words, counts = np.unique(self.words[0], return_counts=True)
+        best = np.argsort(-counts, kind="stable")[:count]
+        return dict(zip(words[best].tolist(), counts[best].tolist(), strict=True))
+
+    def places(self, word: int) -> NDArray[np.intp]:
+        words, places = self.words
+        found: NDArray[np.intp] = places[words == np.uint64(word)]
+        return found
+
+    @cached_property
+    def marked(self) -> NDArray[np.bool_]:
+        """Which tokens tell variants apart: numbers, model numbers, colours and sizes."""
+        numbered = (self.initials <= ord("9")) | (self.finals <= ord("9"))
+        return numbered | (self.tokens[:, None] == _colours_and_sizes()).any(axis=1)
+
+    @property
+    def marks(self) -> list[int]:
+        return sorted(self.tokens[self.marked].tolist())
+
+
+@cache
+def _colours_and_sizes() -> Hashes:
+    return Text.of(_COLOURS_AND_SIZES).tokens

@@ -1,0 +1,143 @@
+"""Whether two records are copies. A wrong merge hides a result, so doubt keeps them apart."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
+from os.path import commonprefix
+
+import numpy as np
+
+from index.duplicates.fingerprint import SHORT, identity, plain, seller
+from index.duplicates.methods import KCC
+from index.duplicates.text import Text, mix
+from index.record import Record
+
+# The share of the shorter text that the longer must hold. Less will do under the same headline.
+CONTAINED = 0.85
+CONTAINED_UNDER_ONE_NAME = 0.7
+# The shorter text's least length, as a share of the longer's: a digest is no copy of its items.
+LENGTH = 0.4
+
+# Dates of posting and counts of readers change from copy to copy.
+_STAMPS = re.compile(
+    r"\d{4}[-/]\d\d?[-/]\d\d?(\s*\d\d?:\d\d(:\d\d)?)?|\d{4}年\d\d?月\d\d?日\s*\d\d?:\d\d(:\d\d)?|"
+    r"(浏览|瀏覽|阅读|閱讀|点击|點擊|人气|[Vv]iews|[Vv]iewed)[量数數次]{0,2}[:：(（\s]{0,3}\d+|"
+    r"(?<!\d)\d{1,9} ?(views|次浏览|人浏览)"
+)
+_SITE_NAME = re.compile(r"([_|｜–—]|\s-\s|(?<![ -~])-)[^_|｜–—-]{1,30}$")
+
+
+class Reading:
+    """A record, with what comparing needs, worked out once and only when asked for."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+
+    @cached_property
+    def name(self) -> Text:
+        return Text.of(self.record.name)
+
+    @cached_property
+    def text(self) -> Text:
+        return Text.of(_STAMPS.sub(" ", self.record.text))
+
+    @cached_property
+    def shingles(self) -> set[int]:
+        return set(self.text.shingles.tolist())
+
+    @cached_property
+    def figures(self) -> dict[int, set[int]]:
+        """The numbers, colours and sizes that the text gives, by the words around them."""
+        tokens, places = self.text.tokens, self.text.marked.nonzero()[0]
+        padded = np.concatenate([np.zeros(2, np.uint64), tokens, np.zeros(1, np.uint64)])
+        settings = mix(padded[places], padded[places + 1], padded[places + 3])
+        figures = defaultdict(set)
+        for setting, token in zip(settings.tolist(), tokens[places].tolist(), strict=True):
+            figures[setting].add(token)
+        return figures
+
+
+def are_copies(one: Reading, other: Reading) -> bool:
+    if are_distinct(one, other):
+        return False
+    if one.record.kind == "product":
+        return _same_description(one, other)
+    return _same_article(one, other)
+
+
+def are_distinct(one: Reading, other: Reading) -> bool:
+    """Whether something forbids one group for the two, however alike their text is."""
+    a, b = one.record, other.record
+    if a.url and b.url and a.url.partition("#")[0] == b.url.partition("#")[0]:
+        return True  # Rows of one price list.
+    if "product" in (a.kind, b.kind):
+        return a.kind != b.kind or identity(a) != identity(b) or _both_say_more(one, other)
+    return facts_conflict(a, b) or _names_are_variants(one, other)
+
+
+def facts_conflict(one: Record, other: Record) -> bool:
+    """Whether the SKU or one of the topic's fields is given by both, and differs."""
+    if one.sku and other.sku and plain(one.sku) != plain(other.sku):
+        return True
+    return any(
+        set(values) != set(other.fields[name])
+        for name, values in one.fields.items()
+        if values and other.fields.get(name)
+    )
+
+
+def _both_say_more(one: Reading, other: Reading) -> bool:
+    """Whether a word of a product's text was replaced, with no SKU to vouch for the product."""
+    ours, theirs = Counter(one.text.tokens.tolist()), Counter(other.text.tokens.tolist())
+    return not one.record.sku and bool(ours - theirs) and bool(theirs - ours)
+
+
+def _same_description(one: Reading, other: Reading) -> bool:
+    if one.text.marks != other.text.marks or _figures_conflict(one, other):
+        return False
+    shorter, longer = sorted([len(one.text), len(other.text)])
+    return bool(one.record.sku) or shorter >= LENGTH * longer
+
+
+def _same_article(one: Reading, other: Reading) -> bool:
+    shorter, longer = sorted([len(one.text), len(other.text)])
+    if shorter < SHORT:
+        same_name = np.array_equal(one.name.tokens, other.name.tokens)
+        return shorter > 0 and same_name and np.array_equal(one.text.tokens, other.text.tokens)
+    if shorter < LENGTH * longer:
+        return False
+    contained = len(one.shingles & other.shingles) / min(len(one.shingles), len(other.shingles))
+    names = sorted([one.name.tokens.tobytes(), other.name.tokens.tobytes()], key=len)
+    one_name = bool(names[0]) and names[0] in names[1]
+    if contained < (CONTAINED_UNDER_ONE_NAME if one_name else CONTAINED):
+        return False
+    if _figures_conflict(one, other):
+        return False
+    if one_name and contained >= CONTAINED:
+        return True
+    kcc = KCC()
+    return kcc.same(kcc.encode(one.text), kcc.encode(other.text))
+
+
+def _figures_conflict(one: Reading, other: Reading) -> bool:
+    """Whether one says "16 momme" where the other says "19 momme". A repost never does."""
+    return any(
+        not (ours <= theirs or theirs <= ours)
+        for setting, ours in one.figures.items()
+        if (theirs := other.figures.get(setting))
+    )
+
+
+def _names_are_variants(one: Reading, other: Reading) -> bool:
+    """Whether the names follow one pattern, with something else in its gap."""
+    names = [one.name, other.name]
+    if seller(one.record) != seller(other.record):
+        names = [Text.of(_SITE_NAME.sub("", reading.record.name)) for reading in (one, other)]
+    ours, theirs = (name.tokens.tolist() for name in names)
+    start = len(commonprefix([ours, theirs]))
+    end = len(commonprefix([ours[start:][::-1], theirs[start:][::-1]]))
+    gaps = [len(tokens) - start - end for tokens in (ours, theirs)]
+    if not min(gaps):
+        return False
+    # Even a name of one word is a pattern to the site that has a page for each such word.
+    return max(gaps) <= max(start + end, 2 if seller(one.record) == seller(other.record) else 0)

@@ -1,0 +1,1 @@
+"""What links and visitors say about records, beside their text."""
