@@ -1,11 +1,8 @@
 """Turns a fetched body into a Page, whether it is HTML or a document."""
 
-from crawler.page import Page, parse_page
-from topics.errors import TussahError
+from crawler.page import Page, Unreadable, parse_page
 
-
-class Unreadable(TussahError):
-    """A page or document that is broken, too big or in a format that we cannot read."""
+__all__ = ["Unreadable", "read_page"]
 
 
 def read_page(url: str, body: bytes, content_type: str) -> Page:

@@ -23,7 +23,6 @@ def _packs(**units: str) -> dict[str, _Unit]:
 
 
 PIECE = "piece"
-WORD_END = "(?![a-zа-я])"
 
 _UNITS = {
     **_measures(
@@ -91,14 +90,9 @@ _NAMES = {word: name for name, unit in _UNITS.items() for word in (name, *unit.s
 
 
 def any_word(words: Iterable[str]) -> str:
-    """A pattern for the longest of `words`. One that ends in a letter must end a word."""
+    """A pattern for the longest of some lower-case words. One that ends in a letter must end a word."""
     ordered = sorted(set(words), key=lambda word: (-len(word), word))
-    choices = [re.escape(word) + (WORD_END if _ends_in_letter(word) else "") for word in ordered]
-    return f"(?:{'|'.join(choices) or '(?!)'})"
-
-
-def _ends_in_letter(word: str) -> bool:
-    return word[-1].isalpha() and word[-1] < "\u0500"
+    return f"(?:{'|'.join(map(re.escape, ordered)) or '(?!)'})(?!(?<=[a-zа-я])[a-zа-я])"
 
 
 SPELLINGS = frozenset(_NAMES)

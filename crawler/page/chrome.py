@@ -1,0 +1,131 @@
+"""Tells a page's own content from its menus, footers, sidebars and recommendations."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate
+
+from crawler.page.model import Box, Page
+
+_TAGS = frozenset(["nav", "header", "footer", "aside", "dialog", "menu", "noscript", "button"])
+_NAMES = re.compile(
+    r"\b(?:\w*(?<!u)nav(?:bar|igation|box|s)?|\w*menus?|\w*footer\w*|foot|(?:site|top) ?(?:bar|head)\w*|"
+    r"masthead|sidebar|side ?(?:bar|panel)|aside|\w*crumbs?|copyright|cookies?|consent|gdpr|"
+    r"newsletter|modal|popup|popover|dialog|drawer|mini ?(?:cart|basket)|toolbar|shortcut|login|"
+    r"share|sharing|social|pagination|pager|advert\w*|ads?|sponsored|friend ?links?|"
+    r"related\w*|recommend\w*|recomm?|recos?|similar\w*|sims|up ?sells?|cross ?sell\w*|"
+    r"recently|also|guess|tuijian|xiangguan|daohang)\b"
+)
+# A layout class such as `has-sidebar` describes what is beside the element.
+_LAYOUT = re.compile(r"\b(?:has|with|without|no|not)[-_]\S+|\S*(?:tab|sku|spec)\S*", re.IGNORECASE)
+_HEADER = re.compile(r"(?:^|\s)(?:site|page|main|global|top)?[-_]?head(?:er)?(?:\s|$)", re.I)
+_OTHERS = re.compile(
+    r"猜你|[为為][你您]推[荐薦]|看了又看|[买買]了又[买買]|[还還也](?:看|[买買購购]|浏览|瀏覽|喜[欢歡])|可能.{0,3}(?:喜[欢歡]|感[兴興]趣)|"
+    r"^.{0,4}(?:相[关關]|同[类類]|相似|[类類]似|其[他它]|[热熱][门門销銷卖賣]|推[荐薦]|最新|更多)"
+    r".{0,3}(?:[商产產]品|宝贝|推[荐薦]|文章|新[闻聞]|[资資][讯訊]|[阅閱][读讀]|供应|[书書]|车型|内容|信息)|"
+    r"^.{0,6}(?:推[荐薦]|排行榜?|[热熱][销銷卖賣]榜?)$|[浏瀏][览覽](?:[历歷]史|[记記][录錄]|[过過])|最近[浏瀏]|友情[链連]|搭配|"
+    r"おすすめ|関連(?:商品|記事)|"
+    r"\b(?:(?:may|might)(?: also)? (?:like|be interested|need)|also (?:bought|viewed|like|purchased)|"
+    r"(?:related|similar|recommended|sponsored|other|popular|featured|more) "
+    r"(?:\w+ )?(?:products|items|posts|articles|stories)|products related|recently viewed|"
+    r"bought together|best ?sellers|recommended for|we recommend|more from|complete the look|"
+    r"goes well with|pairs? well with|ähnliche|kauften auch|auch gefallen|similaires|aimerez|"
+    r"relacionados|similares|correlati|simili|podobn|gerelateerde|похожие|также)"
+)
+
+MAX_CHROME_SHARE = 0.6  # Of the unlinked text: anything that holds more is a wrapper.
+LINKED_SHARE = 0.7  # Of a box's text, for it to be a list of links.
+MENU_ANCHOR = 24  # The greatest mean size of a menu's entries, in bytes of UTF-8.
+PROSE_LINE, PROSE = 120, 400  # Bytes in a paragraph, and in the paragraphs of a page with a text.
+
+
+@lru_cache(maxsize=8192)
+def name_words(names: str) -> str:
+    """The words of class names and ids, however they are joined: `topNav_1` gives `top nav`."""
+    return " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", names)).lower()
+
+
+@lru_cache(maxsize=8192)
+def _named_as_chrome(names: str) -> bool:
+    return bool(_NAMES.search(name_words(_LAYOUT.sub("", names))) or _HEADER.search(names))
+
+
+def mark_chrome(page: Page) -> None:
+    blocks = page.blocks
+    # Running totals, so that any box is summed in one step.
+    sizes = [0, *accumulate([len(block.text) for block in blocks])]
+    linked = [0, *accumulate([block.linked for block in blocks])]
+    links = [0, *accumulate([len(block.links) for block in blocks])]
+    most = MAX_CHROME_SHARE * (sizes[-1] - linked[-1])
+    headline = _headline(page)
+    announcing = {
+        place
+        for place, block in enumerate(blocks)
+        if 3 < len(block.text) < 70
+        and block.linked < len(block.text) / 2
+        and _OTHERS.search(block.text.lower())
+    }
+    main = [box for box in page.boxes if box.tag == "main"]
+    asides: list[tuple[int, int]] = []
+    lists: list[Box] = []
+    for box in page.boxes[:-1]:
+        start, end = box.start, box.end
+        size, in_links = sizes[end] - sizes[start], linked[end] - linked[start]
+        count = links[end] - links[start]
+        if start <= headline < end or (size - in_links > most and box.tag not in ("nav", "footer")):
+            continue
+        if box.tag in _TAGS or (len(box.names) > 1 and _named_as_chrome(box.names)):
+            asides.append((start, end))
+        elif count and end - start > 1 and (start in announcing or start - 1 in announcing):
+            first = start if start in announcing else start - 1
+            announcing.discard(first)
+            asides.append((first, end))
+        elif count >= 3 and in_links > LINKED_SHARE * size:
+            lists.append(box)
+    if main and sizes[main[-1].end] - sizes[main[0].start] > sizes[-1] / 5 and headline >= 0:
+        asides += [
+            (0, min(headline, main[0].start)),
+            (max(headline + 1, main[-1].end), len(blocks)),
+        ]
+    for place in _covered(asides):
+        blocks[place].chrome = blocks[place].aside = True
+    _mark_lists(page, lists, main)
+    for block in blocks[-12:]:
+        if len(block.text) < 300 and re.search(
+            r"©|[Cc]opyright|版[权權]所有|ICP[备证]", block.text
+        ):
+            block.chrome = block.aside = True
+
+
+def _mark_lists(page: Page, lists: list[Box], main: list[Box]) -> None:
+    """Short links are a menu. Long ones are what the page is for, unless it has a text."""
+    blocks = page.blocks
+    lines = [len(b.text.encode()) for b in blocks if not b.chrome and b.linked < len(b.text) / 2]
+    has_text = sum(size for size in lines if size > PROSE_LINE) > PROSE
+    spans = []
+    for box in lists:
+        if main and main[0].start <= box.start < main[-1].end:
+            continue  # The page itself says that these are content.
+        anchors = (link.anchor for block in blocks[box.start : box.end] for link in block.links)
+        sizes = [] if has_text else [len(anchor.encode()) for anchor in anchors]
+        if sum(sizes) <= MENU_ANCHOR * len(sizes):
+            spans.append((box.start, box.end))
+    for place in _covered(spans):
+        blocks[place].chrome = True
+
+
+def _headline(page: Page) -> int:
+    """The place of the heading that the title repeats, or -1. No box around it is chrome."""
+    title = page.title.lower()
+    found = [(place, block) for place, block in enumerate(page.blocks) if block.tag == "h1"]
+    found = [(place, block) for place, block in found if block.text and not block.linked]
+    repeated = [(len(b.text), -place) for place, b in found if b.text.lower()[:20] in title]
+    if repeated:
+        return -max(repeated)[1]
+    return found[0][0] if found else -1
+
+
+def _covered(spans: list[tuple[int, int]]) -> list[int]:
+    places: list[int] = []
+    for start, end in sorted(spans):
+        places += range(max(start, places[-1] + 1 if places else 0), end)
+    return places

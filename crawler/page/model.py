@@ -1,0 +1,78 @@
+"""What every reader of a page shares."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from topics.errors import TussahError
+
+HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+
+
+class Unreadable(TussahError):
+    """A page or document that is broken, too big or in a format that we cannot read."""
+
+
+@dataclass(slots=True)
+class Link:
+    url: str  # Cleaned and absolute.
+    anchor: str  # Its text, or else its title or its picture's alt text.
+    start: int  # Where in its block's text it begins.
+    nofollow: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element that begins a new line, and the run of blocks inside it."""
+
+    node: LexborNode
+    tag: str
+    parent: "Box | None" = field(repr=False)
+    start: int
+    end: int = 0
+    names: str = ""  # Its class and id.
+
+    def lineage(self) -> Iterator["Box"]:
+        """This box, then each one around it."""
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
+
+
+@dataclass(slots=True)
+class Block:
+    """One visible line or paragraph."""
+
+    text: str
+    tag: str
+    chrome: bool  # Part of a menu, header, footer, sidebar or list of recommendations.
+    links: list[Link] = field(default_factory=list)
+    linked: int = 0  # How many characters of the text are in links.
+    # Where the text is in the tree; a document's blocks are in none.
+    box: Box | None = field(default=None, repr=False, compare=False)
+    nodes: list[LexborNode] = field(default_factory=list, repr=False, compare=False)
+    aside: bool = False  # Chrome by its markup or heading, and not merely for being links.
+
+
+@dataclass(slots=True)
+class Page:
+    url: str
+    title: str
+    blocks: list[Block]
+    tree: LexborHTMLParser | None = None  # None for a document that is not HTML.
+    filetype: str = "html"
+    canonical: str | None = None
+    feeds: list[str] = field(default_factory=list)
+    noindex: bool = False
+    nofollow: bool = False
+    base: str = ""  # What relative addresses in the tree are relative to.
+    meta: dict[str, str] = field(default_factory=dict)  # By lower-case name or property.
+    boxes: list[Box] = field(default_factory=list, repr=False)  # Inner ones first.
+    tables: list[list[list[str]]] = field(default_factory=list)  # A document's, as rows of cells.
+
+    @property
+    def text(self) -> str:
+        """The main text, a block to a line."""
+        return "\n".join([block.text for block in self.blocks if block.text and not block.chrome])

@@ -1,0 +1,95 @@
+"""Parses HTML into a Page."""
+
+import re
+from itertools import accumulate
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+from crawler.page.blocks import MAX_DEPTH, Cutter, too_deep
+from crawler.page.chrome import mark_chrome
+from crawler.page.model import Block, Link, Page, Unreadable
+from topics.urls import clean_url
+
+MAX_HTML_BYTES = 10 * 2**20
+MAX_TAGS = 400_000
+
+# Elements that stay open until their end tag.
+_NESTING = re.compile(
+    rb"<(/?)(?:div|span|b|i|u|s|em|strong|font|center|small|big|ul|ol|dl|table|section|article|"
+    rb"blockquote)[\s>]",
+    re.IGNORECASE,
+)
+_REFRESH = re.compile(r"""[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml")
+
+
+def parse_page(url: str, body: bytes, content_type: str) -> Page:
+    _check_limits(body)
+    html = html_to_unicode(content_type, body, url=url)[1]
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    page = Page(url, "", [], tree)
+    onward = _read_head(page, tree)
+    if root := tree.body or tree.root:  # A frameset has no body.
+        cutter = Cutter(page.base)
+        cutter.cut(root)
+        page.blocks, page.boxes = cutter.blocks, cutter.boxes
+        mark_chrome(page)
+    if onward:
+        page.blocks.append(Block("", "link", False, onward))
+    return page
+
+
+def _check_limits(body: bytes) -> None:
+    if len(body) > MAX_HTML_BYTES:
+        raise Unreadable(f"The page is larger than {MAX_HTML_BYTES // 2**20} MB.")
+    tags = body.count(b"<")
+    if tags > MAX_TAGS:
+        raise Unreadable(f"The page has more than {MAX_TAGS:,} tags.")
+    # The parser's time grows with the square of the depth, so extreme cases must not reach it.
+    if tags > 10 * MAX_DEPTH:
+        depths = accumulate(-1 if closing else 1 for closing in _NESTING.findall(body))
+        if max(depths, default=0) > 5 * MAX_DEPTH:
+            raise too_deep()
+
+
+def _read_head(page: Page, tree: LexborHTMLParser) -> list[Link]:
+    """Fills in what the page says of itself, and gives its next page and refresh target."""
+    base = ""
+    targets: list[tuple[str, str]] = []
+    for node in tree.css("title, base, meta, link"):
+        attrs = node.attributes
+        if node.tag == "meta":
+            name = attrs.get("property") or attrs.get("name") or attrs.get("http-equiv") or ""
+            name, content = name.strip().lower(), (attrs.get("content") or "").strip()
+            if name in ("robots", "tussah"):
+                rules = re.split(r"\s*[,;]\s*|(?<![:\s])\s+", content.lower())
+                page.noindex |= "noindex" in rules or "none" in rules
+                page.nofollow |= "nofollow" in rules or "none" in rules
+            elif name == "refresh" and (refresh := _REFRESH.match(content)):
+                targets.append(("next", refresh[1]))
+            if name and content:
+                page.meta.setdefault(name, content)
+        elif node.tag == "title":
+            if not page.title and node.parent and node.parent.tag in ("head", "body"):
+                page.title = " ".join(node.text().split())
+        elif href := attrs.get("href"):
+            relations = (attrs.get("rel") or "").lower().split()
+            if node.tag == "base":
+                base = base or href
+            elif "alternate" in relations and (attrs.get("type") or "").lower() in _FEED_TYPES:
+                targets.append(("feed", href))
+            else:
+                targets += [(one, href) for one in relations if one in ("canonical", "next")]
+    page.base = (base and clean_url(base, page.url)) or page.url
+    onward = []
+    for role, href in targets:
+        if not (url := clean_url(href, page.base)):
+            continue
+        if role == "canonical":
+            page.canonical = page.canonical or url
+        elif role == "feed":
+            page.feeds.append(url)
+        else:
+            onward.append(Link(url, page.title, 0))
+    return onward
