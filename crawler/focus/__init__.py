@@ -1,0 +1,9 @@
+"""Which pages are on topic and which link to fetch next. docs/methods/crawling.md has the formulas."""
+
+from crawler.focus.classifier import Verdict
+from crawler.focus.explanation import Explanation, Step
+from crawler.focus.features import Features
+from crawler.focus.featurizer import Featurizer
+from crawler.focus.focus import Focus
+
+__all__ = ["Explanation", "Features", "Featurizer", "Focus", "Step", "Verdict"]

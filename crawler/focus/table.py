@@ -1,0 +1,43 @@
+"""Rows in one growing NumPy array, so that a million of them are small and are scored at once."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Table:
+    def __init__(self, **columns: Any) -> None:
+        self._rows = np.zeros(64, np.dtype(list(columns.items()), align=True))
+        self._size = 0
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, column: str) -> Array:
+        """A writable view of a column, good until the table next grows."""
+        return self._rows[column][: self._size]
+
+    @property
+    def rows(self) -> Array:
+        return self._rows[: self._size]
+
+    def grow(self, count: int) -> slice:
+        """Add rows of zeros, and say where they are."""
+        start = self._size
+        self._size += count
+        if self._size > len(self._rows):
+            larger = np.zeros(2 * self._size, self._rows.dtype)
+            larger[:start] = self._rows[:start]
+            self._rows = larger
+        return slice(start, self._size)
+
+    def append(self, count: int, **values: Any) -> None:
+        added = self.grow(count)
+        for column, value in values.items():
+            self._rows[column][added] = value
+
+    def restore(self, rows: Array) -> None:
+        self._rows, self._size = rows.astype(self._rows.dtype, copy=False), len(rows)

@@ -1,0 +1,103 @@
+"""Text as terms: the analyzer's words, less function words, with the topic's phrases joined."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain
+from urllib.parse import unquote
+from zlib import crc32
+
+import numpy as np
+
+from crawler.focus.table import Array
+from topics.schema import Topic
+from topics.text import HAN, Analyzer
+
+# Terms are hashed into this many slots. Slot 0 is the empty term, which pads rows.
+SLOTS = 1 << 18
+
+_FUNCTION_WORDS = """
+a about after all also an and any are as at be because been before being between both but by can
+could did do does during each for from had has have he her here him his how however i if in into is
+it its many may more most much my no not of on one only or other our out over s she should since so
+some such t than that the their them then there these they this those though through to two under up
+us very was we were what when where which while who will with would you your
+的 了 和 是 在 与 及 或 也 都 就 而 被 把 对 为 以 于 中 上 下 有 不 这 那 该 其 它 你 我 您 将 会 个
+一个 这个 这些 我们 可以 如果 以及 或者 但是 因为 所以
+"""
+_HAN_WORD = re.compile(f"[{HAN}]+")
+_LONGEST_CACHED = 24
+_CACHE_SIZE = 200_000
+
+
+def slots_of(terms: Iterable[str]) -> Array:
+    hashes = np.fromiter(map(crc32, map(str.encode, terms)), np.uint32)
+    return (hashes % SLOTS).astype(np.int32)
+
+
+class Terms(dict[str, tuple[str, ...]]):
+    """Cuts text into terms. As a mapping, it remembers the terms of each run between spaces."""
+
+    def __init__(self, topic: Topic) -> None:
+        self._analyzer = Analyzer(topic)
+        listed = [*topic.keywords, *topic.exclude, *chain.from_iterable(topic.synonyms)]
+        phrases = {tuple(self._analyzer.words(text)) for text in listed} - {()}
+        self._skipped = set(self._analyzer.words(_FUNCTION_WORDS)).difference(*phrases)
+        self._phrases: dict[str, list[list[str]]] = {}
+        for phrase in sorted(phrases, key=len, reverse=True):
+            if len(phrase) > 1:
+                self._phrases.setdefault(phrase[0], []).append(list(phrase))
+        self._starts = frozenset(self._phrases)
+
+        # Each keyword, and each synonym of one, with the keyword that it stands for.
+        self.keywords = {self._whole(word): word for word in topic.keywords}
+        for group in topic.synonyms:
+            terms = [self._whole(word) for word in group]
+            if known := [self.keywords[term] for term in terms if term in self.keywords]:
+                self.keywords |= dict.fromkeys(terms, max(known, key=topic.keywords.__getitem__))
+        self.excluded = {self._whole(word): word for word in topic.exclude}
+        self.excluded.pop("", None)
+        for term in ("", *self.excluded):
+            self.keywords.pop(term, None)
+        self.listed = frozenset(self.keywords.keys() | self.excluded.keys())
+        chinese = sorted(filter(_HAN_WORD.fullmatch, self.listed), key=lambda t: (-len(t), t))
+        self._inside = re.compile("|".join(chinese) or "(?!)")
+
+    def _whole(self, text: str) -> str:
+        return " ".join(self._analyzer.words(text))
+
+    def __missing__(self, run: str) -> tuple[str, ...]:
+        words = [w for w in self._analyzer.words(run) if w not in self._skipped]
+        if not run.isascii() and self._inside.search(" ".join(words)):
+            words = [term for word in words for term in self._with_parts(word)]
+        terms = tuple(words)
+        if len(run) <= _LONGEST_CACHED:
+            if len(self) >= _CACHE_SIZE:
+                self.clear()
+            self[run] = terms
+        return terms
+
+    def _with_parts(self, word: str) -> list[str]:
+        """绿茶 mentions the keyword 茶."""
+        return [word] if word in self.listed else [word, *self._inside.findall(word)]
+
+    def of(self, text: str) -> list[str]:
+        words = list(chain.from_iterable(map(self.__getitem__, text.split())))
+        return words if self._starts.isdisjoint(words) else self._join_phrases(words)
+
+    def of_url(self, url: str) -> list[str]:
+        """The words of a URL's path and query, last first, since the last say the most."""
+        path = unquote(url.split("/", 3)[-1])
+        words = self.of(" ".join(re.findall(r"[^\W\d_]{2,}", path)))
+        return words[::-1]
+
+    def _join_phrases(self, words: list[str]) -> list[str]:
+        """The longest phrase wins, so "silk road" is no mention of silk."""
+        terms: list[str] = []
+        end = 0
+        for start in [place for place, word in enumerate(words) if word in self._starts]:
+            for phrase in self._phrases[words[start]]:
+                if start >= end and words[start : start + len(phrase)] == phrase:
+                    terms += words[end:start]
+                    terms.append(" ".join(phrase))
+                    end = start + len(phrase)
+        return terms + words[end:]
