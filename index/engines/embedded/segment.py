@@ -1,0 +1,152 @@
+"""One Whoosh segment, and the per-document arrays that are stored with it. It never changes."""
+
+import secrets
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+from whoosh.codec.whoosh3 import W3Codec, W3Segment
+from whoosh.reading import TermNotFound
+
+from index.engines.embedded.codec import FIELD, read_block, write_postings
+from index.engines.embedded.contents import ROW, Contents, Values
+from index.engines.protocol import WORD
+
+INDEX_NAME = "MAIN"
+_ARRAYS, _SEQUENCES = ".npz", ".seq"
+
+# Rising document numbers, and a term's impact in each.
+Postings = tuple[NDArray[np.intp], NDArray[np.uint8]]
+NO_POSTINGS: Postings = (np.zeros(0, np.intp), np.zeros(0, np.uint8))
+
+
+def _packed(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(orjson.dumps(value), np.uint8)
+
+
+def write_segment(storage: Any, contents: Contents) -> Any:
+    """Write a new segment's files, and return Whoosh's entry for the table of contents."""
+    entry = W3Segment(W3Codec(), INDEX_NAME, len(contents.rows), secrets.token_hex(8))
+    vocabulary: dict[str, int] = {}
+
+    def noting_words() -> Iterator[Any]:
+        for postings in contents.inverted():
+            if postings[0].startswith(WORD):
+                vocabulary[postings[0].removeprefix(WORD)] = len(postings[2])
+            yield postings
+
+    write_postings(storage, entry, noting_words())
+    arrays: dict[str, Any] = {
+        "rows": np.array(contents.rows, ROW),
+        "offsets": np.cumsum([0, *map(len, contents.sequences)]),
+        "vocabulary": _packed(vocabulary),
+        "postings": np.array(contents.postings),
+    }
+    names: list[str] = []
+    for name, sets, codes in contents.columns():
+        arrays |= {f"sets{len(names)}": _packed(sets), f"codes{len(names)}": codes}
+        names.append(name)
+    folder = Path(storage.folder)
+    np.savez(folder / entry.make_filename(_ARRAYS), fields=_packed(names), **arrays)
+    with (folder / entry.make_filename(_SEQUENCES)).open("wb") as file:
+        file.writelines(contents.sequences)
+    return entry
+
+
+class Segment:
+    def __init__(self, storage: Any, entry: Any) -> None:
+        folder = Path(storage.folder)
+        self.name: str = entry.segment_id()
+        with np.load(folder / entry.make_filename(_ARRAYS)) as stored:
+            self._arrays = dict(stored)
+        self.rows: NDArray[Any] = self._arrays["rows"]
+        self.postings_count = int(self._arrays["postings"])
+        self._fields: list[str] = self._unpacked("fields")
+        self._columns: dict[str, tuple[list[Values], NDArray[Any]]] = {}
+        # Threads share the files' positions.
+        self._lock = threading.RLock()
+        with ExitStack() as files:
+            self._terms = entry.codec().terms_reader(storage, entry)
+            files.callback(self._terms.close)
+            self._postings, self._sequences = (
+                files.enter_context((folder / entry.make_filename(ending)).open("rb", buffering=0))
+                for ending in (W3Codec.POSTS_EXT, _SEQUENCES)
+            )
+            # Searches may still be reading when a commit drops the segment.
+            weakref.finalize(self, files.pop_all().close)
+
+    def _unpacked(self, name: str) -> Any:
+        return orjson.loads(self._arrays[name].data)
+
+    def vocabulary(self) -> dict[str, int]:
+        return self._unpacked("vocabulary")  # type: ignore[no-any-return]
+
+    def column(self, name: str) -> tuple[list[Values], NDArray[Any]]:
+        """A field's distinct sets of values, and the number of each document's set."""
+        if name not in self._fields:
+            return [()], np.zeros(len(self.rows), np.uint8)
+        if name not in self._columns:
+            place = self._fields.index(name)
+            sets = list(map(tuple, self._unpacked(f"sets{place}")))
+            self._columns[name] = sets, self._arrays[f"codes{place}"]
+        return self._columns[name]
+
+    def postings(self, term: str) -> Postings:
+        if " " in term:
+            return self._phrase(term)
+        with self._lock:
+            try:
+                info = self._terms.term_info(FIELD, term.encode())
+            except TermNotFound:
+                return NO_POSTINGS
+            gaps, impacts = read_block(self._postings, info)
+        return np.add.accumulate(gaps, dtype=np.intp), np.frombuffer(impacts, np.uint8)
+
+    def _phrase(self, phrase: str) -> Postings:
+        having_all = reduce(
+            lambda left, right: np.intersect1d(left, right, assume_unique=True),
+            sorted((self.postings(term)[0] for term in set(phrase.split())), key=len),
+        )
+        wanted = f" {phrase} ".encode()
+        found = having_all[[wanted in text for text in self.sequences(having_all)]]
+        return found, np.ones(len(found), np.uint8)
+
+    def sequences(self, documents: NDArray[np.intp]) -> Iterator[bytes]:
+        offsets = self._arrays["offsets"]
+        bounds = zip(offsets[documents].tolist(), offsets[documents + 1].tolist(), strict=True)
+        for start, end in bounds:
+            with self._lock:
+                self._sequences.seek(start)
+                text = self._sequences.read(end - start)
+            yield text
+
+    def copy_to(self, contents: Contents, live: NDArray[np.bool_]) -> None:
+        """Add the documents that are not deleted to a segment in the making."""
+        kept = np.flatnonzero(live)
+        numbers = np.where(live, np.cumsum(live) - 1 + len(contents.rows), -1)
+        with self._lock:
+            contents.add_postings(
+                (
+                    (term.decode(), *read_block(self._postings, info))
+                    for (_, term), info in self._terms.items()
+                ),
+                numbers,
+            )
+        columns = [(name, *self.column(name)) for name in self._fields]
+        rows = zip(kept.tolist(), self.rows[kept].tolist(), self.sequences(kept), strict=True)
+        for number, row, sequence in rows:
+            fields = {name: sets[codes[number]] for name, sets, codes in columns}
+            contents.add_row(row, sequence, fields)
+
+
+def live_documents(entry: Any) -> NDArray[np.bool_]:
+    live = np.ones(entry.doc_count_all(), bool)
+    live[list(entry.deleted_docs())] = False
+    return live

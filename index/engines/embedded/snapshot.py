@@ -1,0 +1,176 @@
+"""Executes plans on one commit."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from math import isnan
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from index.engines.embedded.column import Column
+from index.engines.embedded.contents import ROW, Values
+from index.engines.embedded.matching import Documents, Shares, find, score
+from index.engines.embedded.postings import PostingsCache, PostingsReader
+from index.engines.embedded.segment import Segment, live_documents
+from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Answer, Match, Plan, State
+from index.search.result import Bucket
+
+Mask = NDArray[np.bool_]
+_PINNED = 1 << 52  # More than any score.
+
+
+class WhooshSnapshot:
+    def __init__(
+        self, state: State, parts: Sequence[tuple[Any, Segment]], cache: PostingsCache
+    ) -> None:
+        self.state = state
+        self._segments = [segment for _, segment in parts]
+        live = [live_documents(entry) for entry, _ in parts]
+        self._postings = PostingsReader(self._segments, live, cache)
+        self.size = int(np.count_nonzero(self._postings.live))
+        rows = [np.zeros(0, ROW), *(segment.rows for segment in self._segments)]
+        self._keys, self._raw_prices, self._first_seen, self._pinned = (
+            np.concatenate([part[name] for part in rows])
+            for name in ("key", "price", "first_seen", "pinned")
+        )
+        self._columns: dict[str, Column] = {}
+        self._converted: tuple[Mapping[str, float], NDArray[np.float64]] | None = None
+        # A search asks for its best shares and then executes, mostly with the same clauses.
+        self._last_found: tuple[Match, Documents, Shares] | None = None
+
+    def frequencies(self, terms: Collection[str]) -> dict[str, int]:
+        return {term: len(self._postings(term)[0]) for term in terms}
+
+    def best_shares(self, match: Match, count: int) -> list[int]:
+        shares = self._find(match)[1]
+        return np.sort(shares, kind="stable")[: -count - 1 : -1].tolist()  # type: ignore[no-any-return]
+
+    def values(self, field: str) -> Mapping[str, int]:
+        return self._column(field).totals
+
+    def vocabulary(self) -> dict[str, int]:
+        words: Counter[str] = Counter()
+        for segment in self._segments:
+            words.update(segment.vocabulary())
+        return words
+
+    def execute(self, plan: Plan) -> Answer:
+        candidates, masks = self._filter(plan)
+        matches = _passing(candidates, masks)
+        facets = {
+            name: self._column(name).commonest(
+                _passing(candidates, masks, but=name) if name in masks else matches,
+                limit,
+                plan.selections.get(name, ()),
+            )
+            for name, limit in plan.facets.items()
+        }
+        histogram = []
+        if plan.price_edges:
+            prices = self._prices(plan)[_passing(candidates, masks, but=PRICE_BASIS)]
+            histogram = _buckets(prices, plan.price_edges)
+        top, scores = self._first(plan, matches, plan.limit)
+        keys, pinned = self._keys[top].tolist(), self._pinned[top].tolist()
+        return Answer(len(matches), keys, scores.tolist(), pinned, facets, histogram)
+
+    def scan(
+        self, plan: Plan, fields: Sequence[str]
+    ) -> tuple[list[int], list[float | None], dict[str, list[Values]]]:
+        matches = _passing(*self._filter(plan))
+        ordered, _ = self._first(plan, matches, len(matches))
+        prices = [None if isnan(p) else p for p in self._prices(plan)[ordered].tolist()]
+        values = {}
+        for name in fields:
+            column = self._column(name)
+            values[name] = [column.sets[code] for code in column.codes[ordered].tolist()]
+        return self._keys[ordered].tolist(), prices, values
+
+    def _find(self, match: Match) -> tuple[Documents, Shares]:
+        if last := self._last_found:
+            known, documents, shares = last
+            same = known.clauses == match.clauses and known.excluded == match.excluded
+            if same and known.min_share <= match.min_share:
+                if known.min_share == match.min_share:
+                    return documents, shares
+                kept = (shares >= match.min_share).nonzero()[0]
+                return documents[kept], shares[kept]
+        documents, shares = find(self._postings, match)
+        self._last_found = match, documents, shares
+        return documents, shares
+
+    def _filter(self, plan: Plan) -> tuple[Documents, dict[str, Mask]]:
+        """The matches within the restrictions, and which of them pass each filter."""
+        documents = self._find(plan.match)[0]
+        for name, values, negated in plan.restrictions:
+            documents = documents[self._column(name).has_any(documents, values) != negated]
+        masks = {
+            name: self._column(name).has_any(documents, values)
+            for name, values in plan.selections.items()
+        }
+        low, high = plan.price.low, plan.price.high
+        if low is not None or high is not None:
+            prices = self._prices(plan)[documents]
+            masks[PRICE_BASIS] = prices >= (-np.inf if low is None else low)
+            masks[PRICE_BASIS] &= prices <= (np.inf if high is None else high)
+        return documents, masks
+
+    def _first(
+        self, plan: Plan, documents: Documents, limit: int
+    ) -> tuple[Documents, NDArray[np.int64]]:
+        """The first documents in the plan's order, and their scores."""
+        if not limit:
+            return documents[:0], np.zeros(0, np.int64)
+        keys = self._keys[documents]
+        if plan.sort == "relevance":
+            scores = score(self._postings, plan.match.clauses, documents)
+            order = _lowest(self._pinned[documents] * -_PINNED - scores, keys, limit)
+            return documents[order], scores[order]
+        if plan.sort == "newest":
+            order = _lowest(-self._first_seen[documents], -keys, limit)
+        else:
+            prices = self._prices(plan)[documents] * (1 if plan.sort == "price" else -1)
+            order = _lowest(np.where(np.isnan(prices), np.inf, prices), keys, limit)
+        return documents[order], score(self._postings, plan.match.clauses, documents[order])
+
+    def _column(self, name: str) -> Column:
+        if name not in self._columns:
+            self._columns[name] = Column(self._segments, name, self._postings.live)
+        return self._columns[name]
+
+    def _prices(self, plan: Plan) -> NDArray[np.float64]:
+        converted = self._converted
+        if converted is None or converted[0] != plan.price_factors:
+            bases = self._column(PRICE_BASIS)
+            factors = [plan.price_factors.get("".join(basis), np.nan) for basis in bases.sets]
+            prices = self._raw_prices * np.array(factors)[bases.codes]
+            converted = self._converted = plan.price_factors, prices.round(PRICE_DECIMALS)
+        return converted[1]
+
+
+def _passing(documents: Documents, masks: dict[str, Mask], but: str | None = None) -> Documents:
+    passing = None
+    for name, mask in masks.items():
+        if name != but:
+            passing = mask if passing is None else passing & mask
+    return documents if passing is None else documents.compress(passing)
+
+
+def _lowest(first: NDArray[Any], second: NDArray[np.int64], limit: int) -> NDArray[np.intp]:
+    """The places of the `limit` lowest pairs, in order."""
+    if len(first) <= 2 * limit:
+        return np.lexsort((second, first))[:limit]
+    cutoff = np.partition(first, limit - 1)[limit - 1]
+    below, tied = (first < cutoff).nonzero()[0], (first == cutoff).nonzero()[0]
+    room = limit - len(below)
+    places = np.concatenate([below, tied[second[tied].argpartition(room - 1)[:room]]])
+    return places[np.lexsort((second[places], first[places]))]
+
+
+def _buckets(prices: NDArray[np.float64], edges: Sequence[float]) -> list[Bucket]:
+    prices = np.sort(prices[~np.isnan(prices)])
+    bounds = sorted({0, len(prices), *prices.searchsorted(edges).tolist()})
+    return [
+        Bucket(float(prices[start]), float(prices[end - 1]), end - start)
+        for start, end in zip(bounds, bounds[1:], strict=False)
+    ]

@@ -1,0 +1,161 @@
+"""What an engine stores, the plans it executes, and the methods it must have.
+
+Shares, weights and impacts are whole numbers, so that every engine gives the same totals and order.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from index.search.request import Range, Sort
+from index.search.result import Bucket
+
+MAX_IMPACT = 255
+# Terms with this prefix are whole words as written. They make up the vocabulary.
+WORD = "="
+# The field that holds the currency and unit of a document's price.
+PRICE_BASIS = "$basis"
+PRICE_DECIMALS = 6
+
+
+@dataclass(slots=True)
+class Document:
+    key: int
+    # Each term, which has no space in it, and its impact from 1 to MAX_IMPACT.
+    terms: dict[str, int]
+    # Terms in reading order, with a space on both sides of each. Phrases are found in it.
+    sequence: str
+    fields: dict[str, tuple[str, ...]]
+    price: float | None
+    first_seen: int
+    pinned: bool
+
+
+class Term(NamedTuple):
+    """A document that has the term gains `share`, and `weight` × the term's impact as score.
+
+    Text with spaces is a phrase: those terms in a row in `sequence`. A phrase has no weight.
+    """
+
+    text: str
+    share: int
+    weight: int
+
+
+class Clause(NamedTuple):
+    """One word of a query. Each option is a way to say it: as typed, a synonym, a correction.
+
+    An option's share and score are the sums over its terms. The clause's share is the highest of
+    its options' shares, and its score the highest of their scores.
+    """
+
+    options: tuple[tuple[Term, ...], ...]
+    # A document with a lower share of this clause never matches.
+    required: int = 0
+
+
+class Match(NamedTuple):
+    """Documents whose clauses' shares add up to `min_share`, and that have nothing `excluded`."""
+
+    clauses: tuple[Clause, ...] = ()
+    min_share: int = 0
+    excluded: tuple[str, ...] = ()
+
+
+class Restriction(NamedTuple):
+    """Documents with one of the values, or if `negated`, with none of them."""
+
+    field: str
+    values: Collection[str]
+    negated: bool = False
+
+
+@dataclass(slots=True)
+class Plan:
+    match: Match
+    restrictions: Sequence[Restriction] = ()
+    # Like restrictions, but a facet's counts ignore the selection on its own field.
+    selections: Mapping[str, Collection[str]] = field(default_factory=dict)
+    # A document's price is multiplied by the factor for its PRICE_BASIS and rounded to
+    # PRICE_DECIMALS. With no factor it counts as unpriced.
+    price_factors: Mapping[str, float] = field(default_factory=dict)
+    price: Range = field(default_factory=Range)
+    # Relevance is pinned first, then by score. Unpriced documents come last in both price orders.
+    # Ties go to the lower key, but in `newest` to the higher.
+    sort: Sort = "relevance"
+    limit: int = 0
+    # Each field to count, and how many of its values to return.
+    facets: Mapping[str, int] = field(default_factory=dict)
+    # Rising prices that divide the histogram's buckets. A price on an edge goes above it.
+    price_edges: Sequence[float] = ()
+
+
+@dataclass(slots=True)
+class Answer:
+    total: int
+    # Parallel lists for the first `limit` documents.
+    keys: list[int]
+    scores: list[int]
+    pinned: list[bool]
+    # The commonest values, ties in code point order, and then any others that are selected.
+    facets: dict[str, list[tuple[str, int]]]
+    # The buckets that are not empty, counted without the price range.
+    histogram: list[Bucket]
+
+
+class State(NamedTuple):
+    """What an index holds: which catalog, analysed how, and up to which change."""
+
+    identity: int
+    fingerprint: str
+    position: int
+
+
+class Snapshot(Protocol):
+    """The index as of one commit. Any number of threads may use it."""
+
+    @property
+    def state(self) -> State: ...
+
+    @property
+    def size(self) -> int:
+        """The number of documents."""
+
+    def frequencies(self, terms: Collection[str]) -> dict[str, int]:
+        """How many documents have each term or phrase."""
+
+    def best_shares(self, match: Match, count: int) -> list[int]:
+        """The highest `count` total shares among the matches, highest first."""
+
+    def execute(self, plan: Plan) -> Answer: ...
+
+    def scan(
+        self, plan: Plan, fields: Sequence[str]
+    ) -> tuple[list[int], list[float | None], dict[str, list[tuple[str, ...]]]]:
+        """The keys, converted prices and field values of all matches, in the plan's order."""
+
+    def values(self, field: str) -> Mapping[str, int]:
+        """How many documents have each value of a field."""
+
+    def vocabulary(self) -> dict[str, int]:
+        """Each WORD term without its prefix, and roughly how many documents have it."""
+
+
+class Writer(Protocol):
+    """Only the process that holds the indexer's lock has one."""
+
+    def apply(self, documents: Sequence[Document], removed: Sequence[int]) -> None:
+        """Add or replace documents by key, and remove others. No key comes twice in one call."""
+
+    def commit(self, state: State) -> None:
+        """Make all that was applied durable and visible."""
+
+
+class Engine(Protocol):
+    def snapshot(self) -> Snapshot | None:
+        """The latest commit, or None if the index is missing or damaged. Called on every search."""
+
+    def writer(self, *, rebuild: bool) -> Writer:
+        """To rebuild is to start from nothing, while the old index serves until the commit."""
+
+    def close(self) -> None: ...
