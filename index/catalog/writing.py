@@ -25,13 +25,13 @@ def put_records(
     batch: Sequence[Record],
     source: Source,
     *,
-    on_topic: bool | Mapping[str, bool] = True,
+    on_topic: bool = True,
     seen: float | None = None,
     fingerprints: Mapping[str, Fingerprint] | None = None,
 ) -> None:
     """Add or replace records by id, note each new price, and group crawled copies.
 
-    The mappings are by record id. A fingerprint that is not given is worked out here.
+    Fingerprints are by record id, and one that is not given is worked out here.
     A record that has not changed is only marked as seen, so it is not indexed again.
     """
     now = int(seen or time.time())
@@ -44,7 +44,7 @@ def put_records(
             row: dict[str, Any] = {
                 "data": orjson.dumps(data).decode(),
                 "source": source,
-                "on_topic": on_topic if isinstance(on_topic, bool) else on_topic[record.id],
+                "on_topic": on_topic,
                 "gone": False,
             }
             old = before.get(record.id)

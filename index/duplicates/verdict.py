@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from functools import cached_property
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
 
 from index.duplicates.fingerprint import SHORT, identity, plain, seller
 from index.duplicates.methods import KCC
@@ -134,8 +134,8 @@ def _names_are_variants(one: Reading, other: Reading) -> bool:
     if seller(one.record) != seller(other.record):
         names = [Text.of(_SITE_NAME.sub("", reading.record.name)) for reading in (one, other)]
     ours, theirs = (name.tokens.tolist() for name in names)
-    start = len(commonprefix([ours, theirs]))
-    end = len(commonprefix([ours[start:][::-1], theirs[start:][::-1]]))
+    start = Prefix.similarity(ours, theirs)
+    end = Postfix.similarity(ours[start:], theirs[start:])
     gaps = [len(tokens) - start - end for tokens in (ours, theirs)]
     if not min(gaps):
         return False

@@ -1,0 +1,121 @@
+"""Ranks the stored pages by their links, for search and for the next crawl."""
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import count, repeat
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from sqlalchemy import Connection, select
+
+from crawler.focus.features import Features
+from index.catalog.database import Database
+from index.catalog.tables import contents, pages, records
+from index.ranking.links import Vector, kf_hits, page_keywords, pagerank, prior, weighted
+from index.ranking.store import save_ranking
+from topics.home import Home
+
+HUBS = 100
+MENU_LINK = 0.1  # Every page repeats its menu, which recommends nothing.
+HALF_LIFE = 365 * 86400
+_REDIRECTS = 10
+
+
+@dataclass(frozen=True)
+class Graph:
+    """The stored pages, numbered in the order of `urls`."""
+
+    urls: list[str]
+    links: sparse.csr_array
+    keywords: sparse.csr_array
+    topic: Vector  # The classifier's score for each page.
+
+    @classmethod
+    def read(cls, connection: Connection) -> Self:
+        query = select(contents.c.url, contents.c.features, pages.c.score)
+        rows = connection.execute(query.join(pages, pages.c.url == contents.c.url)).all()
+        urls = [row.url for row in rows]
+        numbers = _numbers(connection, urls)
+        vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
+        targets, weights, words, counts = [], [], [], []
+        for number, row in enumerate(rows):
+            features = Features.from_bytes(row.features)
+            found = np.fromiter(map(numbers.get, features.urls, repeat(-1)), np.int32)
+            stored = (found >= 0) & (found != number)
+            targets.append(found[stored])
+            weights.append(np.where(features.links["chrome"][stored], MENU_LINK, 1.0))
+            own = features.terms[1 : len(features.counts)]
+            words.append(np.fromiter(map(vocabulary.__getitem__, own), np.int32))
+            counts.append(features.counts[1:])
+        return cls(
+            urls,
+            _matrix(weights, targets, len(urls)),
+            page_keywords(_matrix(counts, words, len(vocabulary))),
+            np.array([row.score or 0.0 for row in rows]),
+        )
+
+
+@dataclass(frozen=True)
+class Ranking:
+    urls: list[str]
+    link_count: int
+    scores: Vector
+    hubs: list[tuple[str, float]]
+
+
+def rank_topic(home: Home, name: str) -> Ranking:
+    """Score every stored page, and store the result for search."""
+    database = Database.open(home, name)
+    try:
+        return rank(database)
+    finally:
+        database.close()
+
+
+def rank(database: Database) -> Ranking:
+    with database.read() as connection:
+        graph = Graph.read(connection)
+        query = select(*records.c["key", "url", "first_seen", "duplicate_of"])
+        crawled = connection.execute(query.where(records.c.source == "crawled")).all()
+    numbers = {url: number for number, url in enumerate(graph.urls)}
+    held = [
+        (row.key, numbers[url], row.first_seen, row.duplicate_of or row.key)
+        for row in crawled
+        if (url := (row.url or "").partition("#")[0]) in numbers
+    ]
+    keys, places, first_seen, best_copies = np.array(held, np.int64).reshape(-1, 4).T
+
+    # Pages without a record are listings, which renew themselves.
+    freshness = np.ones(len(graph.urls))
+    freshness[places] = 0.5 ** (np.maximum(time.time() - first_seen, 0) / HALF_LIFE)
+    hubs, authorities = kf_hits(graph.links, graph.keywords, graph.topic)
+    scores = prior(pagerank(weighted(graph.links), graph.topic, freshness), authorities)
+
+    # Copies share the best score among them, whichever of them is shown.
+    by_key = np.zeros(max(keys.max(initial=0), best_copies.max(initial=0)) + 1, np.float32)
+    np.maximum.at(by_key, best_copies, scores[places])
+    by_key[keys] = by_key[best_copies]
+    best = [(graph.urls[n], float(hubs[n])) for n in np.argsort(-hubs)[:HUBS] if hubs[n] > 0]
+    save_ranking(database, by_key, best)
+    return Ranking(graph.urls, graph.links.nnz, scores, best)
+
+
+def _numbers(connection: Connection, urls: list[str]) -> dict[str, int]:
+    """Each page's number, also under the addresses that redirect to it."""
+    numbers = {url: number for number, url in enumerate(urls)}
+    query = select(pages.c.url, pages.c.detail).where(pages.c.outcome == "redirect")
+    redirects = connection.execute(query).all()
+    for _ in range(_REDIRECTS):
+        numbers |= {url: numbers[target] for url, target in redirects if target in numbers}
+    return numbers
+
+
+def _matrix(values: list[np.ndarray], columns: list[np.ndarray], width: int) -> sparse.csr_array:
+    """A sparse matrix from each row's values and their columns."""
+    if not values:
+        return sparse.csr_array((0, width))
+    starts = np.cumsum([0, *map(len, columns)])
+    parts = np.concatenate(values, dtype=float), np.concatenate(columns), starts
+    return sparse.csr_array(parts, shape=(len(values), width))

@@ -1,0 +1,164 @@
+"""What editors do to records. A recrawl writes none of it, and the index follows all of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NoReturn, get_args
+
+import orjson
+from sqlalchemy import Connection, Row, delete, select
+
+from index.catalog.database import Database, upsert
+from index.catalog.records import record_of
+from index.catalog.tables import blocked_sites, records
+from index.catalog.writing import change_records
+from index.record import Availability, Kind, Record, decimal_text
+from topics.currencies import currency_code
+from topics.errors import TussahError
+from topics.prices import parse_number, tidy
+from topics.units import unit_name
+from topics.urls import clean_url, host_of
+
+_TEXTS = ("name", "text", "brand", "sku")
+_AMOUNTS = ("price", "price_max", "min_order")
+_CHOICES = {"kind": get_args(Kind), "availability": get_args(Availability)}
+CORRECTABLE = (*_TEXTS, *_AMOUNTS, *_CHOICES, "currency", "unit", "image", "specs", "fields")
+_LARGEST_AMOUNT = Decimal(10) ** 15
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    record: Record
+    hidden: bool
+    corrections: dict[str, Any]
+
+
+def correct(database: Database, record_id: str, changes: Mapping[str, Any]) -> None:
+    """Override parts of a record, named as in its JSON, on top of earlier corrections.
+
+    An empty value clears that part. `fields` are overridden one by one, and `specs` as a whole.
+    """
+    checked = {name: _checked(name, value) for name, value in changes.items()}
+    with database.write() as connection:
+        row = _row(connection, record_id)
+        earlier = orjson.loads(row.corrections or "{}")
+        if "fields" in checked:
+            checked["fields"] = earlier.get("fields", {}) | checked["fields"]
+        if "price" in checked and checked["price"] != decimal_text(record_of(row).price):
+            # The page's range and tiers belong to the price that was wrong.
+            checked = {"price_max": None, "tiers": []} | checked
+        corrections = earlier | checked
+        stored = orjson.dumps(corrections).decode() if corrections else None
+        change_records(connection, records.c.key == row.key, corrections=stored)
+        record = record_of(_row(connection, record_id))
+        if record.price_max is not None and (record.price or 0) > record.price_max:
+            raise TussahError("The highest price is below the price.")
+
+
+def uncorrect(database: Database, record_id: str) -> None:
+    """Go back to what the page or the imported file says."""
+    _set(database, record_id, corrections=None)
+
+
+def pin(database: Database, record_id: str, pinned: bool = True) -> None:
+    _set(database, record_id, pinned=pinned)
+
+
+def hide(database: Database, record_id: str, hidden: bool = True) -> None:
+    _set(database, record_id, hidden=hidden)
+
+
+def edited(database: Database) -> list[Edited]:
+    """Every record that is corrected, pinned or hidden, last changed first."""
+    touched = records.c.hidden | records.c.pinned | records.c.corrections.is_not(None)
+    with database.read() as connection:
+        rows = connection.execute(select(records).where(touched).order_by(records.c.change.desc()))
+        return [Edited(record_of(r), r.hidden, orjson.loads(r.corrections or "{}")) for r in rows]
+
+
+def block_site(database: Database, site: str) -> None:
+    """Take a site out of search, with and without `www.`. Its name or any of its URLs will do."""
+    hosts = _hosts(site)
+    with database.write() as connection:
+        upsert(connection, blocked_sites, [{"site": host} for host in hosts])
+        change_records(connection, records.c.site.in_(hosts))
+
+
+def unblock_site(database: Database, site: str) -> None:
+    hosts = _hosts(site)
+    with database.write() as connection:
+        connection.execute(delete(blocked_sites).where(blocked_sites.c.site.in_(hosts)))
+        change_records(connection, records.c.site.in_(hosts))
+
+
+def blocked(database: Database) -> list[str]:
+    with database.read() as connection:
+        return sorted({s.removeprefix("www.") for s in connection.scalars(select(blocked_sites))})
+
+
+def _hosts(site: str) -> list[str]:
+    typed = site.strip()
+    url = clean_url(typed if "://" in typed else f"http://{typed}")
+    if url is None or "*" in host_of(url):
+        raise TussahError(f"{site!r} is not a site. Give its name, such as shop.example.")
+    bare = host_of(url).removeprefix("www.")
+    return [bare, f"www.{bare}"]
+
+
+def _row(connection: Connection, record_id: str) -> Row[Any]:
+    row = connection.execute(select(records).where(records.c.id == record_id)).first()
+    if row is None:
+        raise TussahError(f"There is no record {record_id!r}.")
+    return row
+
+
+def _set(database: Database, record_id: str, **values: Any) -> None:
+    with database.write() as connection:
+        change_records(connection, records.c.key == _row(connection, record_id).key, **values)
+
+
+def _checked(name: str, value: Any) -> Any:
+    """The value as a record's JSON holds it."""
+    if name not in CORRECTABLE:
+        raise TussahError(f"{name!r} cannot be corrected. These can: {', '.join(CORRECTABLE)}.")
+    if name in ("specs", "fields"):
+        if not isinstance(value, Mapping):
+            raise TussahError(f"{name} must give a value for each name.")
+        read = _text if name == "specs" else _values
+        return {_text(name, label): read(label, item) for label, item in value.items()}
+    text = _text(name, value)
+    if not text:
+        if name in ("name", "kind"):
+            raise TussahError(f"A record needs a {name}.")
+        return "" if name == "text" else None
+    if name in _AMOUNTS:
+        return _amount(name, text)
+    if name in _CHOICES and text not in _CHOICES[name]:
+        raise TussahError(f"{name} must be one of {', '.join(_CHOICES[name])}, not {text!r}.")
+    if name == "currency":
+        return currency_code(text) or _refuse(f"{text!r} is not a currency, such as CNY or USD.")
+    if name == "image":
+        return clean_url(text) or _refuse(f"The picture {text!r} is not an http or https address.")
+    return unit_name(text) if name == "unit" else text
+
+
+def _refuse(message: str) -> NoReturn:
+    raise TussahError(message)
+
+
+def _text(name: str, value: Any) -> str:
+    if value is not None and not isinstance(value, str | int | float | Decimal):
+        raise TussahError(f"{name} must be text or a number.")
+    return "" if value is None else str(value).strip()
+
+
+def _values(name: str, value: Any) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [text for item in items if (text := _text(name, item))]
+
+
+def _amount(name: str, text: str) -> str | None:
+    amount = parse_number(tidy(text))
+    if amount is None or amount >= _LARGEST_AMOUNT:
+        raise TussahError(f"{name} must be a number such as 1280.50, not {text!r}.")
+    return decimal_text(amount)

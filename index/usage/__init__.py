@@ -1,0 +1,1 @@
+"""What visitors searched for and clicked, kept apart from the catalog and without addresses."""

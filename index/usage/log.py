@@ -1,0 +1,164 @@
+"""The file of searches and clicks: writing it, expiring it, and reporting from it."""
+
+import secrets
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, select
+
+from index.catalog.database import Database, insert, sqlite_engine
+from index.usage.tables import VERSION, clicks, metadata, notes, searches, terms
+from index.usage.visitors import mark
+from topics.errors import TussahError
+
+# How many different visitors it takes before what they do affects anyone else.
+SEVERAL = 3
+# What is written of one visitor in a day, so that a robot cannot fill the disk.
+DAILY_EVENTS = 2000
+_BUSY_SECONDS = 10
+
+
+def today() -> int:
+    return int(time.time() // 86400)
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    visitor: str
+    day: int
+    words: Sequence[str]
+    query: str
+    found: int
+
+
+@dataclass(frozen=True, slots=True)
+class Click:
+    visitor: str
+    day: int
+    words: Sequence[str]
+    record_id: str
+    position: int
+
+
+@dataclass(frozen=True, slots=True)
+class Popular:
+    query: str
+    visitors: int
+    searches: int
+    found: int  # On the last day it was asked.
+
+
+class UsageLog:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "usage.db"
+        self._database = Database(sqlite_engine(self.path, _BUSY_SECONDS))
+        self._secret = b""
+        self._day, self._events = 0, Counter[int]()
+
+    def _prepare(self) -> None:
+        if self._secret:
+            return
+        with self._database.write() as connection:
+            version = connection.exec_driver_sql("PRAGMA user_version").scalar_one()
+            if version > VERSION:
+                raise TussahError(f"{self.path} was written by a newer Tussah. Upgrade this one.")
+            if version == 0:
+                metadata.create_all(connection)
+                connection.execute(notes.insert().values(name="key", value=secrets.token_bytes(32)))
+                connection.exec_driver_sql(f"PRAGMA user_version = {VERSION}")
+            secret = connection.scalars(select(notes.c.value).where(notes.c.name == "key")).one()
+        self._secret = secret
+
+    def reading(self) -> Connection:
+        self._prepare()
+        return self._database.read()
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        self._prepare()
+        with self._database.write() as connection:
+            connection.exec_driver_sql("PRAGMA secure_delete = ON")  # What expires is overwritten.
+            yield connection
+
+    def add(self, events: Sequence[Search | Click]) -> None:
+        self._prepare()
+        asked: list[dict[str, Any]] = []
+        used: list[dict[str, Any]] = []
+        clicked: list[dict[str, Any]] = []
+        for event in events:
+            visitor = mark(event.visitor, self._secret)
+            if not self._within_limit(visitor, event.day):
+                continue
+            who = {"visitor": visitor, "day": event.day}
+            if isinstance(event, Search):
+                asked.append({**who, "query": event.query, "times": 1, "found": event.found})
+                used += [{**who, "term": word} for word in event.words]
+            else:
+                what = {"record_id": event.record_id, "position": event.position}
+                clicked += [{**who, **what, "term": word} for word in event.words]
+        with self.writing() as connection:
+            if asked:
+                statement = insert(connection, searches)
+                again = {"times": searches.c.times + 1, "found": statement.excluded.found}
+                keys = list(searches.primary_key)
+                connection.execute(statement.on_conflict_do_update(keys, set_=again), asked)
+            for table, rows in ((terms, used), (clicks, clicked)):
+                if rows:
+                    connection.execute(insert(connection, table).on_conflict_do_nothing(), rows)
+
+    def _within_limit(self, visitor: int, day: int) -> bool:
+        if day != self._day:
+            self._day, self._events = day, Counter()
+        self._events[visitor] += 1
+        return self._events[visitor] <= DAILY_EVENTS
+
+    def expire(self, days: int) -> None:
+        with self.writing() as connection:
+            for table in (searches, terms, clicks):
+                connection.execute(delete(table).where(table.c.day <= today() - days))
+
+    def top_searches(self, limit: int = 50) -> list[Popular]:
+        """What the most visitors searched for."""
+        return self._popular(limit)
+
+    def fruitless_searches(self, limit: int = 50) -> list[Popular]:
+        """What the most visitors searched for and, when it was last asked, did not find."""
+        return self._popular(limit, fruitful=False)
+
+    def suggestions(self, limit: int) -> list[str]:
+        """What several visitors searched for and found."""
+        return [p.query for p in self._popular(limit, fruitful=True) if p.visitors >= SEVERAL]
+
+    def _popular(self, limit: int, fruitful: bool | None = None) -> list[Popular]:
+        if not self.path.exists():
+            return []
+        visitors = func.count(searches.c.visitor.distinct())
+        times = func.sum(searches.c.times)
+        # The day goes in the high bits, so the greatest value is from the last day.
+        found = func.max(searches.c.day * 2**32 + searches.c.found) % 2**32
+        query = select(searches.c.query, visitors, times, found).group_by(searches.c.query)
+        if fruitful is not None:
+            query = query.having(found > 0 if fruitful else found == 0)
+        query = query.order_by(visitors.desc(), times.desc(), searches.c.query).limit(limit)
+        with self.reading() as connection:
+            return [Popular(*row) for row in connection.execute(query)]
+
+    def searches_by_visitor(self, limit: int) -> list[list[str]]:
+        """The latest different searches, in a list for each visitor."""
+        if not self.path.exists():
+            return []
+        query = select(searches.c.visitor, searches.c.query).group_by("visitor", "query")
+        query = query.order_by(func.max(searches.c.day).desc()).limit(limit)
+        asked = defaultdict(list)
+        with self.reading() as connection:
+            for visitor, text in connection.execute(query):
+                asked[visitor].append(text)
+        return list(asked.values())
+
+    def close(self) -> None:
+        self._database.close()
