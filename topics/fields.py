@@ -151,6 +151,10 @@ class FieldFiller:
             if found.get(field)
         }
 
+    def knows(self, label: str) -> bool:
+        """Whether a spec with this label fills a field."""
+        return bool(self._names and self._fields_for(label)[0])
+
     def read(self, field: str, value: str) -> list[str]:
         """The values in text that is known to be about `field`."""
         return list(dict.fromkeys(self._read(field, value, None)))[:MAX_VALUES]

@@ -54,7 +54,7 @@ NOT_THE_PRICE = re.compile(
     r"savings|shipping|delivery|postage|over|above|deposit))[格了]?[ :.(]{0,3}$",
     re.IGNORECASE,
 )
-_NEGOTIABLE = re.compile(
+NEGOTIABLE = re.compile(
     r"面[议議]|[电電][议議询詢]|[询詢议議][价價]|negotiable|on request|\bpoa\b|call for", re.I
 )
 
@@ -190,7 +190,7 @@ def parse_price(text: str, local: str | None = None) -> Price:
     text = tidy(text)
     if re.fullmatch(r"\d{1,12}(\.\d\d?)?", text):
         return Price(Decimal(text))
-    negotiable = bool(_NEGOTIABLE.search(text))
+    negotiable = bool(NEGOTIABLE.search(text))
     min_order, order_unit = find_min_order(text) or (None, None)
     amounts = [m for m in find_money(text, local) if not NOT_THE_PRICE.search(text, 0, m.start)]
     if marked := [money for money in amounts if money.currency]:

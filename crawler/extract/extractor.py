@@ -1,24 +1,184 @@
-"""Decides what a page is and gathers its record."""
+"""Decides what a page is, and gathers its records."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.extract import identity, kinds
+from crawler.extract.evidence import Clue
+from crawler.extract.layout import Layout
+from crawler.extract.markup import Markup, read_markup
+from crawler.extract.names import MAX_NAME, find_name
+from crawler.extract.pricelist import Row, html_tables, price_rows
+from crawler.extract.pricing import Chosen, choose_price, local_currency
+from crawler.extract.rules import Selection
+from crawler.extract.scripts import scripted_price
+from crawler.extract.specs import read_specs
+from crawler.extract.stock import find_availability, has_buy_button, read_availability
 from crawler.page import Page
-from index.record import Kind, Record, id_for
+from index.record import Kind, Record, Tier, id_for
+from topics.currencies import currency_code
+from topics.fields import FieldFiller
+from topics.prices import Price, parse_price
 from topics.schema import Topic
+from topics.urls import clean_url, host_of
+
+MAX_TEXT = 200_000  # Characters of a record's text.
 
 
 @dataclass(slots=True)
 class Extraction:
-    kind: Kind
     records: list[Record]  # The page's own, then the rows of its price lists.
     sources: dict[str, str]  # Where each value of the page's own record came from.
+
+    @property
+    def kind(self) -> Kind:
+        return self.records[0].kind
+
+    def take(self, name: str, clue: Clue | None) -> None:
+        if clue:
+            setattr(self.records[0], name, clue.value)
+            self.sources[name] = clue.source
 
 
 class Extractor:
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
+        self._filler = FieldFiller(topic)
 
     def extract(self, page: Page) -> Extraction:
-        record = Record(id_for(page.url), page.url, "article", page.title, page.text)
+        record = Record(id_for(page.url), page.url, "article", page.title, page.text[:MAX_TEXT])
         record.filetype = page.filetype
-        return Extraction(record.kind, [record], {"name": "title"})
+        result = Extraction([record], {"kind": "a document", "name": "title"})
+        if page.tree:
+            rows = self._read_html(page, page.tree, result)
+        else:
+            rows = price_rows(page.tables, None)
+            self._fill_fields(record)
+        result.records += [self._row_record(page, row) for row in rows]
+        return result
+
+    def _read_html(self, page: Page, tree: LexborHTMLParser, result: Extraction) -> list[Row]:
+        record = result.records[0]
+        markup = read_markup(page, tree)
+        name, headline = find_name(page, markup)
+        result.take("name", name._replace(value=name.value[:MAX_NAME]))
+        result.take("image", identity.stated_image(markup, page.base))
+        layout = Layout(page, headline)
+        local = local_currency(page, markup)
+        ruled = self._run_rules(page, tree)
+        rows: list[Row] = []
+        if "price" in ruled or kinds.may_be_product(layout, markup):
+            rows = price_rows(html_tables(layout), local)
+            # The prices in a list belong to its rows, unless the page sells them as one product.
+            self._read_product(layout, tree, markup, local, result, "price" in ruled, len(rows) > 1)
+        if record.kind != "product":
+            record.kind, result.sources["kind"] = kinds.other_kind(layout, markup)
+        self._apply_rules(ruled, page, local, result)
+        return rows if record.kind != "product" and len(rows) > 1 else []
+
+    def _read_product(
+        self,
+        layout: Layout,
+        tree: LexborHTMLParser,
+        markup: Markup,
+        local: str | None,
+        result: Extraction,
+        ruled: bool,
+        has_list: bool,
+    ) -> None:
+        """Fills in the record if the page is a product."""
+        record = result.records[0]
+        can_buy = has_buy_button(layout, tree)
+        if has_list and not (ruled or can_buy or markup.product):
+            return
+        chosen = choose_price(layout, markup, local)
+        specs = read_specs(layout, self._filler.knows)
+        fields = sum(map(self._filler.knows, specs))
+        signs = kinds.product_evidence(layout, markup, chosen, can_buy, specs, fields)
+        if ruled:
+            signs = {"the site's price rule": kinds.PRODUCT}
+        if sum(signs.values()) < kinds.PRODUCT:
+            return
+        record.kind = "product"
+        result.sources["kind"] = ", ".join(sign for sign, weight in signs.items() if weight > 0)
+        record.specs = specs | {k: v for k, v in markup.specs.items() if v not in specs.values()}
+        stock = find_availability(layout, markup, can_buy, chosen.price.amount is not None)
+        sold_out = stock is not None and stock.value == "OutOfStock"
+        if chosen.price.amount is None and not chosen.price.negotiable and not sold_out:
+            chosen = _from_scripts(tree, record, chosen)
+        self._set_price(record, chosen.price, layout.page, local)
+        if record.price is not None:
+            result.sources["price"] = chosen.source
+        result.take("availability", stock)
+        result.take("sku", identity.find_sku(layout, markup, specs, tree))
+        result.take("brand", identity.find_brand(markup, specs))
+        if not record.image:
+            result.take("image", identity.shown_image(layout, record.name, tree))
+
+    def _run_rules(self, page: Page, tree: LexborHTMLParser) -> dict[str, list[str]]:
+        """What each of the site's rules finds. One that finds nothing changes nothing."""
+        rules = self._topic.site(host_of(page.url)).rules
+        selection = Selection(tree)
+        return {name: texts for name, rule in rules.items() if (texts := selection.texts(rule))}
+
+    def _apply_rules(
+        self, ruled: dict[str, list[str]], page: Page, local: str | None, result: Extraction
+    ) -> None:
+        record = result.records[0]
+        source = "the site's rule"
+        if "price" in ruled:
+            # Several matches may be the tiers of one price; otherwise the first counts.
+            price = parse_price(" | ".join(ruled["price"]), local)
+            price = price if price.tiers else parse_price(ruled["price"][0], local)
+            price = replace(price, min_order=price.min_order or record.min_order)
+            self._set_price(record, price, page, record.currency or local)
+            result.sources["price"] = source
+        readers = {
+            "name": str,
+            "brand": str,
+            "sku": str,
+            "currency": lambda text: currency_code(text, local),
+            "availability": read_availability,
+            "image": lambda text: clean_url(text, page.base),
+        }
+        for name, read in readers.items():
+            if name in ruled and (value := read(ruled[name][0])):
+                result.take(name, Clue(value, source))
+        if "text" in ruled:
+            result.take("text", Clue("\n".join(ruled["text"])[:MAX_TEXT], source))
+        self._fill_fields(record)
+        for name in self._topic.fields:
+            if name in ruled and (values := self._filler.read(name, "; ".join(ruled[name]))):
+                record.fields[name] = values
+                result.sources[f"fields.{name}"] = source
+
+    def _fill_fields(self, record: Record) -> None:
+        specs = record.specs | {"brand": record.brand} if record.brand else record.specs
+        record.fields = self._filler.fill(record.name, specs)
+
+    def _set_price(self, record: Record, price: Price, page: Page, local: str | None) -> None:
+        record.price, record.price_max = price.amount or None, price.amount_max
+        record.unit, record.min_order = price.unit, price.min_order
+        record.tiers = [Tier(*tier) for tier in price.tiers]
+        chinese = "CNY" if re.search("[\u4e00-\u9fff]", page.title + record.name) else None
+        record.currency = (price.currency or local or chinese) if record.price else None
+
+    def _row_record(self, page: Page, row: Row) -> Record:
+        lines = [f"{label}: {value}" for label, value in row.specs.items()]
+        record = Record(id_for(f"{page.url}#{row.key}"), page.url, "product", row.name[:MAX_NAME])
+        record.text, record.specs, record.filetype = "\n".join(lines), row.specs, page.filetype
+        self._set_price(record, row.price, page, None)
+        sku, brand = identity.labelled_sku(row.specs), identity.find_brand(Markup(), row.specs)
+        record.sku, record.brand = sku, brand.value if brand else None
+        self._fill_fields(record)
+        return record
+
+
+def _from_scripts(tree: LexborHTMLParser, record: Record, chosen: Chosen) -> Chosen:
+    offer = scripted_price(tree, record.name, identity.ids_in_url(record.url or "")[:1])
+    if not offer:
+        return chosen
+    price = replace(chosen.price, amount=offer.low, amount_max=offer.high, currency=offer.currency)
+    return Chosen(price, offer.source)

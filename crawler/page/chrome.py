@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from crawler.page.model import Box, Page
 
-_TAGS = frozenset(["nav", "header", "footer", "aside", "dialog", "menu", "noscript", "button"])
+_TAGS = frozenset(["nav", "header", "footer", "aside", "dialog", "menu", "noscript"])
 _NAMES = re.compile(
     r"\b(?:\w*(?<!u)nav(?:bar|igation|box|s)?|\w*menus?|\w*footer\w*|foot|(?:site|top) ?(?:bar|head)\w*|"
     r"masthead|sidebar|side ?(?:bar|panel)|aside|\w*crumbs?|copyright|cookies?|consent|gdpr|"
@@ -66,6 +66,7 @@ def mark_chrome(page: Page) -> None:
     }
     main = [box for box in page.boxes if box.tag == "main"]
     asides: list[tuple[int, int]] = []
+    buttons: list[tuple[int, int]] = []
     lists: list[Box] = []
     for box in page.boxes[:-1]:
         start, end = box.start, box.end
@@ -79,6 +80,8 @@ def mark_chrome(page: Page) -> None:
             first = start if start in announcing else start - 1
             announcing.discard(first)
             asides.append((first, end))
+        elif box.tag == "button":
+            buttons.append((start, end))
         elif count >= 3 and in_links > LINKED_SHARE * size:
             lists.append(box)
     if main and sizes[main[-1].end] - sizes[main[0].start] > sizes[-1] / 5 and headline >= 0:
@@ -88,6 +91,8 @@ def mark_chrome(page: Page) -> None:
         ]
     for place in _covered(asides):
         blocks[place].chrome = blocks[place].aside = True
+    for place in _covered(buttons):
+        blocks[place].chrome = True
     _mark_lists(page, lists, main)
     for block in blocks[-12:]:
         if len(block.text) < 300 and re.search(

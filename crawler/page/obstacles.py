@@ -31,6 +31,17 @@ _NOT_FOUND = re.compile(
 )
 
 
+def obstacle(page: Page) -> str | None:
+    """What stands in the content's place, if anything does."""
+    checks = {
+        "a captcha": is_captcha_wall,
+        "a login form": is_login_wall,
+        "a missing page": is_soft_404,
+        "it needs JavaScript": needs_javascript,
+    }
+    return next((name for name, applies in checks.items() if applies(page)), None)
+
+
 def needs_javascript(page: Page) -> bool:
     """Whether the page is an empty shell that scripts would fill."""
     if not page.tree or not _is_short(page) or not page.tree.css_first("script"):

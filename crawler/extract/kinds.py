@@ -1,0 +1,189 @@
+"""Decides whether a page is a product, a listing, an article or something else."""
+
+import re
+
+from crawler.extract import wording
+from crawler.extract.layout import Layout
+from crawler.extract.markup import Markup
+from crawler.extract.pricing import Chosen
+from crawler.extract.specs import label_key
+from crawler.page import Page, obstacles
+from crawler.page.model import HEADINGS
+from index.record import Kind
+
+PRODUCT = 3.0  # The evidence that makes a page a product.
+MANY = 4  # Cards or teasers that make a list.
+
+_HOME = re.compile(r"(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|default|home)\.\w+)?")
+_PRODUCT_URL = re.compile(
+    r"(?:^|[/._-])(?:products?|produ[ck]to?s?|produits?|goods|items?|itm|dp|pdp?|offer|sku|chanpin|supply|sell)"
+    r"(?:[/_-][^/?]|_?(?:show|view|detail|info)|\.\w+\?)|pro_?(?:show|view|detail)|showpro|[?&](?:product|goods|item)s?_?id="
+)
+_LIST_URL = re.compile(
+    r"(?:^|[/_-])(?:categor\w+|collections?|cat|c|list\w*|search|tags?|topics?|browse|brands?)(?:[/_.?-]|$)|"
+    r"[?&](?:page|q|keywords?|sort|cat\w*)="
+)
+_ARTICLE_URL = re.compile(
+    r"(?:^|[/._-])(?:news|blogs?|articles?|wiki|posts?|zixun|baike)(?:[/._-]|$)"
+)
+_ARTICLES = {"article", "newsarticle", "blogposting", "techarticle", "report", "scholarlyarticle"}
+_LISTS = {"collectionpage", "searchresultspage", "offercatalog"}
+
+
+def may_be_product(layout: Layout, markup: Markup) -> bool:
+    """A quick test that spares most articles the search for prices and specs."""
+    if (
+        markup.product
+        or markup.offers
+        or layout.priced
+        or _PRODUCT_URL.search(_address(layout.page))
+    ):
+        return True
+    short = "\n".join([b.text for b in layout.blocks if len(b.text) < 30 and not b.aside]).lower()
+    return bool(
+        re.search(
+            "[价價购購询詢]|[商产產]品|货号|型号|price|product|cart|buy|quote|quiry|sku|moq", short
+        )
+    )
+
+
+def product_evidence(
+    layout: Layout,
+    markup: Markup,
+    chosen: Chosen,
+    can_buy: bool,
+    specs: dict[str, str],
+    fields: int,
+) -> dict[str, float]:
+    """Each sign for or against, with its weight. `fields` counts specs that the topic knows."""
+    page, address, shown = layout.page, _address(layout.page), chosen.shown
+    keys = [label_key(label) for label in specs]
+    coded = any(wording.SKU_LABEL.fullmatch(k) or wording.MODEL_LABEL.fullmatch(k) for k in keys)
+    goods = sum(
+        bool(wording.GOODS_LABEL.fullmatch(k) or wording.BRAND_LABEL.fullmatch(k)) for k in keys
+    )
+    short = [block.text.lower() for _, block in layout.near(400) if len(block.text) < 40]
+    social = page.meta.get("og:type", "").lower()
+    cards = [card for card in layout.cards if not page.blocks[card.start].aside]
+    first_card = next((card.start for card in cards if card.start > (layout.headline or 0)), None)
+    own_first = shown is not None and first_card is not None and shown.place < first_card
+    product_url = bool(_PRODUCT_URL.search(address))
+    signs = {
+        "product markup": 3.0 * markup.product,
+        "OpenGraph type": 1.5 * bool(re.search(r"product(?!\.group)|item$", social)),
+        "a price": 0.0 if not chosen.price.amount else 2.0 if shown and shown.score >= 4.5 else 1.2,
+        "a price by the name": 1.0
+        * bool(
+            shown
+            and layout.headline is not None
+            and layout.distance(shown.place) <= 6
+            and not _prose_share(page) > 0.8
+        ),
+        "terms of trade": 1.5 * bool(chosen.price.min_order or chosen.price.negotiable),
+        "a buy button": 1.8 * can_buy,
+        "an enquiry button": 1.0 * (not can_buy and any(map(wording.ENQUIRE.search, short))),
+        "a product code": 1.0 * coded,
+        "specs of goods": min(2.0, 0.6 * max(goods, fields)),
+        "a details section": 1.0
+        * any(map(wording.DETAILS.fullmatch, (line.strip(" :：") for line in short))),
+        "a product's address": 1.0 * product_url,
+        "a home page": -3.0 * _is_home(page),
+        "a list's address": -1.5 * (not product_url and bool(_LIST_URL.search(address))),
+        "other products come first": -2.5
+        * (
+            len(cards) >= MANY
+            and first_card is not None
+            and not own_first
+            and layout.distance(first_card) < 80
+        ),
+        "list markup": -2.0
+        * (not markup.product and (bool(markup.types & _LISTS) or markup.others >= MANY)),
+        "an article's marks": -1.5
+        * (not markup.product and not can_buy and _is_marked_article(page, markup)),
+        "no name": -1.0 * (layout.headline is None),
+    }
+    return {sign: weight for sign, weight in signs.items() if weight}
+
+
+def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, str]:
+    """The kind of a page that is no product, and why. In doubt it is an article, and so is kept."""
+    page = layout.page
+    own = [block for block in page.blocks if not block.aside]
+    prose = sum(
+        len(block.text.encode()) - block.linked
+        for place, block in enumerate(page.blocks)
+        if not block.chrome
+        and block.linked * 2 < len(block.text)
+        and place not in layout.in_card
+        and block.tag not in HEADINGS
+    )
+    cards = sum(not page.blocks[card.start].aside for card in layout.cards)
+    teasers = sum(b.tag in HEADINGS and b.linked * 2 > len(b.text) for b in own)
+    linked = sum(len(link.anchor.encode()) for block in own for link in block.links)
+    links = sum(len(block.links) for block in own)
+    marked = _is_marked_article(page, markup)
+    if cards >= 2 and prose < (150 if marked or cards < MANY else 600) * cards:
+        return "listing", f"{cards} priced links to other pages"
+    if markup.types & _LISTS or (markup.others >= MANY and not marked):
+        return "listing", "list markup"
+    if teasers >= MANY and prose < 400 * teasers and _longest_run(layout) < 900:
+        return "listing", f"{teasers} headings that link to other pages"
+    if prose < obstacles.SHORT and (problem := obstacles.obstacle(page)):
+        return "other", problem
+    if _is_home(page) and (links >= 10 or prose < obstacles.SHORT):
+        return "listing" if links >= MANY else "other", "a home page"
+    if (
+        links >= MANY
+        and linked > 2 * prose
+        and not any(_is_sentence(b.text, b.linked) for b in own)
+    ):
+        return "listing", "mostly links"
+    if (
+        links >= 20
+        and _LIST_URL.search(_address(page))
+        and not marked
+        and _longest_run(layout) < 900
+    ):
+        return "listing", "a list's address"
+    return ("article", "its own text") if prose >= 20 else ("other", "hardly any text")
+
+
+def _is_sentence(text: str, linked: int) -> bool:
+    return (
+        len(text.encode()) - linked > 50
+        and linked * 2 < len(text)
+        and bool(re.search(r"[。.：:]", text))
+    )
+
+
+def _longest_run(layout: Layout) -> int:
+    """The most bytes of main text with no line between that is only a link."""
+    best = run = 0
+    for block in layout.blocks:
+        if not block.chrome:
+            run = (
+                0
+                if block.links and block.linked * 1.2 >= len(block.text)
+                else run + len(block.text.encode())
+            )
+            best = max(best, run)
+    return best
+
+
+def _prose_share(page: Page) -> float:
+    sizes = [len(block.text.encode()) for block in page.blocks if not block.chrome]
+    return sum(size for size in sizes if size > 200) / max(sum(sizes), 2000)
+
+
+def _address(page: Page) -> str:
+    return page.url.lower().split("/", 3)[-1]
+
+
+def _is_home(page: Page) -> bool:
+    return page.url.startswith("http") and bool(_HOME.fullmatch(_address(page)))
+
+
+def _is_marked_article(page: Page, markup: Markup) -> bool:
+    if markup.types & _ARTICLES or page.meta.get("og:type") == "article":
+        return True
+    return bool(_ARTICLE_URL.search(page.url.lower()))

@@ -1,0 +1,140 @@
+"""Where things are on a page: its headline, other products' cards, and what is out of sight."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+
+from selectolax.lexbor import LexborNode
+
+from crawler.page import Block, Box, Page
+from crawler.page.chrome import name_words
+
+MAX_PRICE_LINE = 160
+MAX_CARD_BLOCKS = 25
+
+# A quick test for a line that may hold an amount of money.
+_MONEY_HINT = re.compile(
+    r"[$€£¥￥₹₩₽₴₺₪฿₫₱₦]|\d ?(?:[万萬]|[元円원]|[A-Z]{3}\b|zł|Kč|kr|Ft|lei|руб|р\.|грн|лв|TL|đ|[,.:]-|ر\.س|د\.إ)|"
+    r"\b(?:[A-Z]{3}|Rs|Rp|RM|R|kr)\.? ?\d+[.,\d]{2}"
+)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_CLASS = re.compile(r"(?:^|\s)(?:\w+-)?(?:hidden|hide|d-none|none)(?:\s|$)")
+_SHOWN_WHEN_WIDE = re.compile(r"(?:md|lg|xl)[:-](?:block|flex|inline|grid)|visually")
+
+
+class Layout:
+    def __init__(self, page: Page, headline: int | None) -> None:
+        self.page = page
+        self.blocks = page.blocks
+        self.headline = headline
+        self.priced = [
+            place
+            for place, block in enumerate(page.blocks)
+            if len(block.text) <= MAX_PRICE_LINE and _MONEY_HINT.search(block.text)
+        ]
+        self.cards = self._find_cards()
+        self.in_card = {place for card in self.cards for place in range(card.start, card.end)}
+
+    def is_own(self, place: int) -> bool:
+        """Whether a block may be about the page's own product."""
+        return place not in self.in_card and not self.blocks[place].aside
+
+    def distance(self, place: int) -> float:
+        """Lines from the headline. Those above it count double, and a long menu as few."""
+        anchor = self.headline if self.headline is not None else 0
+        lines = self._lines[place] - self._lines[anchor]
+        if lines < 0:
+            return -2 * lines
+        # However many options lie between, what shares a small box with the headline is close.
+        depth = next((n for n, box in enumerate(self._around) if box.start <= place < box.end), 9)
+        return min(lines, 12 + 6 * depth + lines / 8)
+
+    def near(self, lines: float) -> Iterator[tuple[int, Block]]:
+        """The page's own blocks within some distance of the headline."""
+        for place, distance in self._own:
+            if distance <= lines:
+                yield place, self.blocks[place]
+
+    def place_of(self, node: LexborNode) -> int:
+        """The first block of the smallest box around an element."""
+        parent: LexborNode | None = node
+        while parent is not None and parent.mem_id not in self.boxes:
+            parent = parent.parent
+        return self.boxes[parent.mem_id].start if parent else 0
+
+    def is_hidden(self, node: LexborNode | None) -> bool:
+        """Whether markup hides an element. One hidden along with the headline is about to show."""
+        path = []
+        while node is not None and node.mem_id not in self._seen and not _hides(node):
+            path.append(node.mem_id)
+            node = node.parent
+        hidden = node is not None and self._seen.get(node.mem_id, True)
+        self._seen.update(dict.fromkeys(path, hidden))
+        return hidden
+
+    @cached_property
+    def boxes(self) -> dict[int, Box]:
+        return {box.node.mem_id: box for box in self.page.boxes}
+
+    @cached_property
+    def _seen(self) -> dict[int, bool]:
+        return {box.node.mem_id: False for box in self._around}
+
+    @cached_property
+    def _own(self) -> list[tuple[int, float]]:
+        places = [at for at, block in enumerate(self.blocks) if block.text and self.is_own(at)]
+        return [(place, self.distance(place)) for place in places]
+
+    @cached_property
+    def _lines(self) -> list[float]:
+        return list(accumulate(0.1 if b.chrome or not b.text else 1 for b in self.blocks))
+
+    @cached_property
+    def _around(self) -> list[Box]:
+        """The boxes around the headline, smallest first."""
+        box = self.blocks[self.headline].box if self.headline is not None else None
+        return list(box.lineage()) if box else []
+
+    def _find_cards(self) -> list[Box]:
+        """Boxes of one shape that each hold a price and a link to a different page."""
+        shapes: dict[tuple[str, str, int], dict[str, Box]] = defaultdict(dict)
+        for place in self.priced:
+            start = self.blocks[place].box
+            for box in start.lineage() if start else ():
+                if box.end - box.start > MAX_CARD_BLOCKS or self._holds_headline(box):
+                    break
+                if target := self._target(box):
+                    shape = (
+                        box.tag,
+                        name_words(box.names).partition(" ")[0],
+                        sum(1 for _ in box.lineage()),
+                    )
+                    shapes[shape].setdefault(target, box)
+                    break
+        cards = {box for group in shapes.values() if len(group) > 1 for box in group.values()}
+        return sorted(cards, key=lambda box: box.start)
+
+    def _holds_headline(self, box: Box) -> bool:
+        return self.headline is not None and box.start <= self.headline < box.end
+
+    def _target(self, box: Box) -> str | None:
+        """Where the box's most wordy link to another page leads."""
+        path = self.page.url.partition("#")[0]
+        links = [link for block in self.blocks[box.start : box.end] for link in block.links]
+        links = [link for link in links if link.url != path]
+        best = max(links, key=lambda link: len(link.anchor), default=None)
+        if best and (len(best.anchor.encode()) >= 12 or box.node.css_first("a img")):
+            return best.url
+        return None
+
+
+def _hides(node: LexborNode) -> bool:
+    if not node.is_element_node:
+        return False
+    attrs = node.attrs
+    names = attrs.get("class") or ""
+    if _HIDING_CLASS.search(names) and not _SHOWN_WHEN_WIDE.search(names):
+        return True
+    return "hidden" in attrs or bool(_HIDING_STYLE.search(attrs.get("style") or ""))

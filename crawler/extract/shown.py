@@ -1,0 +1,207 @@
+"""Scores the amounts of money that a page shows, by how likely each is to be its price."""
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract import wording
+from crawler.extract.layout import MAX_PRICE_LINE, Layout
+from crawler.page.chrome import name_words
+from topics.currencies import currency_code
+from topics.prices import NOT_THE_PRICE, Money, find_money, tidy
+
+REACH = 150  # Lines from the headline.
+MAX_LINES = 40
+FORMER = -9.0  # The score of a price that is struck out, or labelled as not the one to pay.
+
+_PRICE = re.compile(
+    r"pri[cs]e|preis|prix|prezzo|precio|preco|prijs|cena|jiage|\b(?:cost|amount|money|rmb)\b"
+)
+_OLD = re.compile(
+    r"\b(?:old|was|strike\w*|struck|through|crossed|compare|original|origin|orig|previous|before|rrp|msrp|uvp|"
+    r"market|del|barre|list price|price list|oldprice|listprice|marketprice|"
+    r"saving\w*|save|shipping|ship|delivery|freight|postage|instal+ments?|monthly|coupon)\b"
+)
+_CURRENT = re.compile(r"\b(?:sale|special|final|now|current|our|new|promo|deal|actual|main)\b")
+_LESSER = re.compile(r"\b(?:unit|ppu|per|used|excl\w*|member|conv\w*|accessor\w*|addon|bundle)\b")
+_CENTS = re.compile(r"cent|fraction|decimal|\bdec\b|\bsup|penn")
+_NUMBER_ONLY = re.compile(r"[\d.,]+(?: ?[-~] ?[\d.,]+)?")
+_TAIL = re.compile(r"[.,]\d\d?|/ ?\w{1,6}|[万萬]?元(?:/\w{1,3})?|[-~]")
+
+
+class Shown(NamedTuple):
+    money: Money
+    score: float
+    place: int
+    reason: str
+
+
+class _Line(NamedTuple):
+    text: str
+    starts: list[int]  # Where each node's text begins.
+    nodes: list[LexborNode]
+
+
+def shown_prices(layout: Layout, local: str | None) -> list[Shown]:
+    priced = set(layout.priced)
+    places = [
+        place
+        for place, block in layout.near(REACH)
+        if place != layout.headline and (place in priced or _may_be_bare_price(layout, place))
+    ]
+    found: list[Shown] = []
+    for place in sorted(sorted(places, key=layout.distance)[:MAX_LINES]):
+        line = price_line(layout, place)
+        previous = tidy(layout.blocks[place - 1].text).lower() if place else ""
+        end = 0
+        for money in find_money(line.text, local):
+            before = line.text[end : money.start].lower()
+            if not end and len(before) < 3 and len(previous) < 32 and place - 1 not in priced:
+                before = f"{previous} {before}".strip()
+            if one := _judge(layout, place, line, money, before):
+                found.append(one)
+                end = money.end
+    # Shops put the price that matters before the others.
+    after = [
+        n for n, one in enumerate(found) if one.place >= (layout.headline or 0) and one.score > 2
+    ]
+    if after:
+        found[after[0]] = found[after[0]]._replace(score=found[after[0]].score + 1)
+    return found
+
+
+def _may_be_bare_price(layout: Layout, place: int) -> bool:
+    block = layout.blocks[place]
+    if len(block.text) > 40 or not re.search(r"\d", block.text):
+        return False
+    if _NUMBER_ONLY.match(block.text):
+        previous = layout.blocks[place - 1].text[-24:].lower().replace("：", ":")
+        if currency_code(previous):
+            return False  # It is read together with its sign.
+        named = block.box and _PRICE.search(block.box.names.lower())
+        return bool(named or wording.PRICE_LABEL.search(previous))
+    return bool(wording.PRICE_LABEL.search(re.split(r"\d", tidy(block.text).lower())[0]))
+
+
+def price_line(layout: Layout, place: int) -> _Line:
+    """A block's text, with a price that is split over elements put together again."""
+    blocks = layout.blocks
+    nodes = list(blocks[place].nodes)
+    last = blocks[place].text
+    for block in blocks[place + 1 : place + 5]:
+        opened = last in ("-", "~") or (len(last) < 5 and currency_code(last))
+        cents = (
+            last[-1:].isdigit()
+            and len(block.text) == 2
+            and block.nodes
+            and _is_cents(block.nodes[0])
+        )
+        sign = last[-1:].isdigit() and len(nodes) == len(blocks[place].nodes) and last[0].isdigit()
+        if not (
+            opened or cents or _TAIL.fullmatch(block.text) or (sign and currency_code(block.text))
+        ):
+            break
+        nodes += block.nodes
+        last = block.text
+    text, starts = "", []
+    for node in nodes[:MAX_PRICE_LINE]:
+        raw = node.text_content or ""
+        piece = tidy(raw)
+        if piece[:1].isdigit() and text.rstrip()[-1:].isdigit():
+            if re.fullmatch(r"\d\d", piece) and _is_cents(node):
+                text = text.rstrip() + ("," if re.search(r"\.\d{3} ?$", text) else ".")
+            elif len(piece) > 1:
+                text += " | "  # Two numbers, which must not run together.
+        elif re.match(r"[.,]\d", piece) or (piece[:2].isdigit() and re.search(r"\d[.,] $", text)):
+            text = text.rstrip()
+        elif raw[:1].isspace() and not text.endswith(" "):
+            text += " "
+        starts.append(len(text))
+        text += piece + (" " if piece and raw[-1].isspace() else "")
+    return _Line(text, starts, nodes)
+
+
+def _is_cents(node: LexborNode) -> bool:
+    parent = node.parent
+    return bool(
+        parent
+        and (
+            parent.tag in ("sup", "small")
+            or _CENTS.search((parent.attrs.get("class") or "").lower())
+        )
+    )
+
+
+def _judge(layout: Layout, place: int, line: _Line, money: Money, before: str) -> Shown | None:
+    digit = re.compile(r"\d").search(line.text, money.start)
+    node = line.nodes[bisect_right(line.starts, digit.start() if digit else 0) - 1]
+    struck, names, linked = _styling(layout, node, place)
+    labelled = bool(wording.PRICE_LABEL.search(before))
+    named = bool(_PRICE.search(names))
+    alone = money.end - money.start >= len(line.text.strip()) - 1
+    if not money.low or not (money.currency or labelled or (named and alone)):
+        return None
+    if (
+        struck
+        or NOT_THE_PRICE.search(before)
+        or wording.FORMER_LABEL.search(before)
+        or wording.NOT_PRICE_AFTER.match(line.text[money.end :].lower())
+    ):
+        return Shown(money, FORMER, place, "a former price or a charge")
+    distance = layout.distance(place)
+    merits = {
+        "near the name": 3.5 / (1 + distance / 20) if layout.headline is not None else 1.5,
+        "labelled": 2.0 * labelled,
+        "styled as a price": 2.0 * named if not labelled else 0.5 * named,
+        "marked as current": 1.2
+        * bool(wording.SALE_LABEL.search(before) or _CURRENT.search(names)),
+    }
+    faults = (
+        2.5 * bool(wording.LESSER_LABEL.search(before) or _LESSER.search(names))
+        + 2.5 * layout.is_hidden(node.parent)
+        + 2.0 * linked
+        + 1.5 * (not money.currency)
+        + 1.5 * (len(before.encode()) > 40 and not labelled)
+        + 2.0 * (before.endswith("(") and bool(money.unit))
+    )
+    reason = ", ".join(merit for merit, score in merits.items() if score >= 1)
+    return Shown(money, sum(merits.values()) - faults, place, reason)
+
+
+def _styling(layout: Layout, node: LexborNode, place: int) -> tuple[bool, str, bool]:
+    """Whether text is struck out, the class words close around it, and whether it is a link."""
+    struck = linked = False
+    names = ""
+    parent = node.parent
+    for _ in range(7):
+        if parent is None or not parent.is_element_node:
+            break
+        box = layout.boxes.get(parent.mem_id)
+        if box and box.end - box.start > 4:
+            break
+        attrs = parent.attrs
+        words = name_words(
+            " ".join(attrs.get(key) or "" for key in ("class", "id", "itemprop", "data-testid"))
+        )
+        names += f" {words}"
+        struck |= parent.tag in ("del", "s", "strike") or "line-through" in (
+            attrs.get("style") or ""
+        )
+        # A class such as `has-old-price` on a box with both prices says nothing of either.
+        struck |= _is_old(words) and not _holds_two(parent)
+        linked |= parent.tag == "a" and bool(layout.blocks[place].linked)
+        parent = parent.parent
+    return struck, names, linked
+
+
+@lru_cache(maxsize=4096)
+def _is_old(words: str) -> bool:
+    return bool(_OLD.search(re.sub(r"\b(?:has|with|no|free) \w+", "", words)))
+
+
+def _holds_two(element: LexborNode) -> bool:
+    amounts = find_money(tidy(element.text(separator=" ")[:MAX_PRICE_LINE]))
+    return len({money.low for money in amounts if money.currency}) > 1

@@ -1,0 +1,78 @@
+"""Whether a product can be bought."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.extract import wording
+from crawler.extract.evidence import Clue
+from crawler.extract.layout import Layout
+from crawler.extract.markup import Markup
+from index.record import Availability
+
+_BUY_NAME = re.compile(
+    r"add[-_]?to[-_]?(?:cart|basket|bag)|add[-_]?cart|buy[-_]?now", re.IGNORECASE
+)
+_STATED_OUT = re.compile(r"out ?of ?stock|sold ?out|discontinued|^oos$")
+_STATED_IN = re.compile(r"in ?stock|limited|pre-?(?:order|sale)|back ?order|only$|available|made")
+
+
+def read_availability(text: str) -> Availability | None:
+    """What a schema.org value or a shop's own words say."""
+    text = text.lower().replace("_", " ")
+    if (
+        _STATED_OUT.search(text)
+        or wording.SOLD_OUT.search(text)
+        or re.search("(?:un|not )available", text)
+    ):
+        return "OutOfStock"
+    return "InStock" if _STATED_IN.search(text) or wording.IN_STOCK.search(text) else None
+
+
+def has_buy_button(layout: Layout, tree: LexborHTMLParser) -> bool:
+    """Whether the page's own product has a button to buy it that is not disabled."""
+    for _, block in layout.near(120):
+        if len(block.text) < 50 and wording.BUY.search(block.text.lower()):
+            element = block.nodes[0].parent
+            if not (block.box and "disabled" in block.box.node.attrs) and not layout.is_hidden(
+                element
+            ):
+                return True
+    for node in tree.css("button, input[type=submit], input[type=button], input[type=image]"):
+        attrs = node.attributes
+        words = " ".join(attrs.get(key) or "" for key in ("value", "alt", "name", "id", "class"))
+        if "disabled" not in attrs and (
+            _BUY_NAME.search(words) or wording.BUY.search(words.lower())
+        ):
+            place = layout.place_of(node)
+            if place not in layout.in_card and not wording.SOLD_OUT.search(node.text().lower()):
+                return True
+    return False
+
+
+def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: bool) -> Clue | None:
+    stated = [(read_availability(clue.value), clue.source) for clue in markup.get("availability")]
+    stated = [(value, source) for value, source in stated if value]
+    # One variant in stock is enough.
+    value, source = min(stated, key=lambda pair: pair[0] != "InStock", default=(None, ""))
+    if value == "OutOfStock":
+        return Clue(value, source)
+    # Pages carry "sold out" for other sizes and for scripts to reveal, so a live button wins.
+    if not (can_buy and priced) and (notice := _notice(layout, wording.SOLD_OUT)):
+        return Clue("OutOfStock", notice)
+    if value:
+        return Clue(value, source)
+    if notice := _notice(layout, wording.IN_STOCK):
+        return Clue("InStock", notice)
+    return Clue("InStock", "offered for sale") if can_buy or priced else None
+
+
+def _notice(layout: Layout, pattern: re.Pattern[str]) -> str | None:
+    for place, block in layout.near(30):
+        text = block.text.lower()
+        if len(text) < 90 and place != layout.headline and pattern.search(text):
+            if not wording.NOT_SOLD_OUT.search(text) and not layout.is_hidden(
+                block.nodes[0].parent
+            ):
+                return f"the text “{block.text}”"
+    return None
