@@ -100,7 +100,7 @@ def article(id: str, site: str, name: str, text: str) -> Record:
 
 
 def repost(source: Record, headlines: list[str], chance: random.Random) -> Record:
-    """One to three edits of the text. One in five has an unrelated headline."""
+    """One to three edits of the text. One in five has another headline, one in four the same site."""
     name, text = source.name, source.text
     name = chance.choice(
         [name, name, f"【转载】{name}", f"{name}_行业资讯", chance.choice(headlines)]
@@ -108,7 +108,7 @@ def repost(source: Record, headlines: list[str], chance: random.Random) -> Recor
     for edit in chance.sample(EDITS, chance.randint(1, 3)):
         text = edit(text, chance)
         name = edit(name, chance) if edit is to_traditional else name
-    return article(f"{source.id}+", "reposts", name, text)
+    return article(f"{source.id}+", chance.choice(["news", "one", "two", "three"]), name, text)
 
 
 @contextmanager

@@ -52,8 +52,7 @@ def offer_keys(record: Record) -> tuple[int, ...]:
         return ()
     name = Text.of(record.name)
     marks = repr(sorted(set(name.marks))).encode()
-    pairs = sorted(set((name.runs(2) if len(name) > 1 else name.tokens).tolist()))
-    keys = [_key([marks, b"%d" % pair]) for pair in pairs[:_NAME_KEYS]]
+    keys = [_key([marks, b"%d" % pair]) for pair in sorted(name.pairs)[:_NAME_KEYS]]
     return (*keys, _key([plain(record.sku)])) if record.sku else tuple(keys)
 
 

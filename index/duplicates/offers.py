@@ -1,5 +1,9 @@
 """The same product at other sellers. Offers stay separate records, so prices can be compared."""
 
+import re
+
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import select
 
 from index.catalog.database import Database
@@ -16,6 +20,13 @@ CANDIDATES = 100  # For each key.
 NAME_LIKENESS = 0.7
 NAME_LIKENESS_WITH_ONE_SKU = 0.3
 
+# Specs that describe the seller's terms, and not the product.
+_TERMS = re.compile(
+    "价|库存|起订|起批|运费|发货|供货|销量|数量|时间|日期|电话|手机|"
+    "price|stock|order|moq|ship|deliver|sold|quantity|date|phone",
+    re.IGNORECASE,
+)
+
 
 def offers(database: Database, record: Record) -> list[Record]:
     """Other sellers' searchable records of this product."""
@@ -31,26 +42,51 @@ def offers(database: Database, record: Record) -> list[Record]:
 
 
 def same_product(one: Record, other: Record) -> bool:
-    if facts_conflict(one, other):
-        return False
-    if one.brand and other.brand and plain(one.brand) != plain(other.brand):
+    brands = {plain(record.brand) for record in (one, other) if record.brand}
+    if len(brands) > 1 or facts_conflict(one, other):
         return False
     name, other_name = Text.of(one.name), Text.of(other.name)
-    ours, theirs = _pairs(name), _pairs(other_name)
+    ours, theirs = name.pairs, other_name.pairs
     likeness = 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
-    marks, other_marks = set(name.marks), set(other_name.marks)
+    specs = [
+        (Text.of(value), Text.of(other.specs[label]))
+        for label, value in one.specs.items()
+        if label in other.specs and not _TERMS.search(label)
+    ]
     if one.sku and other.sku:
-        # Sellers' own short numbers coincide, so the names must bear the SKU out.
-        agree = marks <= other_marks or other_marks <= marks
-        return agree and likeness >= NAME_LIKENESS_WITH_ONE_SKU
-    return marks == other_marks and likeness >= NAME_LIKENESS and _only_added(name, other_name)
+        # Sellers' own numbers coincide, so the brand or the name must bear the SKU out.
+        # One SKU may also cover every colour.
+        return (
+            (bool(one.brand and other.brand) or likeness >= NAME_LIKENESS_WITH_ONE_SKU)
+            and not any(_colours_conflict(a, b) for a, b in [(name, other_name), *specs])
+            and (likeness < NAME_LIKENESS_WITH_ONE_SKU or not _numbers_conflict(name, other_name))
+        )
+    return (
+        likeness >= NAME_LIKENESS
+        and set(name.marks) == set(other_name.marks)
+        and not any(_replaced(a, b) for a, b in [(name, other_name), *specs])
+    )
 
 
-def _pairs(name: Text) -> set[int]:
-    return set((name.runs(2) if len(name) > 1 else name.tokens).tolist())
-
-
-def _only_added(name: Text, other: Text) -> bool:
+def _replaced(one: Text, other: Text) -> bool:
     """A seller may add "in stock" to a name, but a replaced word makes another product."""
-    ours, theirs = set(name.tokens.tolist()), set(other.tokens.tolist())
-    return ours <= theirs or theirs <= ours
+    return _both_have_more(one.tokens, other.tokens)
+
+
+def _numbers_conflict(one: Text, other: Text) -> bool:
+    return _both_have_more(one.tokens[one.numbered], other.tokens[other.numbered])
+
+
+def _colours_conflict(one: Text, other: Text) -> bool:
+    """Each language apart, since 白 does not contradict "white". Sizes such as XL count too."""
+    return any(
+        _both_have_more(
+            *(t.tokens[t.marked & ~t.numbered & (t.chinese == chinese)] for t in (one, other))
+        )
+        for chinese in (True, False)
+    )
+
+
+def _both_have_more(one: NDArray[np.uint64], other: NDArray[np.uint64]) -> bool:
+    ours, theirs = set(one.tolist()), set(other.tolist())
+    return bool(ours - theirs and theirs - ours)

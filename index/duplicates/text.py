@@ -26,7 +26,7 @@ _WEIGHTS = np.cumprod(np.full(64, _ODD))  # For a character's place in its token
 _FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
 
 _COLOURS_AND_SIZES = """
-    红橙黄绿青蓝紫黑白灰粉棕褐金银杏驼咖米
+    红橙黄绿青蓝紫黑白灰粉棕褐金银
     red orange yellow green blue purple violet black white grey gray pink brown gold silver
     beige ivory navy cream khaki teal burgundy champagne
     xxs xs m l xl xxl xxxl small medium large twin queen king
@@ -95,8 +95,7 @@ class Text:
     @cached_property
     def words(self) -> tuple[Hashes, NDArray[np.intp]]:
         """What may be a keyword, and where: two Chinese characters in a row, or a long word."""
-        alone = self.initials >= _FIRST_IDEOGRAPH
-        paired = alone[:-1] & alone[1:]
+        paired = self.chinese[:-1] & self.chinese[1:]
         hashes, usable = self.tokens.copy(), self.lengths >= _LONG_WORD
         hashes[:-1][paired] = self.runs(2)[paired]
         usable[:-1] |= paired
@@ -114,10 +113,27 @@ class Text:
         return found
 
     @cached_property
+    def chinese(self) -> NDArray[np.bool_]:
+        return self.initials >= _FIRST_IDEOGRAPH
+
+    @cached_property
+    def numbered(self) -> NDArray[np.bool_]:
+        return (self.initials <= ord("9")) | (self.finals <= ord("9"))
+
+    @cached_property
     def marked(self) -> NDArray[np.bool_]:
         """Which tokens tell variants apart: numbers, model numbers, colours and sizes."""
-        numbered = (self.initials <= ord("9")) | (self.finals <= ord("9"))
-        return numbered | (self.tokens[:, None] == _colours_and_sizes()).any(axis=1)
+        marked: NDArray[np.bool_] = self.numbered | (
+            self.tokens[:, None] == _colours_and_sizes()
+        ).any(axis=1)
+        # Any thing can name a colour, as in 香槟色. The word for "colour" names none.
+        marked[:-1] |= (self.initials[1:] == ord("色")) & (self.initials[:-1] != ord("颜"))
+        return marked
+
+    @property
+    def pairs(self) -> set[int]:
+        """For comparing names: each two tokens in a row, or the only token."""
+        return set((self.runs(2) if len(self) > 1 else self.tokens).tolist())
 
     @property
     def marks(self) -> list[int]:

@@ -12,9 +12,9 @@ from index.duplicates.methods import KCC
 from index.duplicates.text import Text, mix
 from index.record import Record
 
-# The share of the shorter text that the longer must hold. Less will do under the same headline.
-CONTAINED = 0.85
-CONTAINED_UNDER_ONE_NAME = 0.7
+# The share of the shorter text that the longer must hold, by the number of reasons for doubt:
+# the headlines differ, and one site's template could explain what they share.
+CONTAINED = (0.7, 0.85, 0.95)
 # The shorter text's least length, as a share of the longer's: a digest is no copy of its items.
 LENGTH = 0.4
 
@@ -87,9 +87,9 @@ def facts_conflict(one: Record, other: Record) -> bool:
 
 
 def _both_say_more(one: Reading, other: Reading) -> bool:
-    """Whether a word of a product's text was replaced, with no SKU to vouch for the product."""
+    """Whether a word of a product's text was replaced. It may be a colour that we do not know."""
     ours, theirs = Counter(one.text.tokens.tolist()), Counter(other.text.tokens.tolist())
-    return not one.record.sku and bool(ours - theirs) and bool(theirs - ours)
+    return bool(ours - theirs and theirs - ours)
 
 
 def _same_description(one: Reading, other: Reading) -> bool:
@@ -107,16 +107,21 @@ def _same_article(one: Reading, other: Reading) -> bool:
     if shorter < LENGTH * longer:
         return False
     contained = len(one.shingles & other.shingles) / min(len(one.shingles), len(other.shingles))
-    names = sorted([one.name.tokens.tobytes(), other.name.tokens.tobytes()], key=len)
-    one_name = bool(names[0]) and names[0] in names[1]
-    if contained < (CONTAINED_UNDER_ONE_NAME if one_name else CONTAINED):
+    doubts = (not _one_headline(one.name, other.name)) + (
+        seller(one.record) == seller(other.record)
+    )
+    if contained < CONTAINED[doubts] or _figures_conflict(one, other):
         return False
-    if _figures_conflict(one, other):
-        return False
-    if one_name and contained >= CONTAINED:
+    if contained >= CONTAINED[-1]:
         return True
     kcc = KCC()
     return kcc.same(kcc.encode(one.text), kcc.encode(other.text))
+
+
+def _one_headline(name: Text, other: Text) -> bool:
+    """Whether one name is the other with a little added, such as "Repost:"."""
+    shorter, longer = sorted([name.tokens.tobytes(), other.tokens.tobytes()], key=len)
+    return shorter in longer and 2 * len(shorter) > len(longer)
 
 
 def _figures_conflict(one: Reading, other: Reading) -> bool:
