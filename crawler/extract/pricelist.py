@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -17,7 +18,7 @@ from topics.prices import NOT_THE_PRICE, Price, find_min_order, parse_price, tid
 from topics.units import SPELLINGS, any_word, unit_name
 
 MAX_ROWS = 5000
-HEADER_ROWS = 10  # A title and notes may come before the header.
+NOTE_ROWS = 4  # Above a header, where a note may name the currency and unit.
 
 Table = list[list[str]]
 
@@ -80,10 +81,12 @@ def price_rows(tables: Iterable[Table], local: str | None) -> list[Row]:
     rows: list[Row] = []
     for table in tables:
         cells = [[" ".join(cell.split()) for cell in row] for row in table]
-        start = next((at for at, row in enumerate(cells[:HEADER_ROWS]) if _columns(row)), None)
-        if start is not None:
-            header, notes = cells[start], " ".join(cell for row in cells[:start] for cell in row)
-            rows += _read(header, cells[start + 1 :], notes, local)
+        # One sheet may hold several lists, each with a header.
+        starts = [at for at, row in enumerate(cells) if _columns(row)]
+        for start, end in pairwise([*starts, len(cells)]):
+            above = cells[max(0, start - NOTE_ROWS) : start]
+            notes = " ".join(cell for row in above if len({*row, ""}) <= 3 for cell in row)
+            rows += _read(cells[start], cells[start + 1 : end], notes, local)
     seen: Counter[str] = Counter()
     unique = []
     for row in rows[:MAX_ROWS]:
@@ -104,13 +107,15 @@ def _columns(header: list[str]) -> tuple[int, int] | None:
     """The columns of the name and of the price, if this row is a price list's header."""
     named = (_column(header, one) for one in (_NAME, wording.MODEL_LABEL, wording.SKU_LABEL))
     name = next((at for at in named if at is not None), None)
+    if name is None:
+        return None
     prices = [
         at
         for at, label in enumerate(header)
         if len(label) < 40 and _PRICE.search(label.lower()) and not _NOT_PRICE.search(label.lower())
     ]
     prices.sort(key=lambda at: bool(NOT_THE_PRICE.search(_bare(header[at]))))
-    return (name, prices[0]) if name is not None and prices and name != prices[0] else None
+    return (name, prices[0]) if prices and name != prices[0] else None
 
 
 def _basis(text: str, local: str | None) -> tuple[str | None, str | None]:

@@ -1,0 +1,44 @@
+"""`tussah extract`."""
+
+import json
+from typing import Any
+
+import click
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--topic", "name", metavar="TOPIC", help="Use this topic's fields and site rules.")
+@click.option("--url", metavar="URL", help="The address that a saved file came from.")
+@click.option("--explain", is_flag=True, help="Add where each value came from, as `sources`.")
+def extract(sources: tuple[str, ...], name: str | None, url: str | None, explain: bool) -> None:
+    """Print the record of each page as a line of JSON.
+
+    A SOURCE is a web address, a saved page or document, or a WARC file. Nothing is stored.
+    The products in a price list are under `rows`. A page that cannot be read has an `error`.
+    """
+    from crawler.extract.batch import extract_all
+    from index.record import Record, id_for
+    from topics.home import Home
+    from topics.schema import Topic
+    from topics.urls import clean_url
+
+    if url and not (url := clean_url(url)):
+        raise click.BadParameter("It must begin with http:// or https://.", param_hint="--url")
+    topic = Home.find().topic(name) if name else Topic(keywords={})
+    any_read = False
+    for address, extraction, problem in extract_all(topic, sources, url):
+        line: dict[str, Any]
+        if extraction:
+            any_read = True
+            line, *rows = (record.to_json() for record in extraction.records)
+            if rows:
+                line["rows"] = rows
+            if explain:
+                line["sources"] = extraction.sources
+        else:
+            click.echo(f"{address}: {problem}", err=True)
+            line = Record(id_for(address), address, "other").to_json() | {"error": problem}
+        click.echo(json.dumps(line, ensure_ascii=False))
+    if not any_read:
+        raise click.ClickException("No page could be read.")
