@@ -60,3 +60,9 @@ class SearchRequest:
             )
         if sum(map(len, self.filters.values())) > MAX_FILTER_VALUES:
             raise BadRequest(f"At most {MAX_FILTER_VALUES} filter values may be chosen.")
+
+    @property
+    def is_new(self) -> bool:
+        """Whether this is a search as first typed, and not a page, order or filter of one."""
+        narrowed = self.filters or self.ranges or (self.price_min, self.price_max) != (None, None)
+        return self.page == 1 and self.sort == "relevance" and not narrowed

@@ -72,7 +72,7 @@ def write_postings(
 
 
 def read_block(file: IO[bytes], info: Any) -> Block:
-    offset, length = info.extent()
+    offset, (length,) = info.extent()  # Whoosh forgets to unpack the length that it reads.
     file.seek(offset)
     block = file.read(length)
     # The summary is one frame: a protocol mark and a frame mark, its length, and the frame.

@@ -1,0 +1,160 @@
+"""A topic's searchable records: what the site, the API and the commands search."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from index.catalog.database import Database
+from index.catalog.records import Records
+from index.catalog.sample import drop_stale_sample
+from index.engines.protocol import Snapshot
+from index.indexer import Indexer
+from index.ranking.signals import TopicSignals
+from index.record import Record
+from index.search.request import SearchRequest
+from index.search.result import Matches, SearchResult
+from index.search.searcher import Searcher
+from topics.errors import TussahError
+from topics.home import Home
+from topics.schema import Topic
+
+
+class UnknownTopic(TussahError):
+    pass
+
+
+class Collection:
+    """Long-lived and safe to share between threads. It notices new commits and topic edits.
+
+    It indexes only when there is no index to serve, or when `update` is called.
+    """
+
+    def __init__(self, home: Home, name: str) -> None:
+        self.home, self.name = home, name
+        self._indexer = Indexer(home, name)
+        self._lock = threading.RLock()
+        self._open_catalog()
+
+    def _open_catalog(self) -> None:
+        self.database = Database.open(self.home, self.name)
+        self.records = Records(self.database)
+        self.signals = TopicSignals(self.home, self.name, self.database, lambda: self.topic)
+        self._use(self.topic)
+        self._identity = self.database.identity()
+
+    def _use(self, topic: Topic) -> None:
+        drop_stale_sample(self.database, topic)
+        self._searcher = Searcher(topic, self.records, self.signals)
+
+    @property
+    def topic(self) -> Topic:
+        return self._indexer.file.current()
+
+    @property
+    def problem(self) -> str | None:
+        """The mistake in the topic file, while its last good version is served."""
+        self._indexer.file.current()
+        return self._indexer.file.problem
+
+    @property
+    def removed(self) -> bool:
+        """Whether the topic file is gone."""
+        return not self._indexer.file.exists()
+
+    def search(self, request: SearchRequest, visitor: str | None = None) -> SearchResult:
+        """With a visitor, the search is logged, unless it only pages, sorts or filters another."""
+        searcher, snapshot = self._current()
+        result = searcher.search(snapshot, request)
+        if visitor and request.query and request.is_new:
+            # A search that had to be mended or relaxed is no good to suggest to others.
+            found = 0 if result.relaxed or result.corrected else result.total
+            self.signals.searched(request.query, searcher.words(request.query), found, visitor)
+        return result
+
+    def matches(self, request: SearchRequest, fields: Sequence[str] = ()) -> Matches:
+        """All that a request finds, whatever its page, with the values of some fields."""
+        searcher, snapshot = self._current()
+        return searcher.matches(snapshot, request, fields)
+
+    def similar(self, record: Record, limit: int = 8) -> list[Record]:
+        searcher, snapshot = self._current()
+        return searcher.similar(snapshot, record, limit)
+
+    def suggest(self, prefix: str, limit: int = 8) -> list[str]:
+        searcher, snapshot = self._current()
+        return searcher.suggest(snapshot, prefix, limit)
+
+    def words(self, query: str) -> list[str]:
+        """The terms under which clicks on this query's results are kept."""
+        return self._searcher.words(query)
+
+    def update(self) -> int:
+        """Index what is new in the catalog. Returns the number of searchable records."""
+        with self._lock:
+            self._notice_topic()
+            return self._indexer.update()
+
+    def warm(self) -> None:
+        searcher, snapshot = self._current()
+        searcher.warm(snapshot)
+
+    def close(self) -> None:
+        self.signals.close()
+        self._indexer.close()
+        self.database.close()
+
+    def _notice_topic(self) -> None:
+        if self._searcher.topic is not self.topic:
+            with self._lock:
+                if self._searcher.topic is not (topic := self.topic):
+                    self._use(topic)
+
+    def _current(self) -> tuple[Searcher, Snapshot]:
+        self._notice_topic()
+        snapshot = self._indexer.engine.snapshot()
+        if snapshot is None or snapshot.state.identity != self._identity:
+            with self._lock:
+                self._indexer.update()
+                snapshot = self._indexer.engine.snapshot()
+                if snapshot is None:
+                    raise TussahError(f"The index of {self.name} cannot be read. Check the disk.")
+                if snapshot.state.identity != self._identity:  # The catalog was replaced.
+                    self.signals.close()
+                    self.database.close()
+                    self._open_catalog()
+        return self._searcher, snapshot
+
+
+class Collections:
+    """A home's collections, each opened once."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self._open: dict[str, Collection] = {}
+        self._lock = threading.Lock()
+
+    def names(self) -> list[str]:
+        return self.home.names()
+
+    def get(self, name: str) -> Collection:
+        """Raises UnknownTopic, or TussahError if the topic's file has never been good."""
+        collection = self._open.get(name)
+        if collection and not collection.removed:
+            return collection
+        if name not in self.names():
+            raise UnknownTopic(f"There is no topic {name!r}.")
+        with self._lock:
+            if name not in self._open:
+                self._open[name] = Collection(self.home, name)
+            return self._open[name]
+
+    def warm(self) -> None:
+        """Prepare every topic that can be opened. The others report why when they are asked for."""
+        for name in self.names():
+            with suppress(TussahError):
+                self.get(name).warm()
+
+    def close(self) -> None:
+        with self._lock:
+            while self._open:
+                self._open.popitem()[1].close()

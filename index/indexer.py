@@ -1,0 +1,163 @@
+"""Keeps a topic's index up to date with its catalog. Whichever process holds the lock works."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Protocol
+
+from filelock import FileLock
+
+from index.catalog.database import Database
+from index.catalog.records import Records
+from index.engines.opening import open_engine
+from index.engines.protocol import State
+from index.search.documents import DocumentMaker
+from index.topicfile import TopicFile
+from topics.home import Home
+from topics.schema import Topic
+from topics.text import Analyzer
+
+logger = logging.getLogger(__name__)
+
+BATCH = 1000
+# Each commit makes a segment that must later be merged, so commits should not be too frequent.
+FOLLOW_SECONDS = 1.5
+
+
+class Stop(Protocol):
+    """An event from `threading` or `multiprocessing`."""
+
+    def wait(self, timeout: float, /) -> bool: ...
+
+
+class Indexer:
+    def __init__(self, home: Home, name: str) -> None:
+        self.file = TopicFile(home, name)
+        self._home, self._name = home, name
+        self.engine = open_engine(home, name)
+        self._made_for: Topic | None = None
+
+    def update(self, *, rebuild: bool = False) -> int:
+        """Index everything committed so far. Returns the number of searchable records."""
+        # Opened each time, since a long-lived indexer may see the catalog replaced or restored.
+        with closing(Database.open(self._home, self._name)) as database:
+            records, identity = Records(database), database.identity()
+            snapshot = self.engine.snapshot()
+            wanted = State(identity, self._maker().fingerprint, records.last_change())
+            if snapshot and snapshot.state == wanted and not rebuild:
+                return snapshot.size
+            with FileLock(self._home.data(self._name) / "index.lock"):
+                self._apply(records, identity, rebuild)
+                snapshot = self.engine.snapshot()
+        return snapshot.size if snapshot else 0
+
+    def _maker(self) -> DocumentMaker:
+        topic = self.file.current()
+        if topic is not self._made_for:
+            self._made_for, self._documents = topic, DocumentMaker(topic, Analyzer(topic))
+        return self._documents
+
+    def _apply(self, records: Records, identity: int, rebuild: bool) -> None:
+        # Another process may have done the work, or the topic changed, while we waited.
+        maker, snapshot = self._maker(), self.engine.snapshot()
+        wanted = State(identity, maker.fingerprint, records.last_change())
+        position = 0
+        if snapshot and not rebuild and can_reach(snapshot.state, wanted):
+            position = snapshot.state.position
+            if position == wanted.position:
+                return
+        else:
+            rebuild = True
+        writer = self.engine.writer(rebuild=rebuild)
+        while position < wanted.position and (changes := records.changes(position, BATCH)):
+            writer.apply(
+                [maker.document(change.key, change.record) for change in changes if change.record],
+                [change.key for change in changes if not change.record],
+            )
+            position = changes[-1].number
+        writer.commit(wanted._replace(position=max(position, wanted.position)))
+
+    def close(self) -> None:
+        self.engine.close()
+
+
+def can_reach(held: State, wanted: State) -> bool:
+    """Whether applying changes can bring an index from one state to the other."""
+    return held._replace(position=wanted.position) == wanted and held.position <= wanted.position
+
+
+def catch_up(home: Home, name: str) -> int:
+    """Return when search holds everything committed so far, with the number of its records."""
+    with closing(Indexer(home, name)) as indexer:
+        return indexer.update()
+
+
+def reindex(home: Home, name: str) -> int:
+    """Build the index anew. The old one serves until the new one is whole."""
+    with closing(Indexer(home, name)) as indexer:
+        return indexer.update(rebuild=True)
+
+
+def follow(home: Home, name: str | None, stop: Stop) -> None:
+    """Apply changes as they come until `stop` is set, and then catch up. None means every topic."""
+    indexers: dict[str, Indexer] = {}
+    complaints: dict[str, str] = {}
+    stopping = False
+    while True:
+        for topic in [name] if name else home.names():
+            try:
+                if topic not in indexers:
+                    indexers[topic] = Indexer(home, topic)
+                indexers[topic].update()
+                complaints.pop(topic, None)
+            except Exception as error:  # A full disk or a broken file may be put right later.
+                if complaints.get(topic) != str(error):
+                    logger.warning("The index of %s is not up to date: %s", topic, error)
+                complaints[topic] = str(error)
+        if stopping:
+            return
+        stopping = stop.wait(FOLLOW_SECONDS)
+
+
+@contextmanager
+def following(home: Home, name: str | None = None) -> Iterator[None]:
+    """Run `follow` in a child process, which ends when this one does, however it ends.
+
+    With a name, search is up to date when the block ends without an error.
+    """
+    command = [sys.executable, "-P", "-m", __name__, os.fspath(home.root), name or ""]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
+        try:
+            yield
+            if name:
+                child.communicate(b"\n")
+                catch_up(home, name)  # Finds nothing to do, unless the child failed.
+        finally:
+            child.kill()  # Safe at any moment, since a commit is atomic.
+
+
+def _follow_for_parent(root: str, name: str) -> None:
+    stop = threading.Event()
+
+    def listen() -> None:
+        # A line asks us to finish. The pipe closing without one means that the parent is gone.
+        if not os.read(sys.stdin.fileno(), 1):
+            os._exit(1)
+        stop.set()
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if not name:
+        with suppress(AttributeError):  # Windows has no nice.
+            os.nice(10)  # Beside a server, requests come first.
+    threading.Thread(target=listen, daemon=True).start()
+    follow(Home(Path(root)), name or None, stop)
+
+
+if __name__ == "__main__":
+    _follow_for_parent(*sys.argv[1:])

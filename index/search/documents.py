@@ -1,0 +1,142 @@
+"""Turns a record into what an engine stores."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import orjson
+from xxhash import xxh3_64_hexdigest
+
+from index.engines.protocol import PRICE_BASIS, WORD, Document
+from index.record import Record
+from index.search.prices import price_basis
+from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, units
+from topics.schema import Topic
+from topics.text import Analyzer
+
+# Raise this when terms or impacts change, and every index is rebuilt.
+_VERSION = 1
+# Fields that every topic has, unless its file defines one of that name.
+BUILT_IN_FACETS = ("site", "kind", "source")
+BUILT_IN_FIELDS = (*BUILT_IN_FACETS, "filetype", "brand", "availability")
+_BREAK = "|"  # No phrase crosses it.
+
+
+class _Part(NamedTuple):
+    """BM25's term-frequency curve for one part of a record.
+
+    The usual length is a constant, so that a document's impacts never depend on the others.
+    """
+
+    most: int
+    k1: float
+    b: float
+    usual_length: int
+    # What a repeat counts for. A name says little more by saying a word twice.
+    repeat: float
+
+
+_NAME = _Part(most=180, k1=0.6, b=0.3, usual_length=16, repeat=0.3)
+_SPECS = _Part(most=40, k1=0.6, b=0.3, usual_length=40, repeat=0.3)
+_TEXT = _Part(most=35, k1=1.2, b=0.6, usual_length=300, repeat=1)
+
+
+@lru_cache(50_000)
+def _impact(part: _Part, length: int, count: int) -> int:
+    frequency = 1 + (count - 1) * part.repeat
+    damping = part.k1 * (1 - part.b + part.b * length / part.usual_length)
+    return max(1, round(part.most * frequency / (frequency + damping)))
+
+
+def _impacts(part: _Part, terms: Sequence[str], length: int) -> dict[str, int]:
+    counts = Counter(terms)
+    by_count = {count: _impact(part, length, count) for count in set(counts.values())}
+    return dict(zip(counts, map(by_count.__getitem__, counts.values()), strict=True))
+
+
+def _add(impacts: dict[str, int], more: dict[str, int]) -> dict[str, int]:
+    return impacts | more | {term: impacts[term] + more[term] for term in impacts.keys() & more}
+
+
+def _text_pairs(words: Sequence[str]) -> list[str]:
+    """The pairs that could be inside a word of a query.
+
+    Indexing every pair of running text would cost several times as much.
+    """
+    found = list(chain.from_iterable(map(inner_pairs, words)))
+    found += [
+        f"{units(left)[-1]}_{units(right)[0]}"
+        for left, right in pairwise(words)
+        if left[-1].isdecimal()
+        or right[0].isdecimal()
+        or (
+            (len(left) == 1 or len(right) == 1)
+            and left not in STOP_WORDS
+            and right not in STOP_WORDS
+        )
+    ]
+    return found
+
+
+class DocumentMaker:
+    def __init__(self, topic: Topic, analyzer: Analyzer) -> None:
+        self._words = analyzer.written_words
+        self._built_in = [name for name in BUILT_IN_FIELDS if name not in topic.fields]
+        # An index with another fingerprint was made differently, and must be rebuilt.
+        self.fingerprint = xxh3_64_hexdigest(
+            orjson.dumps([_VERSION, analyzer.known, self._built_in])
+        )
+
+    def document(self, key: int, record: Record) -> Document:
+        words = self._words(record.name)
+        sequence = all_units(words)
+        terms = [*sequence, *pairs(sequence), *(WORD + word for word in words if len(word) > 1)]
+        impacts = _impacts(_NAME, terms, len(sequence))
+        sequence.append(_BREAK)
+        if details := self._details(record):
+            terms, start = [], len(sequence)
+            for detail in details:
+                its_terms, its_units = self._analyze_detail(detail)
+                terms += its_terms
+                sequence += [*its_units, _BREAK]
+            impacts = _add(impacts, _impacts(_SPECS, terms, len(sequence) - start))
+        if record.text:
+            words = self._words(record.text)
+            its_units = all_units(words)
+            impacts = _add(impacts, _impacts(_TEXT, its_units + _text_pairs(words), len(its_units)))
+            sequence += its_units
+        price = None if record.price is None else float(record.price)
+        return Document(
+            key,
+            impacts,
+            f" {' '.join(sequence)} ",
+            self._fields(record),
+            price,
+            record.first_seen or 0,
+            record.pinned,
+        )
+
+    @staticmethod
+    def _details(record: Record) -> list[str]:
+        details = [record.brand, record.sku, *record.specs.values()]
+        details += chain.from_iterable(record.fields.values())
+        return list(dict.fromkeys(filter(None, details)))
+
+    def _analyze_detail(self, detail: str) -> tuple[list[str], list[str]]:
+        words = self._words(detail)
+        sequence = all_units(words)
+        spelled = (WORD + word for word in words if len(word) > 1 and word.isalpha())
+        return [*sequence, *pairs(sequence), *spelled], sequence
+
+    def _fields(self, record: Record) -> dict[str, tuple[str, ...]]:
+        fields = {name: tuple(dict.fromkeys(values)) for name, values in record.fields.items()}
+        for name in self._built_in:
+            if value := getattr(record, name):
+                fields[name] = (value,)
+        if record.filetype is None and record.source == "crawled":
+            fields.setdefault("filetype", ("html",))
+        if record.price is not None:
+            fields[PRICE_BASIS] = (price_basis(record.currency, record.unit),)
+        return fields

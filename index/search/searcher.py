@@ -1,0 +1,169 @@
+"""Answers requests for one version of a topic file, on whichever snapshot it is given."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from index.catalog.records import Records
+from index.engines.protocol import PRICE_BASIS, Answer, Plan, Restriction, Snapshot, State
+from index.record import Record
+from index.search.documents import DocumentMaker
+from index.search.filters import Filters
+from index.search.highlight import Highlighter
+from index.search.interpreter import Interpretation, Interpreter, enough_for
+from index.search.prices import EDGES, Comparison, bars, compare_prices
+from index.search.ranking import WINDOW, Ranked, explain, rank
+from index.search.request import MAX_QUERY_LENGTH, Range, SearchRequest
+from index.search.result import FacetValue, Hit, Matches, SearchResult
+from index.search.signals import Signals
+from index.search.suggestions import suggest
+from index.search.syntax import Query, Text, parse_query
+from index.search.vocabulary import Vocabulary
+from index.search.wording import Wording
+from topics.schema import Topic
+from topics.text import Analyzer
+
+FACET_VALUES = 30
+_PAST_QUERIES = 1000
+# A big vocabulary is slow to load and changes little, so it may lag by this much.
+_VOCABULARY_LAG = 0.02
+_VOCABULARY_SECONDS = 60
+
+
+class Searcher:
+    def __init__(self, topic: Topic, records: Records, signals: Signals) -> None:
+        self.topic = topic
+        self._records = records
+        self._signals = signals
+        self._analyzer = Analyzer(topic)
+        self._wording = Wording(topic, self._analyzer)
+        self._filters = Filters(topic)
+        self._maker = DocumentMaker(topic, self._analyzer)
+        self._comparison: tuple[State, Comparison] | None = None
+        self._known_words: tuple[State, float, Vocabulary] | None = None
+
+    def words(self, query: str) -> list[str]:
+        return self._analyzer.words(parse_query(query, self._filters.names).text)
+
+    def search(self, snapshot: Snapshot, request: SearchRequest) -> SearchResult:
+        plan, reading, words = self._plan(snapshot, request)
+        end = request.page * request.size
+        plan.limit = max(end, WINDOW) if end and request.sort == "relevance" else end
+        plan.facets = dict.fromkeys(self._filters.facets, FACET_VALUES)
+        plan.price_edges = EDGES if request.histogram else ()
+        answer = snapshot.execute(plan)
+        page = rank(answer, self._boosts(plan, answer, words), end - request.size, end)
+        facets = {}
+        for name, counts in answer.facets.items():
+            chosen = plan.selections.get(name, ())
+            facets[name] = [FacetValue(value, count, value in chosen) for value, count in counts]
+        return SearchResult(
+            answer.total,
+            self._hits(page, reading, request.explain),
+            facets,
+            bars(answer.histogram),
+            self._prices(snapshot).basis,
+            reading.relaxed,
+            reading.corrected,
+            reading.did_you_mean,
+        )
+
+    def matches(self, snapshot: Snapshot, request: SearchRequest, fields: Sequence[str]) -> Matches:
+        for name in fields:
+            self._filters.check(name)
+        plan, _, words = self._plan(snapshot, request)
+        keys, prices, values = snapshot.scan(plan, fields)
+        answer = snapshot.execute(replace(plan, limit=WINDOW))
+        if boosts := self._boosts(plan, answer, words):
+            places = {key: place for place, key in enumerate(keys[:WINDOW])}
+            order = [places[ranked.key] for ranked in rank(answer, boosts)]
+            for column in (keys, prices, *values.values()):
+                column[:WINDOW] = [column[place] for place in order]  # type: ignore[assignment]
+        return Matches(keys, prices, values, self._prices(snapshot).basis)
+
+    def similar(self, snapshot: Snapshot, record: Record, limit: int) -> list[Record]:
+        """The records of the same kind that have most of this one's name and field values."""
+        values = (value for values in record.fields.values() for value in values)
+        text = " ".join([record.name, *values])[:MAX_QUERY_LENGTH]
+        query = Query([[Text(text, quoted=False)]])
+        match = Interpreter(query, snapshot, self._wording, {}).exactly().match
+        match = match._replace(min_share=max(match.min_share // 5, 1))
+        same_kind = [] if "kind" in self.topic.fields else [Restriction("kind", [record.kind])]
+        keys = snapshot.execute(Plan(match, same_kind, limit=limit + 1)).keys
+        found = self._records.by_keys(keys)
+        return [found[key] for key in keys if key in found and found[key].id != record.id][:limit]
+
+    def suggest(self, snapshot: Snapshot, typed: str, limit: int) -> list[str]:
+        def finds(text: str) -> bool:
+            plan = self._plan(snapshot, SearchRequest(text[:MAX_QUERY_LENGTH], exact=True))[0]
+            return snapshot.execute(plan).total > 0
+
+        past = self._signals.past_queries(_PAST_QUERIES)
+        return suggest(typed, self._vocabulary(snapshot), past, finds, limit)
+
+    def warm(self, snapshot: Snapshot) -> None:
+        """Do now what the first searches would otherwise wait for."""
+        self._vocabulary(snapshot).warm()
+        self.search(snapshot, SearchRequest(price_min=0, histogram=True))
+        self.search(snapshot, SearchRequest("热身 warmupp"))
+
+    def _plan(
+        self, snapshot: Snapshot, request: SearchRequest
+    ) -> tuple[Plan, Interpretation, list[str]]:
+        query = parse_query(request.query, self._filters.names)
+        words = self._analyzer.words(query.text)
+        interpreter = Interpreter(query, snapshot, self._wording, self._signals.word_weights(words))
+        if request.exact:
+            reading = interpreter.exactly()
+        else:
+            reading = interpreter.generously(
+                request.query, lambda: self._vocabulary(snapshot), enough_for(snapshot.size)
+            )
+        plan = Plan(
+            reading.match,
+            self._filters.restrictions(snapshot, query.conditions, request.ranges),
+            self._filters.selections(snapshot, request.filters),
+            self._prices(snapshot).factors,
+            Range(request.price_min, request.price_max),
+            request.sort,
+        )
+        return plan, reading, words
+
+    def _boosts(self, plan: Plan, answer: Answer, words: Sequence[str]) -> dict[str, np.ndarray]:
+        if plan.sort != "relevance" or not answer.keys:
+            return {}
+        return dict(self._signals.boosts(words, np.array(answer.keys[:WINDOW], np.int64)))
+
+    def _hits(self, page: list[Ranked], reading: Interpretation, explained: bool) -> list[Hit]:
+        records = self._records.by_keys([ranked.key for ranked in page])
+        highlighter = Highlighter(reading.words)
+        hits = []
+        for ranked in page:
+            if record := records.get(ranked.key):
+                name, snippet = highlighter.mark(record.name), highlighter.snippet(record)
+                hit = Hit(ranked.key, record, name, snippet, ranked.score)
+                if explained:
+                    hit.explanation = explain(reading, self._maker.document(0, record), ranked)
+                hits.append(hit)
+        return hits
+
+    def _prices(self, snapshot: Snapshot) -> Comparison:
+        known = self._comparison
+        if known is None or known[0] != snapshot.state:
+            comparison = compare_prices(self.topic.prices, snapshot.values(PRICE_BASIS))
+            known = self._comparison = snapshot.state, comparison
+        return known[1]
+
+    def _vocabulary(self, snapshot: Snapshot) -> Vocabulary:
+        if known := self._known_words:
+            state, loaded, vocabulary = known
+            near = abs(snapshot.state.position - state.position) < _VOCABULARY_LAG * snapshot.size
+            if state == snapshot.state or (
+                near and time.monotonic() < loaded + _VOCABULARY_SECONDS
+            ):
+                return vocabulary
+        vocabulary = Vocabulary(snapshot.vocabulary(), self._wording.listed)
+        self._known_words = snapshot.state, time.monotonic(), vocabulary
+        return vocabulary

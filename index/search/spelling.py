@@ -1,0 +1,158 @@
+"""Guesses what was meant by words that find too little: typos, spacing, pinyin and homophones."""
+
+import math
+from collections.abc import Container, Iterator, Sequence
+
+import rjieba
+
+from index.search.clauses import Weigher
+from index.search.pinyin import sounds
+from index.search.terms import STOP_WORDS, units
+from index.search.vocabulary import Vocabulary
+from index.search.wording import Alternative
+from topics.text import is_han
+
+# What one edit costs, in the logarithm of how many records have a word.
+_EDIT_COST = 4
+_MAX_WORDS = 12  # Each word costs look-ups, and a longer query has other words to go by.
+_MAX_WORD_LENGTH = 40
+_MAX_CANDIDATES = 6
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and not is_han(word) and len(word) <= _MAX_WORD_LENGTH
+
+
+class Speller:
+    def __init__(
+        self, vocabulary: Vocabulary, weigher: Weigher, listed: Container[str], words: Sequence[str]
+    ) -> None:
+        self._vocabulary = vocabulary
+        self._frequency = weigher.frequency
+        self._listed = listed
+        self._words = words[:_MAX_WORDS]
+
+    def repairs(self) -> list[Alternative]:
+        """Mend the words that the collection does not have."""
+        found: list[Alternative] = []
+        place = 0
+        while place < len(self._words):
+            word = self._words[place]
+            repair = None
+            if is_han(word):
+                repair = self._homophone(place)
+            elif _is_plain(word) and word not in self._listed:
+                repair = self._spaced_pinyin(place) or self._unknown(place)
+            found += [repair] if repair else []
+            place = repair.end if repair else place + 1
+        return found
+
+    def doubts(self) -> Iterator[Alternative]:
+        """Other words for ones that exist, but that fit their neighbours badly or find nothing."""
+        for place, word in enumerate(self._words):
+            if _is_plain(word) and len(word) > 2 and word not in STOP_WORDS:
+                if word not in self._listed and not self._fit(place, word):
+                    others = self._candidates(word, edits=1)
+                    best = max(others, key=lambda other: self._fit(place, other), default=None)
+                    if best and self._fit(place, best) > 1:
+                        yield Alternative(place, place + 1, [best])
+
+    def same_sounds(self) -> Iterator[Alternative]:
+        """Chinese words that sound like ones that the collection lacks."""
+        for place, word in enumerate(self._words):
+            if is_han(word) and self._lacks_pair(word):
+                for sound in sounds(word)[:1]:
+                    if (other := self._vocabulary.from_pinyin(sound)) and other != [word]:
+                        yield Alternative(place, place + 1, other)
+
+    def _count(self, word: str) -> int:
+        return self._frequency(units(word)[0])
+
+    def _together(self, left: str, right: str) -> int:
+        return self._frequency(f"{units(left)[-1]}_{units(right)[0]}")
+
+    def _fit(self, place: int, word: str) -> int:
+        """How often `word` stands next to the neighbours of the query's word at `place`."""
+        before, after = self._words[max(place - 1, 0) : place], self._words[place + 1 : place + 2]
+        return sum(
+            [self._together(other, word) for other in before if other not in STOP_WORDS]
+            + [self._together(word, other) for other in after if other not in STOP_WORDS]
+        )
+
+    def _candidates(self, word: str, edits: int) -> dict[str, int]:
+        """The likeliest words within some edits, with how many. First letters are seldom wrong."""
+        found = self._vocabulary.spelled_like(word, edits, same_start=True)
+        if len(word) > 4 and not any(distance == 1 for _, distance in found):
+            found += self._vocabulary.spelled_like(word, 1, same_start=False)
+        found.sort(key=lambda item: (item[1], -self._vocabulary.counts[item[0]]))
+        return {other: n for other, n in found[:_MAX_CANDIDATES] if units(other) != units(word)}
+
+    def _unknown(self, place: int) -> Alternative | None:
+        word = self._words[place]
+        if len(word) < 4 or self._count(word):
+            return None
+        guesses: list[tuple[float, list[str]]] = []
+        for other, edits in self._candidates(word, 1 if len(word) < 6 else 2).items():
+            if count := self._count(other):
+                evidence = math.log(count) + 2 * math.log1p(self._fit(place, other))
+                guesses.append((evidence - _EDIT_COST * edits, [other]))
+        for cut in range(2, len(word) - 1):
+            halves = [word[:cut], word[cut:]]
+            if all(half in self._vocabulary.counts for half in halves):
+                if count := self._together(*halves):
+                    guesses.append((2 * math.log(count) - _EDIT_COST / 2, halves))
+        if chinese := self._vocabulary.from_pinyin(word):
+            count = min(map(self._vocabulary.counts.__getitem__, chinese))
+            guesses.append((math.log(count), chinese))
+        return Alternative(place, place + 1, max(guesses)[1]) if guesses else None
+
+    def _spaced_pinyin(self, start: int) -> Alternative | None:
+        """Syllables typed apart: si chou."""
+        end = start
+        while end < len(self._words) and _is_plain(word := self._words[end]) and len(word) <= 6:
+            end += 1
+        run = self._words[start:end]
+        if len(run) < 2 or all(map(self._together, run, run[1:])):
+            return None
+        chinese = self._vocabulary.from_pinyin("".join(run))
+        return Alternative(start, end, chinese) if chinese else None
+
+    def _lacks_pair(self, text: str) -> bool:
+        return not all(map(self._together, text, text[1:]))
+
+    def _homophone(self, start: int) -> Alternative | None:
+        """One wrong character with the right sound, as input methods make them.
+
+        The slip breaks a word in pieces, so the next word is tried with this one. A real word is
+        never replaced: it is not a slip just because this collection lacks it.
+        """
+        for end in (start + 1, start + 2):
+            pieces = self._words[start:end]
+            if end > len(self._words) or not is_han(pieces[-1]):
+                break
+            text = "".join(pieces)
+            doubtful = "".join(
+                "-" * len(piece) if self._is_real(piece) else piece for piece in pieces
+            )
+            guesses = [
+                (len(other), self._vocabulary.counts[other], left, other)
+                for place, character in enumerate(doubtful)
+                if character != "-" and self._stands_alone(text, place)
+                for left in range(max(place - 3, 0), place + 1)
+                for right in range(max(place + 1, left + 2), min(left + 4, len(text)) + 1)
+                if end == start + 1 or (left, right) == (0, len(text))
+                for other in self._vocabulary.one_homophone_away(text[left:right], place - left)
+            ]
+            if guesses:
+                length, _, left, other = max(guesses)
+                mended = [text[:left], other, text[left + length :]]
+                return Alternative(start, end, list(filter(None, mended)))
+        return None
+
+    def _is_real(self, word: str) -> bool:
+        return len(word) > 1 and (word in self._listed or bool(rjieba.has_word(word)))
+
+    def _stands_alone(self, text: str, place: int) -> bool:
+        """Whether no record has the character beside either of its neighbours here."""
+        around = text[max(place - 1, 0) : place + 2]
+        return len(around) > 1 and not any(map(self._together, around, around[1:]))

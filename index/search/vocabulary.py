@@ -1,0 +1,95 @@
+"""The collection's words, found by spelling, by sound and by their beginning."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from heapq import nlargest
+
+from index.search.pinyin import readings, sounds
+from topics.text import is_han
+
+_LAST = "\U0010ffff"
+
+
+def _starting(ordered: Sequence[str], prefix: str) -> Sequence[str]:
+    return ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + _LAST)]
+
+
+class Vocabulary:
+    """Each table is built when it is first needed."""
+
+    def __init__(self, counts: dict[str, int], listed: Iterable[str]) -> None:
+        self.counts = {word: 1 for word in listed if word.isalpha()} | counts
+
+    def warm(self) -> None:
+        for table in ("_alphabetic", "_by_reading", "_sounds"):
+            getattr(self, table)
+
+    @cached_property
+    def _ordered(self) -> list[str]:
+        return sorted(self.counts)
+
+    @cached_property
+    def _chinese(self) -> list[str]:
+        return list(filter(is_han, self.counts))
+
+    @cached_property
+    def _alphabetic(self) -> list[str]:
+        return [word for word in self._ordered if word.isalpha() and not is_han(word)]
+
+    @cached_property
+    def _by_reading(self) -> dict[str, list[str]]:
+        characters: dict[str, list[str]] = {}
+        for character in sorted(set("".join(self._chinese))):
+            for reading in readings(character)[:2]:
+                characters.setdefault(reading, []).append(character)
+        return characters
+
+    @cached_property
+    def _by_sound(self) -> dict[str, str]:
+        """The commonest word for each sound."""
+        rarest_first = sorted(self._chinese, key=self.counts.__getitem__)
+        return {sound: word for word in rarest_first for sound in sounds(word)}
+
+    @cached_property
+    def _sounds(self) -> list[str]:
+        return sorted(self._by_sound)
+
+    def spelled_like(self, word: str, edits: int, same_start: bool) -> list[tuple[str, int]]:
+        """The words within `edits` insertions, deletions, changes or swaps, with how many."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        choices = _starting(self._alphabetic, word[0] if same_start else "")
+        found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)
+        return [(other, int(distance)) for other, distance, _ in found if distance]
+
+    def one_homophone_away(self, word: str, place: int) -> Iterator[str]:
+        """The words that have, at `place`, another character with the same sound."""
+        before, after = word[:place], word[place + 1 :]
+        for reading in readings(word[place])[:1]:
+            for character in self._by_reading.get(reading, ()):
+                if (other := before + character + after) in self.counts and other != word:
+                    yield other
+
+    def from_pinyin(self, typed: str) -> list[str] | None:
+        """The fewest, and then commonest, words that sound like all of `typed`."""
+        if not self._chinese:
+            return None
+        best: dict[int, list[str]] = {0: []}
+        for end in range(1, len(typed) + 1):
+            ways = [
+                [*words, self._by_sound[typed[start:end]]]
+                for start, words in best.items()
+                if typed[start:end] in self._by_sound
+            ]
+            if ways:
+                best[end] = max(ways, key=lambda w: (-len(w), min(map(self.counts.__getitem__, w))))
+        return best.get(len(typed))
+
+    def completions(self, prefix: str, limit: int) -> list[str]:
+        """The commonest words that begin with `prefix`, or whose pinyin does."""
+        words = list(_starting(self._ordered, prefix))
+        if prefix.isascii() and self._chinese:
+            words += [self._by_sound[sound] for sound in _starting(self._sounds, prefix)]
+        return nlargest(limit, dict.fromkeys(words), key=self.counts.__getitem__)

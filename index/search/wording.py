@@ -1,0 +1,68 @@
+"""A query's words, and the other ways in which the topic says them."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import rjieba
+
+from index.search.terms import STOP_WORDS, all_units, units
+from topics.schema import Topic
+from topics.text import Analyzer, is_han, listed_words
+
+
+class Alternative(NamedTuple):
+    """Words that may stand in for a query's words from `start` up to `end`."""
+
+    start: int
+    end: int
+    words: Sequence[str]
+
+
+@lru_cache(20_000)
+def _parts(word: str) -> Sequence[str]:
+    """A compound such as 真丝围巾 should also find its words apart."""
+    if len(word) < 4 or not is_han(word):
+        return [word]
+    parts: list[str] = rjieba.cut(word, False)
+    return parts if min(map(len, parts)) > 1 else [word]
+
+
+def _is_stray(word: str) -> bool:
+    return len(word) == 1 and is_han(word) and word not in STOP_WORDS
+
+
+class Wording:
+    def __init__(self, topic: Topic, analyzer: Analyzer) -> None:
+        self._analyzer = analyzer
+        # The topic's own words are spelled right, and are worth suggesting.
+        self.listed = frozenset(listed_words(topic))
+        self._synonyms: dict[tuple[str, ...], list[list[str]]] = {}
+        for group in topic.synonyms:
+            spellings = {
+                tuple(all_units(words)): words for words in map(self.words, group) if words
+            }
+            for key in spellings:
+                others = self._synonyms.setdefault(key, [])
+                others += [w for k, w in spellings.items() if k != key and w not in others]
+        self._beginnings = {key[:end] for key in self._synonyms for end in range(1, len(key) + 1)}
+
+    def words(self, text: str) -> list[str]:
+        words: list[str] = []
+        for stray, run in groupby(self._analyzer.written_words(text), _is_stray):
+            if stray:  # Single characters in a row are mostly a word that the dictionary lacks.
+                words.append("".join(run))
+            else:
+                words += [part for word in run for part in _parts(word)]
+        return words
+
+    def synonyms(self, words: Sequence[str]) -> Iterator[Alternative]:
+        for start in range(len(words) if self._synonyms else 0):
+            key: tuple[str, ...] = ()
+            for end in range(start + 1, len(words) + 1):
+                key += units(words[end - 1])
+                if key not in self._beginnings:
+                    break
+                for other in self._synonyms.get(key, ()):
+                    yield Alternative(start, end, other)

@@ -1,0 +1,103 @@
+"""`tussah search`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import tussah
+from index.search.request import SORTS
+
+if TYPE_CHECKING:
+    from index.search.result import Hit, Marked, SearchResult
+
+_FACET_VALUES = 6
+# Crawled text must not move the cursor or recolour the terminal.
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
+
+
+@click.command()
+@click.argument("topic")
+@click.argument("query", nargs=-1)
+@click.option("-f", "--filter", "chosen", multiple=True, metavar="FIELD=VALUE", help="Repeatable.")
+@click.option("--price-min", type=float, help="The lowest price.")
+@click.option("--price-max", type=float, help="The highest price.")
+@click.option("--sort", type=click.Choice(SORTS), default="relevance", help="The order.")
+@click.option("--page", default=1, help="The page to show.")
+@click.option("--size", default=10, show_default=True, help="Results on a page.")
+@click.option("--exact", is_flag=True, help="Every word as typed: no corrections, no relaxing.")
+@click.option("--explain", is_flag=True, help="Show the parts of each score.")
+@click.option("--json", "as_json", is_flag=True, help="Print what the API would answer.")
+def search(
+    topic: str, query: tuple[str, ...], chosen: tuple[str, ...], as_json: bool, **options: Any
+) -> None:
+    """Search a topic. With no QUERY, browse it.
+
+    Quote a query that has operators: tussah search silk '"mulberry silk" -scarf'
+    """
+    filters: dict[str, list[str]] = {}
+    for choice in chosen:
+        name, equals, value = choice.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{choice!r} is not FIELD=VALUE.", param_hint="--filter")
+        filters.setdefault(name, []).append(value)
+    with tussah.open(topic) as library:
+        result = library.search(" ".join(query), filters=filters, **options)
+    if as_json:
+        import orjson
+
+        click.echo(orjson.dumps(result.to_json()).decode())
+    else:
+        by_price = "price" in options["sort"] or options["price_min"] or options["price_max"]
+        first = (options["page"] - 1) * options["size"] + 1
+        click.echo("\n".join(_lines(result, first, bool(by_price))))
+
+
+def _plain(text: str) -> str:
+    return text.translate(_CONTROLS)
+
+
+def _styled(marked: "Marked") -> str:
+    return "".join(
+        click.style(_plain(text), bold=True) if matches else _plain(text)
+        for text, matches in marked.pieces()
+    )
+
+
+def _lines(result: "SearchResult", first: int, by_price: bool) -> Iterator[str]:
+    yield f"{result.total:,} result{'' if result.total == 1 else 's'}"
+    if result.corrected:
+        yield f"Including results for: {_plain(result.corrected)}"
+    if result.relaxed:
+        yield "Too few have every word, so some have only part of the query."
+    if result.did_you_mean:
+        yield f"Did you mean: {_plain(result.did_you_mean)}"
+    if by_price and result.prices:
+        currency = f" in {result.prices.currency}" if result.prices.currency else ""
+        others = " Others count as unpriced." if result.prices.partial else ""
+        yield _plain(f"Prices are compared{currency} per {result.prices.unit}.{others}")
+    for number, hit in enumerate(result.hits, first):
+        yield ""
+        yield from _hit_lines(number, hit)
+    if result.total:
+        yield ""
+    for name, values in result.facets.items():
+        if len(values) > 1:
+            counts = (f"{value} ({count})" for value, count, _ in values[:_FACET_VALUES])
+            yield _plain(f"{name}: {', '.join(counts)}")
+
+
+def _hit_lines(number: int, hit: "Hit") -> Iterator[str]:
+    record = hit.record
+    yield f"{number}. {_styled(hit.name)}"
+    if record.price is not None:
+        amount = f"{record.price:f}" + (f"–{record.price_max:f}" if record.price_max else "")
+        unit = f"/{record.unit}" if record.unit else ""
+        yield _plain(f"   {amount} {record.currency or ''}".rstrip() + unit)
+    if hit.snippet.text:
+        yield f"   {_styled(hit.snippet)}"
+    yield click.style(_plain(f"   {record.url or record.id}"), dim=True)
+    if hit.explanation is not None:
+        yield f"   score {hit.score:.3f}" + (", pinned" if record.pinned else "")
+        for name, part in hit.explanation.items():
+            yield _plain(f"   {part:+11.3f}  {name}")

@@ -1,0 +1,75 @@
+"""What `tussah.open` returns."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from index.collection import Collection
+from index.record import Record
+from index.search.request import DEFAULT_SIZE, Range, SearchRequest, Sort
+from index.search.result import SearchResult
+from index.search.suggestions import DEFAULT_SUGGESTIONS
+from topics.errors import TussahError
+from topics.home import Home
+
+
+class Library:
+    """One topic's records. Each search sees all that was committed before it."""
+
+    def __init__(self, topic: str, home: str | os.PathLike[str] | None) -> None:
+        if home is not None and not (Path(home) / "topics").is_dir():
+            raise TussahError(f"{home} is not a Tussah home: it has no topics folder.")
+        found = Home.find() if home is None else Home(Path(home).resolve())
+        self._collection = Collection(found, topic)
+
+    def search(
+        self,
+        query: str = "",
+        *,
+        filters: Mapping[str, str | Sequence[str]] | None = None,
+        ranges: Mapping[str, tuple[float | None, float | None]] | None = None,
+        price_min: float | None = None,
+        price_max: float | None = None,
+        sort: Sort = "relevance",
+        page: int = 1,
+        size: int = DEFAULT_SIZE,
+        exact: bool = False,
+        histogram: bool = False,
+        explain: bool = False,
+    ) -> SearchResult:
+        request = SearchRequest(
+            query=query,
+            filters={n: [v] if isinstance(v, str) else v for n, v in (filters or {}).items()},
+            ranges={name: Range(*ends) for name, ends in (ranges or {}).items()},
+            price_min=price_min,
+            price_max=price_max,
+            sort=sort,
+            page=page,
+            size=size,
+            exact=exact,
+            histogram=histogram,
+            explain=explain,
+        )
+        self._collection.update()
+        return self._collection.search(request)
+
+    def suggest(self, typed: str, size: int = DEFAULT_SUGGESTIONS) -> list[str]:
+        self._collection.update()
+        return self._collection.suggest(typed, size)
+
+    def get(self, record_id: str) -> Record | None:
+        return self._collection.records.get(record_id)
+
+    def records(self) -> Iterator[Record]:
+        """Every searchable record, in the order first stored."""
+        return self._collection.records.where()
+
+    def close(self) -> None:
+        self._collection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

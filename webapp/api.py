@@ -1,0 +1,99 @@
+"""The JSON API."""
+
+from typing import Any
+
+import orjson
+from flask import Blueprint, Response, current_app, request
+from werkzeug.exceptions import HTTPException
+
+from index.collection import Collection, Collections, UnknownTopic
+from index.search.request import MAX_QUERY_LENGTH, BadRequest
+from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
+from index.usage.visitors import visitor_of
+from topics.errors import TussahError
+from webapp.openapi import describe
+from webapp.params import parse_request, whole_number
+
+blueprint = Blueprint("api", __name__, url_prefix="/api")
+
+
+def _json(data: Any, status: int = 200) -> Response:
+    return Response(orjson.dumps(data), status, content_type="application/json")
+
+
+def _collections() -> Collections:
+    collections: Collections = current_app.extensions["collections"]
+    return collections
+
+
+def _collection(topic: str) -> Collection:
+    return _collections().get(topic)
+
+
+@blueprint.get("/")
+def topics() -> Response:
+    listed = []
+    for name in _collections().names():
+        try:
+            topic = _collection(name).topic
+        except TussahError:
+            continue
+        fields = {
+            key: {"title": field.title or key, "unit": field.unit, "facet": field.facet}
+            for key, field in topic.fields.items()
+        }
+        listed.append({"name": name, "title": topic.title or name, "fields": fields})
+    return _json({"topics": listed})
+
+
+@blueprint.get("/openapi.json")
+def openapi() -> Response:
+    return _json(describe(request.script_root))
+
+
+@blueprint.get("/<topic>/search")
+def search(topic: str) -> Response:
+    visitor = visitor_of(request.remote_addr) if request.method == "GET" else None
+    return _json(_collection(topic).search(parse_request(request.args), visitor).to_json())
+
+
+@blueprint.get("/<topic>/suggest")
+def suggest(topic: str) -> Response:
+    collection, typed = _collection(topic), request.args.get("q", "")
+    size = whole_number(request.args, "size", DEFAULT_SUGGESTIONS)
+    if not 1 <= size <= MAX_SUGGESTIONS:
+        raise BadRequest(f"size must be from 1 to {MAX_SUGGESTIONS}.")
+    if len(typed) > MAX_QUERY_LENGTH:
+        raise BadRequest(f"A query may have at most {MAX_QUERY_LENGTH} characters.")
+    return _json({"suggestions": collection.suggest(typed, size)})
+
+
+@blueprint.get("/<topic>/records/<path:record_id>")
+def record(topic: str, record_id: str) -> Response:
+    found = _collection(topic).records.get(record_id)
+    if found is None:
+        return _json({"error": f"There is no record {record_id!r}."}, 404)
+    return _json(found.to_json())
+
+
+@blueprint.route("/<path:_>", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
+def unknown(_: str) -> Response:
+    if request.method not in ("GET", "HEAD"):
+        response = _json({"error": "The API only reads. Use GET."}, 405)
+        response.headers["Allow"] = "GET, HEAD"
+        return response
+    return _json({"error": "There is no such address. /api/openapi.json lists them."}, 404)
+
+
+@blueprint.errorhandler(TussahError)
+def refuse(error: TussahError) -> Response:
+    if isinstance(error, BadRequest | UnknownTopic):
+        return _json({"error": str(error)}, 400 if isinstance(error, BadRequest) else 404)
+    # The message may name files and quote settings, which are not for visitors.
+    current_app.logger.error("%s", error)
+    return _json({"error": "This topic is not available. The server's log says why."}, 503)
+
+
+@blueprint.errorhandler(HTTPException)
+def fail(error: HTTPException) -> Response:
+    return _json({"error": error.description}, error.code or 500)
