@@ -143,6 +143,15 @@ def _unit_of(match: re.Match[str]) -> str | None:
     return unit_name(first[1]) if first else None
 
 
+def find_basis(heading: str, local: str | None = None) -> tuple[str | None, str | None]:
+    """The currency and unit that a heading such as 单价(元/米) or "Price, USD per kg" names."""
+    heading = tidy(heading)
+    words = re.findall(r"\b[A-Z]{3}\b|[A-Z]{0,2}[$€£¥]|[美欧港日]?元(?![月旦年])|人民币", heading)
+    currency = next(filter(None, (currency_code(word, local) for word in words)), None)
+    unit = re.search(rf"(?:/|per |每) ?({_UNIT})", heading.lower())
+    return currency, unit_name(unit[1]) if unit else None
+
+
 def find_min_order(text: str) -> tuple[Decimal, str | None] | None:
     """The minimum order that tidied text states, and its unit."""
     if not (match := _MIN_ORDER.search(text)):
@@ -160,9 +169,10 @@ def find_tiers(text: str, amounts: list[Money]) -> tuple[tuple[PriceTier, ...], 
     quantities = [
         match
         for match in _QUANTITY.finditer("".join(rest))
-        if match["unit"] or match["sign"] or match["high"] or match["more"]
+        if match["unit"] or match["sign"] or match["high"] or match["more"] or match["up"]
     ]
-    if len(amounts) < 2 or len(quantities) != len(amounts):
+    units = {unit_name(match["unit"]) for match in quantities if match["unit"]}
+    if len(amounts) < 2 or len(quantities) != len(amounts) or len(units) > 1:
         return (), None
     tiers: list[PriceTier] = []
     for money, match in zip(amounts, quantities, strict=True):
@@ -177,7 +187,7 @@ def find_tiers(text: str, amounts: list[Money]) -> tuple[tuple[PriceTier, ...], 
     # A price that rises with quantity is that of a bigger pack.
     if prices != sorted(prices, reverse=True) or len({tier[1] for tier in tiers}) < len(tiers):
         return (), None
-    return tuple(tiers), next((unit_name(m["unit"]) for m in quantities if m["unit"]), None)
+    return tuple(tiers), units.pop() if units else None
 
 
 def parse_price(text: str, local: str | None = None) -> Price:

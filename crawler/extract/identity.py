@@ -22,7 +22,7 @@ _NO_BRAND = re.compile(
     r"其[他它]|无|无品牌|other|others|none|n/a|unbranded|generic|https?:.*", re.I
 )
 _NOT_A_PHOTO = re.compile(
-    r"logo|icon|sprite|banner|avatar|qr_?code|erweima|blank|spacer|pixel|loading|placeholder|badge|\.svg|\.gif",
+    r"logo|icon|sprite|banner|avatar|qr_?code|erweima|blank|spacer|pixel|loading|placeholder|badge|\.gif",
     re.IGNORECASE,
 )
 _PHOTO_AREA = re.compile(r"product|goods|gallery|main|zoom|big|preview|photo|pic|detail", re.I)
@@ -52,7 +52,7 @@ def find_sku(
     return strongest(
         clue._replace(weight=clue.weight + 1.5 * (clue.source != "URL" and _is_in(clue.value, url)))
         for clue in clues
-        if len(clue.value) <= MAX_SKU
+        if len(clue.value) <= MAX_SKU and ", " not in clue.value
     )
 
 
@@ -69,7 +69,9 @@ def _labelled_codes(layout: Layout, specs: dict[str, str], url: str) -> Iterator
         if not code or key in seen or not (code[0] == value or value[code.end()] == " "):
             continue
         has_digit = any(map(str.isdigit, code[0]))
-        if wording.SKU_LABEL.fullmatch(key) and (has_digit or code[0].isupper()):
+        if wording.SKU_LABEL.fullmatch(key) and (
+            has_digit or (code[0] == value and value.isupper())
+        ):
             weight = 3.5 if len(key) > 4 or not key.isascii() or key == "sku" else 3
         elif wording.MODEL_LABEL.fullmatch(key) and has_digit and code[0] == value:
             weight = 1
@@ -120,6 +122,7 @@ def shown_image(layout: Layout, name: str, tree: LexborHTMLParser) -> Clue | Non
             + 3 * (share_in(squeeze(attrs.get("alt") or ""), squeeze(name)) > 0.8)
             + 1.5 * _in_photo_area(node)
             + (side >= 250)
+            - 2.5 * (".svg" in source)
             - 1.5
             * (
                 layout.blocks[place].aside

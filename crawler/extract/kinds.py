@@ -7,6 +7,7 @@ from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup
 from crawler.extract.pricing import Chosen
 from crawler.extract.specs import label_key
+from crawler.extract.stock import sold_out_notice
 from crawler.page import Page, obstacles
 from crawler.page.model import HEADINGS
 from index.record import Kind
@@ -56,53 +57,76 @@ def product_evidence(
     fields: int,
 ) -> dict[str, float]:
     """Each sign for or against, with its weight. `fields` counts specs that the topic knows."""
-    page, address, shown = layout.page, _address(layout.page), chosen.shown
+    signs = _offer_signs(layout, chosen, can_buy) | _content_signs(layout, specs, fields)
+    page = layout.page
+    social = page.meta.get("og:type", "").lower()
+    product_url = bool(_PRODUCT_URL.search(_address(page)))
+    signs |= {
+        "product markup": 3.5 * markup.product,
+        "OpenGraph type": 2.0 * bool(re.search(r"product(?!\.group)|item$", social)),
+        "a product's address": 1.0 * product_url,
+        "a seller's title": 0.8 * bool(wording.SELLING_TITLE.search(page.title.lower())),
+        "a home page": -3.0 * _is_home(page),
+        "a list's address": -1.5 * (not product_url and bool(_LIST_URL.search(_address(page)))),
+        "other products come first": (-1.0 if signs["a product code"] else -3.0)
+        * _cards_lead(layout, chosen),
+        "no name": -1.0 * (layout.headline is None),
+    }
+    if not markup.product:
+        signs["list markup"] = -2.0 * (bool(markup.types & _LISTS) or markup.others >= MANY)
+        signs["a list's controls"] = -1.5 * _has_sorting(layout, 25)
+        signs["an article's marks"] = -2.0 * (not can_buy and _is_marked_article(page, markup))
+    return {sign: weight for sign, weight in signs.items() if weight}
+
+
+def _offer_signs(layout: Layout, chosen: Chosen, can_buy: bool) -> dict[str, float]:
+    price, shown = chosen.price, chosen.shown
+    close = shown is not None and layout.headline is not None and layout.distance(shown.place) <= 6
+    signs = {
+        "a price": bool(price.amount) * (2.0 if shown and shown.score >= 4.5 else 1.2),
+        "a price by the name": 1.0 * (close and _prose_share(layout.page) < 0.8),
+        "terms of trade": 1.5 * bool(price.min_order or price.negotiable),
+    }
+    if can_buy:
+        return signs | {"a buy button": 1.8}
+    if layout.buy_buttons or sold_out_notice(layout):
+        return signs | {"not on sale now": 1.5}
+    short = (block.text.lower() for _, block in layout.near(400) if len(block.text) < 40)
+    return signs | {"an enquiry button": 1.0 * any(map(wording.ENQUIRE.search, short))}
+
+
+def _content_signs(layout: Layout, specs: dict[str, str], fields: int) -> dict[str, float]:
     keys = [label_key(label) for label in specs]
-    coded = any(wording.SKU_LABEL.fullmatch(k) or wording.MODEL_LABEL.fullmatch(k) for k in keys)
     goods = sum(
         bool(wording.GOODS_LABEL.fullmatch(k) or wording.BRAND_LABEL.fullmatch(k)) for k in keys
     )
-    short = [block.text.lower() for _, block in layout.near(400) if len(block.text) < 40]
-    social = page.meta.get("og:type", "").lower()
-    cards = [card for card in layout.cards if not page.blocks[card.start].aside]
-    first_card = next((card.start for card in cards if card.start > (layout.headline or 0)), None)
-    own_first = shown is not None and first_card is not None and shown.place < first_card
-    product_url = bool(_PRODUCT_URL.search(address))
-    signs = {
-        "product markup": 3.0 * markup.product,
-        "OpenGraph type": 1.5 * bool(re.search(r"product(?!\.group)|item$", social)),
-        "a price": 0.0 if not chosen.price.amount else 2.0 if shown and shown.score >= 4.5 else 1.2,
-        "a price by the name": 1.0
-        * bool(
-            shown
-            and layout.headline is not None
-            and layout.distance(shown.place) <= 6
-            and not _prose_share(page) > 0.8
-        ),
-        "terms of trade": 1.5 * bool(chosen.price.min_order or chosen.price.negotiable),
-        "a buy button": 1.8 * can_buy,
-        "an enquiry button": 1.0 * (not can_buy and any(map(wording.ENQUIRE.search, short))),
-        "a product code": 1.0 * coded,
+    coded = any(wording.SKU_LABEL.fullmatch(k) or wording.MODEL_LABEL.fullmatch(k) for k in keys)
+    # Tabs above the details often look like a menu.
+    short = (label_key(b.text) for b in layout.blocks[layout.headline or 0 :] if len(b.text) < 30)
+    return {
+        "a product code": 1.3 * coded,
         "specs of goods": min(2.0, 0.6 * max(goods, fields)),
-        "a details section": 1.0
-        * any(map(wording.DETAILS.fullmatch, (line.strip(" :：") for line in short))),
-        "a product's address": 1.0 * product_url,
-        "a home page": -3.0 * _is_home(page),
-        "a list's address": -1.5 * (not product_url and bool(_LIST_URL.search(address))),
-        "other products come first": -2.5
-        * (
-            len(cards) >= MANY
-            and first_card is not None
-            and not own_first
-            and layout.distance(first_card) < 80
-        ),
-        "list markup": -2.0
-        * (not markup.product and (bool(markup.types & _LISTS) or markup.others >= MANY)),
-        "an article's marks": -1.5
-        * (not markup.product and not can_buy and _is_marked_article(page, markup)),
-        "no name": -1.0 * (layout.headline is None),
+        "a details section": 1.0 * any(map(wording.DETAILS.fullmatch, short)),
     }
-    return {sign: weight for sign, weight in signs.items() if weight}
+
+
+def _cards_lead(layout: Layout, chosen: Chosen) -> bool:
+    """Whether a list of other products follows the headline before any price of its own."""
+    start = layout.headline or 0
+    cards = [c for c in layout.cards if c.start > start and not layout.blocks[c.start].aside]
+    if len(cards) < MANY or (chosen.shown and chosen.shown.place < cards[0].start):
+        return False
+    between = [b for b in layout.blocks[start : cards[0].start] if b.text and not b.chrome]
+    return len(between) < 30
+
+
+def _has_sorting(layout: Layout, lines: int) -> bool:
+    return any(
+        len(block.text) < 60
+        and wording.SORTING.search(block.text.lower())
+        and layout.distance(place) < lines
+        for place, block in enumerate(layout.blocks)
+    )
 
 
 def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, str]:
@@ -122,14 +146,18 @@ def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, str]:
     linked = sum(len(link.anchor.encode()) for block in own for link in block.links)
     links = sum(len(block.links) for block in own)
     marked = _is_marked_article(page, markup)
+    run = _longest_run(layout)
     if cards >= 2 and prose < (150 if marked or cards < MANY else 600) * cards:
         return "listing", f"{cards} priced links to other pages"
     if markup.types & _LISTS or (markup.others >= MANY and not marked):
         return "listing", "list markup"
-    if teasers >= MANY and prose < 400 * teasers and _longest_run(layout) < 900:
+    if teasers >= MANY and prose < 400 * teasers and run < 600:
         return "listing", f"{teasers} headings that link to other pages"
     if prose < obstacles.SHORT and (problem := obstacles.obstacle(page)):
         return "other", problem
+    list_url = bool(_LIST_URL.search(_address(page)))
+    if (list_url or (links >= MANY and run < 1500)) and _has_sorting(layout, 25):
+        return "listing", "a list's controls"
     if _is_home(page) and (links >= 10 or prose < obstacles.SHORT):
         return "listing" if links >= MANY else "other", "a home page"
     if (
@@ -138,14 +166,11 @@ def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, str]:
         and not any(_is_sentence(b.text, b.linked) for b in own)
     ):
         return "listing", "mostly links"
-    if (
-        links >= 20
-        and _LIST_URL.search(_address(page))
-        and not marked
-        and _longest_run(layout) < 900
-    ):
+    if list_url and not marked and (cards >= MANY or (links >= 20 and run < 900)):
         return "listing", "a list's address"
-    return ("article", "its own text") if prose >= 20 else ("other", "hardly any text")
+    if prose >= 20:
+        return "article", "its own text"
+    return ("listing", "only links") if any(b.links for b in own) else ("other", "hardly any text")
 
 
 def _is_sentence(text: str, linked: int) -> bool:
@@ -160,7 +185,7 @@ def _longest_run(layout: Layout) -> int:
     """The most bytes of main text with no line between that is only a link."""
     best = run = 0
     for block in layout.blocks:
-        if not block.chrome:
+        if block.text and not block.chrome:
             run = (
                 0
                 if block.links and block.linked * 1.2 >= len(block.text)

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract import wording
 from crawler.page import Block, Box, Page
 from crawler.page.chrome import name_words
 
@@ -73,6 +74,15 @@ class Layout:
         hidden = node is not None and self._seen.get(node.mem_id, True)
         self._seen.update(dict.fromkeys(path, hidden))
         return hidden
+
+    @cached_property
+    def buy_buttons(self) -> list[int]:
+        """The places of the buttons that buy the page's own product."""
+        return [
+            place
+            for place, block in self.near(120)
+            if len(block.text) < 50 and wording.BUY.search(block.text.lower())
+        ]
 
     @cached_property
     def boxes(self) -> dict[int, Box]:

@@ -79,6 +79,15 @@ def find_name(page: Page, markup: Markup) -> tuple[Clue, int | None]:
         len(shown) < len(stated.value) * 0.4 or not share_in(squeeze(shown), titles) > 0.5
     ):
         return stated, place
+    # A heading may give only the model, and leave the make to the line above it.
+    whole = squeeze(titled.value)
+    if (
+        not stated
+        and whole.endswith(squeeze(shown))
+        and len(shown) < 0.7 * len(whole)
+        and not re.search("[:：]", whole)
+    ):
+        return titled, place
     return Clue(shown, f"<{block.tag}>"), place
 
 
@@ -100,7 +109,11 @@ def _score(block: Block, text: str, titles: str, cores: list[str]) -> float:
         covered = max(
             (share_in(core, text) * min(1, len(text) / len(core)) for core in cores), default=0
         )
-        score += known + 3 * covered * (known if block.tag not in HEADINGS else 1)
+        score += (
+            0.8 * (text in cores)
+            + known
+            + 3 * covered * (known if block.tag not in HEADINGS else 1)
+        )
     if block.box and _names_a_product(block.box.names):
         score += 1
     if not cores and not block.chrome:

@@ -13,9 +13,8 @@ from xxhash import xxh3_64_hexdigest
 from crawler.extract import wording
 from crawler.extract.layout import Layout
 from crawler.extract.specs import label_key
-from topics.currencies import currency_code
-from topics.prices import NOT_THE_PRICE, Price, find_min_order, parse_price, tidy
-from topics.units import SPELLINGS, any_word, unit_name
+from topics.prices import NOT_THE_PRICE, Price, find_basis, find_min_order, parse_price, tidy
+from topics.units import unit_name
 
 MAX_ROWS = 5000
 NOTE_ROWS = 4  # Above a header, where a note may name the currency and unit.
@@ -118,18 +117,9 @@ def _columns(header: list[str]) -> tuple[int, int] | None:
     return (name, prices[0]) if prices and name != prices[0] else None
 
 
-def _basis(text: str, local: str | None) -> tuple[str | None, str | None]:
-    """The currency and unit that a heading such as 单价(元/米) or "Price, USD per kg" names."""
-    text = tidy(text)
-    words = re.findall(r"[A-Z]{3}|[A-Z]{0,2}[$€£¥]|[美欧港日]?元|人民币", text)
-    currency = next(filter(None, (currency_code(word, local) for word in words)), None)
-    unit = re.search(rf"(?:/|per |每) ?({any_word(SPELLINGS)})", text.lower())
-    return currency, unit_name(unit[1]) if unit else None
-
-
 def _read(header: list[str], body: Table, notes: str, local: str | None) -> Iterator[Row]:
     name_at, price_at = _columns(header) or (0, 0)
-    currency, unit = _basis(f"{header[price_at]} {notes}", local)
+    currency, unit = find_basis(f"{header[price_at]} {notes}", local)
     scale = 10_000 if "万" in header[price_at] else 1
     extras = [_column(header, pattern) for pattern in (_UNIT, _CURRENCY, _MIN_ORDER)]
     skipped = {name_at, price_at, _column(header, _NUMBERING), *extras}
@@ -143,7 +133,7 @@ def _read(header: list[str], body: Table, notes: str, local: str | None) -> Iter
             continue
         sold_by, paid_in, least = (cells[at] if at is not None else "" for at in extras)
         order = find_min_order(tidy(f"moq {least}"))
-        own_currency, own_unit = _basis(f"{paid_in} {sold_by}", local)
+        own_currency, own_unit = find_basis(f"{paid_in} {sold_by}", local)
         times = 1 if "万" in cells[price_at] else scale
         price = replace(
             price,

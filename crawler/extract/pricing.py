@@ -9,15 +9,20 @@ from crawler.extract import wording
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, Offer
 from crawler.extract.shown import FORMER, Shown, price_line, shown_prices
-from crawler.page import Page
+from crawler.page import Box, Page
 from topics.currencies import OF_COUNTRY
-from topics.prices import NEGOTIABLE, Price, find_min_order, find_money, find_tiers, tidy
+from topics.prices import NEGOTIABLE, Money, Price, find_min_order, find_tiers, tidy
+from topics.units import unit_name
 from topics.urls import host_of
 
-ENOUGH = 2.8  # With less, no price is better than a guess.
+ENOUGH = 3.6  # With less, no price is better than a guess.
 MAX_TIER_BLOCKS = 30
 
-_WEIGHTS = {"JSON-LD": 5.0, "microdata": 4.5, "OpenGraph": 3.0}
+_WEIGHTS = {"JSON-LD": 5.0, "microdata": 4.5, "OpenGraph": 3.8}
+_ORDER_SIZE = re.compile(
+    r"(?:(?:起批量|[订采]购量|数量|qty|quantity|buy)[ :]*)?[≥>≤<=]{0,2} ?[\d,]+(?: ?(?:[-~–至]|to) ?[\d,]+)?"
+    r"\+? ?(?![cm]m\b|姆米|%)[^\W\d]{0,8}(?: or more|起批)?"
+)
 _OF_LANGUAGE = {"ja": "JPY", "nb": "NOK", "no": "NOK", "nn": "NOK", "da": "DKK", "is": "ISK"}
 
 
@@ -58,7 +63,7 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
             scores[amount] = scores.get(amount, 0) + max(weights) + 0.5 * (len(weights) - 1)
     terms = _terms(layout)
     amount = max(scores, key=scores.__getitem__, default=Decimal(0))
-    if scores.get(amount, 0) < (ENOUGH if not terms.negotiable else 2 * ENOUGH):
+    if not scores.get(amount):
         return Chosen(terms)
     seen = best[amount] if amount in best and best[amount].score > 0 else None
     offers = stated.get(amount, [])
@@ -78,7 +83,10 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
     )
     if seen:
         sources.append(f"the text “{layout.blocks[seen.place].text[:60]}” ({seen.reason})")
-    return Chosen(_with_tiers(price, layout, shown, local), ", ".join(sources), seen)
+    price = _with_tiers(price, layout, shown)
+    if scores[amount] + 2.5 * bool(price.tiers) < ENOUGH * (2 if terms.negotiable else 1):
+        return Chosen(terms)
+    return Chosen(price, ", ".join(sources), seen)
 
 
 def _terms(layout: Layout) -> Price:
@@ -86,6 +94,8 @@ def _terms(layout: Layout) -> Price:
     lines = [block.text for _, block in layout.near(40) if len(block.text) < 80]
     text = tidy("\n".join(lines)).lower()
     min_order, unit = find_min_order(text) or (None, None)
+    if sold_by := re.search(r"(?:计[量价]|销售|售卖)单位[ :]+([^\W\d]{1,3})\b", text):
+        unit = unit_name(sold_by[1])
     negotiable = any(
         wording.PRICE_LABEL.search(text, max(0, match.start() - 20), match.start())
         for match in NEGOTIABLE.finditer(text)
@@ -93,28 +103,34 @@ def _terms(layout: Layout) -> Price:
     return Price(unit=unit, min_order=min_order, negotiable=negotiable or "面议" in lines)
 
 
-def _with_tiers(price: Price, layout: Layout, shown: list[Shown], local: str | None) -> Price:
+def _with_tiers(price: Price, layout: Layout, shown: list[Shown]) -> Price:
     """Adds the fullest table of quantities and prices that holds this price."""
-    places = [one.place for one in shown if one.money.low == price.amount and one.score != FORMER]
-    if len({one.money.low for one in shown}) < 2:
+    current = [one for one in shown if one.score != FORMER]
+    if len({one.money.low for one in current}) < 2:
         return price
-    for place in places[:3]:
+    for place in [one.place for one in current if one.money.low == price.amount][:3]:
         start = layout.blocks[place].box
         for box in start.lineage() if start else ():
             if box.end - box.start > MAX_TIER_BLOCKS:
                 break
-            own = [at for at in range(box.start, box.end) if at > (layout.headline or -1)]
-            text = " | ".join(price_line(layout, at).text for at in own if layout.is_own(at))
-            amounts = [money for money in find_money(text, local) if money.currency]
-            tiers, unit = find_tiers(text, amounts)
+            tiers, unit = find_tiers(*_tier_text(layout, box, current))
             if len(tiers) > len(price.tiers) and price.amount in (tier[0] for tier in tiers):
                 price = replace(price, tiers=tiers, unit=price.unit or unit)
     if not price.tiers:
         return price
     (high, least, _), low = price.tiers[0], price.tiers[-1][0]
-    return replace(
-        price,
-        amount=low,
-        amount_max=high if high > low else None,
-        min_order=least or price.min_order,
-    )
+    least = least or price.min_order
+    return replace(price, amount=low, amount_max=high if high > low else None, min_order=least)
+
+
+def _tier_text(layout: Layout, box: Box, current: list[Shown]) -> tuple[str, list[Money]]:
+    """A box's prices and order sizes as one text, without its other lines."""
+    text = ""
+    amounts = []
+    for place in range(box.start, box.end):
+        if here := [one.money for one in current if one.place == place]:
+            amounts += [m._replace(start=m.start + len(text), end=m.end + len(text)) for m in here]
+            text += f"{price_line(layout, place).text} | "
+        elif _ORDER_SIZE.fullmatch(line := tidy(layout.blocks[place].text).lower()):
+            text += f"{line} | "
+    return text, amounts

@@ -2,16 +2,20 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
+from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract import wording
 from crawler.extract.layout import MAX_PRICE_LINE, Layout
+from crawler.page import Box
 from crawler.page.chrome import name_words
 from topics.currencies import currency_code
-from topics.prices import NOT_THE_PRICE, Money, find_money, tidy
+from topics.prices import NOT_THE_PRICE, Money, find_basis, find_money, tidy
 
 REACH = 150  # Lines from the headline.
 MAX_LINES = 40
@@ -26,7 +30,9 @@ _OLD = re.compile(
     r"saving\w*|save|shipping|ship|delivery|freight|postage|instal+ments?|monthly|coupon)\b"
 )
 _CURRENT = re.compile(r"\b(?:sale|special|final|now|current|our|new|promo|deal|actual|main)\b")
-_LESSER = re.compile(r"\b(?:unit|ppu|per|used|excl\w*|member|conv\w*|accessor\w*|addon|bundle)\b")
+_LESSER = re.compile(
+    r"\b(?:unit|ppu|per|used|excl\w*|member|conv\w*|accessor\w*|addon|bundle|comparison|tax|notax|net)\b"
+)
 _CENTS = re.compile(r"cent|fraction|decimal|\bdec\b|\bsup|penn")
 _NUMBER_ONLY = re.compile(r"[\d.,]+(?: ?[-~] ?[\d.,]+)?")
 _TAIL = re.compile(r"[.,]\d\d?|/ ?\w{1,6}|[万萬]?元(?:/\w{1,3})?|[-~]")
@@ -49,28 +55,84 @@ def shown_prices(layout: Layout, local: str | None) -> list[Shown]:
     priced = set(layout.priced)
     places = [
         place
-        for place, block in layout.near(REACH)
+        for place, _ in layout.near(REACH)
         if place != layout.headline and (place in priced or _may_be_bare_price(layout, place))
     ]
     found: list[Shown] = []
     for place in sorted(sorted(places, key=layout.distance)[:MAX_LINES]):
         line = price_line(layout, place)
-        previous = tidy(layout.blocks[place - 1].text).lower() if place else ""
         end = 0
         for money in find_money(line.text, local):
             before = line.text[end : money.start].lower()
-            if not end and len(before) < 3 and len(previous) < 32 and place - 1 not in priced:
-                before = f"{previous} {before}".strip()
-            if one := _judge(layout, place, line, money, before):
+            if not end and len(before) < 3:
+                before = f"{_label_of(layout, place)} {before}".strip()
+            if one := _judge(layout, place, line, _on_basis(money, before, local), before):
                 found.append(one)
                 end = money.end
-    # Shops put the price that matters before the others.
-    after = [
-        n for n, one in enumerate(found) if one.place >= (layout.headline or 0) and one.score > 2
+    return _compared(found, layout)
+
+
+def _label_of(layout: Layout, place: int) -> str:
+    """The heading of a table cell, or else the line before, if it may be a label."""
+    blocks = layout.blocks
+    places = [*_headings(layout, blocks[place].box), place - 1]
+    texts = [blocks[at].text for at in places if 0 <= at < place and at != layout.headline]
+    labels = [tidy(t).lower() for t in texts if len(t) < 32 and not re.search(r"\d|[:：].", t)]
+    labels = [re.sub(r"(?<=[^ -~]) (?=[^ -~])", "", label) for label in labels]  # 价 格
+    return next(filter(wording.PRICE_LABEL.search, labels), labels[-1] if labels else "")
+
+
+def _headings(layout: Layout, cell: Box | None) -> list[int]:
+    """The places of the first cells in a table cell's row and column."""
+    row = cell.parent if cell and cell.tag == "td" else None
+    table = next((box for box in row.lineage() if box.tag == "table"), None) if row else None
+    if not (cell and row and table and (top := table.node.css_first("tr"))):
+        return []
+    cells, tops = ([node.mem_id for node in one.iter()] for one in (row.node, top))
+    above = (
+        layout.boxes.get(tops[cells.index(cell.node.mem_id)]) if len(cells) == len(tops) else None
+    )
+    return (
+        [row.start, above.start]
+        if above and above.end <= row.start and not re.search(r"\d", top.text())
+        else [row.start]
+    )
+
+
+def _on_basis(money: Money, label: str, local: str | None) -> Money:
+    """Takes what an amount does not say from a label such as 单价(万元/吨)."""
+    if money.currency or "(" not in label:
+        return money
+    currency, unit = find_basis(label.upper(), local)
+    scale = 10_000 if "万" in label else 1
+    high = money.high and money.high * scale
+    return money._replace(
+        low=money.low * scale, high=high, currency=currency, unit=money.unit or unit
+    )
+
+
+def _compared(found: list[Shown], layout: Layout) -> list[Shown]:
+    """Favours the first price after the name, and doubts those in a row of look-alikes."""
+    alike: dict[str, dict[Decimal, int]] = defaultdict(dict)
+    for one in found:
+        if one.score != FORMER:
+            alike[_shape(layout, one)][one.money.low] = one.place
+    start = layout.headline or 0
+    first = next((one for one in found if one.place >= start and one.score > 2), None)
+    return [
+        one._replace(
+            score=one.score
+            + (one is first)
+            - 2 * (one.score != FORMER and len(set(alike[_shape(layout, one)].values())) >= 4)
+        )
+        for one in found
     ]
-    if after:
-        found[after[0]] = found[after[0]]._replace(score=found[after[0]].score + 1)
-    return found
+
+
+def _shape(layout: Layout, one: Shown) -> str:
+    box = layout.blocks[one.place].box
+    around = islice(box.lineage(), 3) if box else ()
+    return " ".join(f"{box.tag}.{name_words(box.names).partition(' ')[0]}" for box in around)
 
 
 def _may_be_bare_price(layout: Layout, place: int) -> bool:
@@ -78,11 +140,10 @@ def _may_be_bare_price(layout: Layout, place: int) -> bool:
     if len(block.text) > 40 or not re.search(r"\d", block.text):
         return False
     if _NUMBER_ONLY.match(block.text):
-        previous = layout.blocks[place - 1].text[-24:].lower().replace("：", ":")
-        if currency_code(previous):
+        if currency_code(layout.blocks[place - 1].text):
             return False  # It is read together with its sign.
         named = block.box and _PRICE.search(block.box.names.lower())
-        return bool(named or wording.PRICE_LABEL.search(previous))
+        return bool(named or wording.PRICE_LABEL.search(_label_of(layout, place)))
     return bool(wording.PRICE_LABEL.search(re.split(r"\d", tidy(block.text).lower())[0]))
 
 
@@ -155,6 +216,7 @@ def _judge(layout: Layout, place: int, line: _Line, money: Money, before: str) -
     merits = {
         "near the name": 3.5 / (1 + distance / 20) if layout.headline is not None else 1.5,
         "labelled": 2.0 * labelled,
+        "beside a buy button": 1.2 * any(-2 <= at - place <= 8 for at in layout.buy_buttons),
         "styled as a price": 2.0 * named if not labelled else 0.5 * named,
         "marked as current": 1.2
         * bool(wording.SALE_LABEL.search(before) or _CURRENT.search(names)),
@@ -163,6 +225,7 @@ def _judge(layout: Layout, place: int, line: _Line, money: Money, before: str) -
         2.5 * bool(wording.LESSER_LABEL.search(before) or _LESSER.search(names))
         + 2.5 * layout.is_hidden(node.parent)
         + 2.0 * linked
+        + 1.5 * (len(line.text.encode()) - (money.end - money.start) > 70 and not labelled)
         + 1.5 * (not money.currency)
         + 1.5 * (len(before.encode()) > 40 and not labelled)
         + 2.0 * (before.endswith("(") and bool(money.unit))

@@ -24,6 +24,7 @@ _NEXT_LABEL = re.compile(
     rf"[\s;；，,|]+([{_HAN}]{{2,6}}|(?<=[;|] )[A-Z][a-z]+(?: [a-z]+)?)\s?[:：]\s*"
 )
 _BRACKETED = re.compile(r"【([^】]{2,8})】\s*[:：]?\s*([^【]+)")
+_HASH_CODE = re.compile(r"([A-Za-z ]{3,12}#) ?([\w.-]+)")
 _SPEC_AREA = re.compile(r"spec|param|attr|prop|character|feature|detail|tech|canshu")
 _OTHER_AREA = re.compile(r"\b(?:comments?|reviews?|faq|questions?|compar\w+|seller)\b")
 _CONTROL = re.compile(r"btn|button|follow|tooltip|tips|help")
@@ -172,6 +173,15 @@ def _line_pairs(layout: Layout, is_known: Callable[[str], bool]) -> Iterator[Pai
                 yield from ((parts[at], parts[at + 1], box) for at in range(0, len(parts), 2))
             elif box.tag not in ("td", "th", "dt") and (after := _value_after(blocks, place)):
                 yield label, after, box
+        elif (
+            len(block.text) < 12
+            and box.end == place + 2
+            and not block.linked
+            and is_known(block.text)
+        ):
+            yield block.text, _own_words(blocks[place + 1]), box
+        elif (coded := _HASH_CODE.match(block.text)) and is_known(coded[1]):
+            yield coded[1], coded[2], box
         elif 2 <= len(block.nodes) <= 5 and len(block.text) < 80 and block.tag not in HEADINGS:
             # <li><span>label</span><span>value</span></li>
             label = " ".join((block.nodes[0].text_content or "").split())

@@ -31,13 +31,11 @@ def read_availability(text: str) -> Availability | None:
 
 def has_buy_button(layout: Layout, tree: LexborHTMLParser) -> bool:
     """Whether the page's own product has a button to buy it that is not disabled."""
-    for _, block in layout.near(120):
-        if len(block.text) < 50 and wording.BUY.search(block.text.lower()):
-            element = block.nodes[0].parent
-            if not (block.box and "disabled" in block.box.node.attrs) and not layout.is_hidden(
-                element
-            ):
-                return True
+    for place in layout.buy_buttons:
+        block = layout.blocks[place]
+        disabled = block.box is not None and "disabled" in block.box.node.attrs
+        if not disabled and not layout.is_hidden(block.nodes[0].parent):
+            return True
     for node in tree.css("button, input[type=submit], input[type=button], input[type=image]"):
         attrs = node.attributes
         words = " ".join(attrs.get(key) or "" for key in ("value", "alt", "name", "id", "class"))
@@ -58,7 +56,7 @@ def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: boo
     if value == "OutOfStock":
         return Clue(value, source)
     # Pages carry "sold out" for other sizes and for scripts to reveal, so a live button wins.
-    if not (can_buy and priced) and (notice := _notice(layout, wording.SOLD_OUT)):
+    if not (can_buy and priced) and (notice := sold_out_notice(layout)):
         return Clue("OutOfStock", notice)
     if value:
         return Clue(value, source)
@@ -67,12 +65,15 @@ def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: boo
     return Clue("InStock", "offered for sale") if can_buy or priced else None
 
 
+def sold_out_notice(layout: Layout) -> str | None:
+    return _notice(layout, wording.SOLD_OUT)
+
+
 def _notice(layout: Layout, pattern: re.Pattern[str]) -> str | None:
     for place, block in layout.near(30):
         text = block.text.lower()
-        if len(text) < 90 and place != layout.headline and pattern.search(text):
-            if not wording.NOT_SOLD_OUT.search(text) and not layout.is_hidden(
-                block.nodes[0].parent
-            ):
-                return f"the text “{block.text}”"
+        if len(text) >= 90 or place == layout.headline or not pattern.search(text):
+            continue
+        if not wording.NOT_SOLD_OUT.search(text) and not layout.is_hidden(block.nodes[0].parent):
+            return f"the text “{block.text}”"
     return None

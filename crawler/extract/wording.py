@@ -10,7 +10,7 @@ def _phrases(*lines: str) -> str:
 
 
 PRICE_LABEL = re.compile(
-    r"(?:[价價]\s?[格钱錢]?|金额|値段|価格|가격|판매가|ราคา|السعر|"
+    r"(?:[价價]\s?[格钱錢]?(?:区间|范围)?|値段|価格|가격|판매가|ราคา|السعر|"
     + _phrases(
         "price,prices,preis,prix,prezzo,precio,precios,preço,prijs,pris,hinta,cena,cijena,kaina",
         "hind,ár,preț,pret,fiyat,harga,giá,цена,ціна,τιμή,now,only,sale,fob",
@@ -24,14 +24,15 @@ SALE_LABEL = re.compile(
 # Labels of a price that buyers pay only when the page shows no other.
 LESSER_LABEL = re.compile(
     r"(?:定|指导|参考|[会會][员員]|plus|vip)[价價]格?[ :]*$|"
-    r"\b(?:regular|approx|used|member|gebraucht|occasion|usato|unit price|excl|ex\.? vat|bez dph)"
+    r"\b(?:regular|approx|used|member|gebraucht|occasion|usato|unit price|excl|"
+    r"ex\.? (?:vat|tax|gst)|(?:bez|brez|без) (?:dph|ddv|pdv|pvn|ндс)|netto|sin iva|hors taxe)"
 )
 FORMER_LABEL = re.compile(
     r"(?:consigliato|conseillé|recomendado|anterior|antes|ancien prix|au lieu de|unverb|ehem|"
     r"vorher|původní|pôvodná|adviesprijs|старая цена|通常価格|risparmi|économi|sparen|ahorr|"
     r"spedizione|livraison|versand|envío|doprava|доставка|送料|you save|list price|rrp|msrp|"
     r"retail price|valued? at|worth|payments? of|instal+ments? of|\d ?x(?: de)?|orders? (?:of|over)|"
-    r"spend|subtotal|total|coupon|月供|首付|保证金|注册资[本金]|红包|补贴)[^\d]{0,14}$|\+ ?$"
+    r"spend|up to|extra|subtotal|total|coupon|月供|首付|保证金|注册资[本金]|红包|补贴)[^\d]{0,14}$|\+ ?$"
 )
 NOT_PRICE_AFTER = re.compile(
     r" ?(?:off\b|shipping|delivery|postage|(?:de |di )?(?:versand|livraison|spedizione|envío)|"
@@ -57,7 +58,8 @@ BUY = re.compile(
 ENQUIRE = re.compile(
     r"(?:立即|在线|我要|点此|马上|产品|一键|发送)(?:[询詢][价價盘]|咨询|订货)|询底价|获取(?:底价|报价)|联系(?:供应商|卖家|商家)|"
     r"(?:申请|免费|索取)[拿取]?样|request (?:a )?(?:quote|sample)|get (?:a |latest |best )(?:quote|price)|"
-    r"(?:send|make an?) [ei]nquiry|[ei]nquir[ey] now|contact supplier|where to buy"
+    r"(?:send|make an?) [ei]nquiry|[ei]nquir[ey] now|contact supplier|where to buy|"
+    r"find a (?:retailer|dealer|stockist)|到货通知|notify me|enrol+ (?:now|today)"
 )
 DETAILS = re.compile(
     r"(?:[商产產]品|宝贝|[规規]格|技术|[详詳][细細])(?:[详詳]情|介[绍紹]|描述|[参參][数數]|[说說]明|[规規]格|属性|信息|特[点色])|"
@@ -69,11 +71,11 @@ DETAILS = re.compile(
 SOLD_OUT = re.compile(
     r"[无無缺断][货貨]|售[罄完]|[卖賣][完光]|[抢搶]光|已下[架柜]|已停[产售]|[库庫]存不足|[补補][货貨]中|在庫(?:切れ|なし)|売り切れ|품절|"
     + _phrases(
-        "out of stock,out-of-stock,sold out,currently unavailable,temporarily unavailable",
-        "no longer available,currently not available,not in stock,discontinued,listing has ended",
+        "out of stock,out-of-stock,sold out,no stock",
+        "no longer available,not in stock,discontinued,listing has ended",
         "listing was ended,nicht verfügbar,ausverkauft,nicht auf lager,nicht lieferbar,épuisé",
-        "actuellement indisponible,produit indisponible,rupture de stock,plus disponible,esaurito",
-        "attualmente non disponibile,al momento non disponibile,prodotto non disponibile,agotado",
+        "indisponible,rupture de stock,plus disponible,esaurito",
+        "non disponibile,non disponible,agotado,não disponível,not available,unavailable",
         "no disponible,sin stock,esgotado,indisponível,uitverkocht,niet op voorraad,niet leverbaar",
         "niedostępny,brak w magazynie,vyprodáno,vypredané,není skladem,nie je skladom,nedostupné",
         "ni na zalogi,elfogyott,stoc epuizat,tükendi,stokta yok,нет в наличии,немає в наявності",
@@ -82,12 +84,12 @@ SOLD_OUT = re.compile(
 )
 # These hold the words for "sold out" and say something else.
 NOT_SOLD_OUT = re.compile(
-    r"\b(?:if|when|almost|nearly|image|video|bild|imagen|pickup|delivery)\b|[如若]|即[止将]|[为為]止"
+    r"\b(?:if|when|almost|nearly|imag\w+|immagine|video|bild|pick ?up|delivery|shipping|lists?|stores?|size|colou?r)\b|[如若]|即[止将]|[为為]止"
 )
 IN_STOCK = re.compile(
     r"[有现現][货貨]|[库庫]存充足|[库庫]存:? ?[1-9]|在庫あり|"
     + _phrases(
-        "in stock,auf lager,lieferbar,en stock,disponibilità immediata,em stock,em estoque",
+        "in stock,available from,disponibile,disponible,erhältlich,verfügbar,auf lager,lieferbar,en stock,disponibilità immediata,em stock,em estoque",
         "op voorraad,skladem,skladom,na zalogi,raktáron,în stoc,в наличии,i lager,på lager",
     )
 )
@@ -119,4 +121,11 @@ NOT_A_SPEC = re.compile(
     r"[评評][价價论論分]|提示|[声聲]明|^注意?$|^请|^已?[选選][择擇]?|^[上下]一|^服务$|^支持$|验证码|密码|^qq$|^微信$|"
     r"\b(?:price|preis|prix|prezzo|precio|cena|quantity|qty|shipping|delivery|share|tel|phone|fax|"
     r"e-?mail|total|subtotal|you save|reviews?|ratings?|stars?|https?|note|select|choose|password)\b|^[qa]$"
+)
+# What a shop adds to a product's title for search engines.
+SELLING_TITLE = re.compile(r"[价價]格|报价|参数|批发|^供应|^buy |\bkaufen\b|купить|\bfor sale\b")
+# The controls of a list.
+SORTING = re.compile(
+    r"^(?:默认|[综綜]合)?排序(?:方式)?[:：]?$|[综綜]合排序|按.{2,3}排序|共 ?\d+ ?[件个款](?:相关)?[商产]品|\b(?:sort(?:ed)? by|sort:|sortieren|trier par|"
+    r"ordenar por|ordina per|price:? low to high|\d+ (?:results|products|items)$|showing \d)"
 )
