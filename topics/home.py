@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Self
 
 from topics.errors import TussahError
+from topics.file.problems import Mistake
+from topics.file.settings import nearest
+from topics.file.values import topic_name
 from topics.loading import load_topic
 from topics.schema import Topic
 
@@ -26,16 +29,47 @@ class Home:
                 return cls(folder)
         raise TussahError("This folder is not in a Tussah home. Make one with `tussah init DIR`.")
 
+    def files(self) -> list[Path]:
+        """The topic files, without the hidden ones that editing programs leave beside them."""
+        return sorted(
+            path
+            for path in (self.root / "topics").glob("*")
+            if path.suffix.lower() in (".yaml", ".yml")
+            and not path.name.startswith((".", "~", "#"))
+            and path.is_file()
+        )
+
     def names(self) -> list[str]:
-        return sorted(path.stem for path in (self.root / "topics").glob("*.yaml"))
+        return sorted({path.stem for path in self.files()})
 
     def topic_path(self, name: str) -> Path:
-        return self.root / "topics" / f"{name}.yaml"
+        """The topic's file, or where a new topic of that name would go."""
+        found = [path for path in self.files() if path.stem == name]
+        if len(found) > 1:
+            raise TussahError(f"{found[0]} and {found[1].name} are one topic. Remove one of them.")
+        try:
+            return found[0] if found else self.root / "topics" / f"{topic_name(name)}.yaml"
+        except Mistake as mistake:
+            raise TussahError(str(mistake)) from None
+
+    def require(self, name: str) -> Path:
+        """The file of a topic that must exist."""
+        names = self.names()
+        if name in names:
+            return self.topic_path(name)
+        if name in (misnamed := self.misnamed()):
+            remedy = f"Rename topics/{misnamed[name].name} to {name}.yaml."
+        else:
+            remedy = nearest(name, names) if names else "Make one with `tussah new NAME`."
+        raise TussahError(f"There is no topic {name!r}. {remedy}")
+
+    def misnamed(self) -> dict[str, Path]:
+        """Topic files that Notepad has given the ending .txt, by topic."""
+        saved = (self.root / "topics").glob("*.y*ml.txt")
+        return {path.name.partition(".")[0]: path for path in saved}
 
     def topic(self, name: str) -> Topic:
-        if name not in self.names():
-            raise TussahError(f"There is no topic {name!r}. Topics: {', '.join(self.names())}.")
-        return load_topic(self.topic_path(name))
+        return load_topic(self.require(name))
 
     def data(self, name: str) -> Path:
         """The folder of one topic's stored data."""

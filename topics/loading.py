@@ -1,18 +1,145 @@
-"""Reads a topic file."""
+"""Reads a topic file, or reports all its mistakes with their lines."""
 
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from ruamel.yaml import YAML
+from pydantic import ValidationError
 
-from topics.schema import Topic
+from topics.errors import TussahError
+from topics.file import values
+from topics.file.lists import items_of, text_of
+from topics.file.problems import Mistake, Problem, Setting, TopicError
+from topics.file.repair import tidy_lines
+from topics.file.settings import SettingsReader, nearest
+from topics.file.tree import Node, read_tree, tree_of
+from topics.schema import SAMPLE_SEED, Topic
+from topics.selectors import RECORD_RULES
 
-
-def parse_topic(text: str, path: Path) -> Topic:
-    settings = YAML(typ="base").load(text)
-    if isinstance(settings["keywords"], list):
-        settings["keywords"] = dict.fromkeys(settings["keywords"], 1)
-    return Topic.model_validate(settings | {"name": path.stem})
+MAX_BYTES = 300_000
 
 
 def load_topic(path: Path) -> Topic:
-    return parse_topic(path.read_text(encoding="utf-8-sig"), path)
+    return parse_topic(decode(read_file(path), path), path)
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise TussahError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def decode(data: bytes, path: Path) -> str:
+    """The text of a file saved in any of the ways that Notepad offers on a Chinese Windows."""
+    _limit_size(data, path)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Chinese has two high bytes in a row. Western accents stand alone, and must not pass as GBK.
+    others = ["gbk"] if re.search(rb"[\xa1-\xfe]{4}", data) else []
+    for encoding in ["utf-16"] if wide else ["utf-8-sig", *others]:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+    message = "This is not UTF-8 text. Use Save As, and choose the encoding UTF-8."
+    raise TopicError(path, [Problem(line, message)])
+
+
+def _limit_size(data: bytes, path: Path) -> None:
+    if len(data) > MAX_BYTES:
+        message = f"A topic file holds at most {MAX_BYTES // 1000} kB. Shorten its lists."
+        raise TopicError(path, [Problem(1, message)])
+
+
+def parse_topic(text: str, path: Path) -> Topic:
+    """The topic that `text` would give if it were saved at `path`."""
+    _limit_size(text.encode(errors="replace"), path)
+    try:
+        root = read_tree(tidy_lines(text))
+    except Mistake as mistake:
+        raise TopicError(path, [Problem(mistake.line, str(mistake))]) from None
+    return topic_from(root, path)
+
+
+def topic_from(root: Node, path: Path) -> Topic:
+    reader = SettingsReader()
+    settings = reader.read(root)
+    problems = reader.problems
+
+    def note(setting: Setting, message: str) -> None:
+        problems.append(Problem(reader.lines.get(setting, root.line), message, setting))
+
+    try:
+        values.topic_name(path.stem)
+    except Mistake as mistake:
+        problems.append(Problem(0, str(mistake)))
+    # A mistake that already explains the lack of keywords is not reported twice.
+    explained = any(
+        p.setting[:1] in ((), ("keywords",)) or "`keywords`?" in p.message for p in problems
+    )
+    if not settings.setdefault("keywords", {}) and not explained:
+        note(("keywords",), "A topic needs keywords. Add some, such as `keywords: [tea, 茶叶]`.")
+    for setting, message in _conflicts(settings):
+        note(setting, message)
+    if len(settings.get("seeds", [])) > 1 and SAMPLE_SEED in settings["seeds"]:
+        settings["seeds"].remove(SAMPLE_SEED)
+    try:
+        topic = Topic.model_validate(settings | {"name": path.stem})
+    except ValidationError as error:
+        for each in error.errors():
+            note(tuple(map(str, each["loc"])), f"{each['msg'].replace('Input', 'This')}.")
+        raise TopicError(path, problems) from None
+    if problems:
+        raise TopicError(path, problems)
+    return topic
+
+
+def _conflicts(settings: dict[str, Any]) -> Iterator[tuple[Setting, str]]:
+    """Mistakes that show only beside other settings."""
+    excluded = {word.casefold() for word in settings.get("exclude", [])}
+    for word, weight in settings["keywords"].items():
+        if weight <= 0:
+            yield ("keywords", word), "A weight must be above 0. Unwanted words go in `exclude`."
+        if word.casefold() in excluded:
+            yield ("keywords", word), "This word is also in `exclude`. Remove one of the two."
+    prices = settings.get("prices", {})
+    for table, base, example in (("rates", "currency", "CNY"), ("units", "unit", "m")):
+        for name, amount in prices.get(table, {}).items():
+            if amount <= 0:
+                yield ("prices", table, name), "This should be greater than 0."
+            elif name == prices.get(base) and amount != 1:
+                yield ("prices", table, name), f"This is the topic's own {base}. Remove it."
+        if prices.get(table) and base not in prices:
+            remedy = f"Say what they convert to, such as `{base}: {example}` under `prices`."
+            yield ("prices", table), f"These need a {base}. {remedy}"
+    fillable = [*RECORD_RULES, *settings.get("fields", {})]
+    for host, site in settings.get("sites", {}).items():
+        for name in site.get("rules", {}):
+            if name not in fillable:
+                message = f"There is no such field. {nearest(name, fillable)}"
+                yield ("sites", host, "rules", name), message
+
+
+def require_start(path: Path, topic: Topic) -> None:
+    """Raises TopicError if a crawl of the topic would have nowhere to begin."""
+    if topic.has_start:
+        return
+    reader = SettingsReader()
+    reader.read(read_tree(tidy_lines(decode(read_file(path), path))))
+    message = (
+        "A crawl needs somewhere to start. Add the address of a page about the topic, "
+        "such as `seeds: [https://shop.example/]`."
+    )
+    raise TopicError(path, [Problem(reader.lines.get(("seeds",), 1), message, ("seeds",))])
+
+
+def read_seeds(typed: str) -> list[str]:
+    """The seeds in one line of text, as `seeds:` in a file would give them."""
+    try:
+        seeds = [values.seed(text_of(item)) for item in items_of(tree_of(typed), addresses=True)]
+    except Mistake as mistake:
+        raise TussahError(f"seeds: {mistake}") from None
+    return list(dict.fromkeys([seed for seed in seeds if seed != SAMPLE_SEED] or seeds))

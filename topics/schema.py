@@ -1,7 +1,7 @@
 """The settings of a topic file."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -98,6 +98,11 @@ class Topic(Section):
     def uses_sample(self) -> bool:
         return self.seeds == [SAMPLE_SEED]
 
+    @property
+    def has_start(self) -> bool:
+        """Whether a crawl has anywhere to begin."""
+        return bool(self.seeds) or any(dict(self.sources).values())
+
     def site(self, host: str) -> Site:
         """The settings for a host (with its port, if any). `www.` makes no difference."""
         bare = host.removeprefix("www.")
@@ -107,3 +112,16 @@ class Topic(Section):
 
 
 NO_SITE = Site()
+
+
+def setting_names(model: type[Section] = Topic, prefix: str = "") -> list[str]:
+    """Every setting, such as crawl.delay, with * for a name of the editor's choice."""
+    names = []
+    for name, field in model.model_fields.items():
+        kind, below = field.annotation, f"{prefix}{name}."
+        if get_origin(kind) is dict:
+            kind, below = get_args(kind)[1], f"{below}*."
+        names.append(prefix + name)
+        if isinstance(kind, type) and issubclass(kind, Section):
+            names += setting_names(kind, below)
+    return [name for name in names if name != "name"]

@@ -1,0 +1,42 @@
+"""`tussah new`: writes a commented topic file."""
+
+import re
+import sys
+
+import click
+
+from topics.errors import TussahError
+
+
+@click.command()
+@click.argument("topic")
+@click.argument("words", metavar="[KEYWORD|URL]...", nargs=-1)
+@click.option("--title", default="", help="What the site calls the topic, such as '茶叶 | Tea'.")
+def new(topic: str, words: tuple[str, ...], title: str) -> None:
+    """Write a commented file for TOPIC from a few keywords and URLs.
+
+    \b
+    Example: tussah new tea 茶叶 "green tea" https://shop.example/
+    """
+    from topics.editing import create_topic
+    from topics.file.problems import TopicError
+    from topics.home import Home
+    from topics.summary import cautions, summary
+
+    home = Home.find()
+    seeds = [word for word in words if re.search(r"://|^www\.|^[\w.-]+(\.\w+/|:\d{4,5}\b)", word)]
+    keywords = [word for word in words if word not in seeds]
+    if not words and sys.stdin.isatty():
+        keywords = [click.prompt("Keywords, with commas between")]
+        seeds = [click.prompt("Addresses to start from", default="", show_default=False)]
+    settings = {
+        "title": title,
+        "keywords": "\n".join(keywords or [topic]),
+        "seeds": "\n".join(seeds),
+    }
+    try:
+        made = create_topic(home, topic, settings)
+    except TopicError as error:
+        raise TussahError("\n".join(problem.message for problem in error.problems)) from error
+    click.echo(f"Wrote {home.topic_path(topic)} ({summary(made)}).")
+    click.echo("\n".join(cautions(made)) or f"Next: scrapy crawl {topic}")
