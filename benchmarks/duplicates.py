@@ -100,7 +100,7 @@ def article(id: str, site: str, name: str, text: str) -> Record:
 
 
 def repost(source: Record, headlines: list[str], chance: random.Random) -> Record:
-    """One to three edits of the text. One in five has another headline, one in four the same site."""
+    """One to three edits. One in five has another headline, and one in four the same site."""
     name, text = source.name, source.text
     name = chance.choice(
         [name, name, f"【转载】{name}", f"{name}_行业资讯", chance.choice(headlines)]

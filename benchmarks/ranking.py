@@ -4,8 +4,8 @@
     python -m benchmarks.ranking --speed
 
 The folder holds topics.jsonl and a GRAPH.jsonl.xz for each graph that it names. Each topic is
-crawled from near and from far seeds with the default strategy, straight from the file, into a real
-catalog. Only the scoring sees which pages are on topic.
+crawled from near and from far seeds with the default strategy, straight from the file.
+Only the scoring sees which pages are on topic.
 """
 
 import argparse
@@ -22,11 +22,9 @@ import networkx
 import numpy as np
 from scipy import sparse
 
-from benchmarks.duplicates import scratch_catalog
-from crawler.focus import Featurizer, Focus
+from crawler.focus import Features, Featurizer, Focus
 from crawler.ranking import Graph
 from crawler.reading import read_page
-from index.catalog.tables import contents, pages
 from index.ranking.links import Vector, hits, kf_hits, page_keywords, pagerank, prior, weighted
 from topics.schema import Topic
 
@@ -53,18 +51,12 @@ def crawl(bodies: dict[str, bytes], keywords: list[str], seeds: list[int]) -> Gr
     featurizer, focus = Featurizer(topic), Focus(topic, bodies.__contains__)
     for seed in seeds:
         focus.add(f"{SITE}{seed}")
-    stored: dict[str, bytes] = {}
+    stored: dict[str, Features] = {}
     while len(stored) < BUDGET and (url := focus.take(set())):
-        features = featurizer.features(read_page(url, bodies[url], "text/html; charset=utf-8"))
-        focus.observe(url, features, "article")
-        stored[url] = features.to_bytes()
-    fetched = pages.insert().values(host="", change=0, sequence=0, outcome="ok", fetched=0)
-    scores = [{"url": url, "score": verdict.score} for url, verdict in focus.verdicts().items()]
-    with scratch_catalog() as database, database.write() as connection:
-        connection.execute(fetched, scores)
-        rows = [{"url": url, "features": features} for url, features in stored.items()]
-        connection.execute(contents.insert().values(content_type="", body=b""), rows)
-        return Graph.read(connection)
+        stored[url] = featurizer.features(read_page(url, bodies[url], "text/html; charset=utf-8"))
+        focus.observe(url, stored[url], "article")
+    verdicts = focus.verdicts()
+    return Graph.of(list(stored), stored.values(), [verdicts[url].score for url in stored], {})
 
 
 def shares(graph: Graph, targets: list[int]) -> dict[str, float]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import jieba
@@ -19,7 +20,7 @@ from index.ranking.new_words import new_words
 from index.record import Record
 from index.usage.log import SEVERAL, UsageLog
 from topics.home import Home
-from topics.text import Analyzer, normalize
+from topics.text import normalize
 
 _PAGES = 1000
 _CHARACTERS = 500  # Of each page.
@@ -31,7 +32,7 @@ _EXAMPLES = 3
 @dataclass(frozen=True, slots=True)
 class Proposal:
     word: str
-    pieces: list[str]  # What the segmenter makes of it now.
+    pieces: list[str]  # What the dictionary alone makes of it.
     pages: int  # Of those read, how many have it as a keyword,
     linked: int  # and how many links join two of them.
     visitors: int  # How many searched for it.
@@ -52,11 +53,14 @@ def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
         log.close()
     texts = [_text_of(page) for page in pages]
     searches = [normalize("\n".join(queries)) for queries in asked]
-    words = sorted(new_words(texts, topic, SEVERAL) | new_words(searches, topic, SEVERAL))
+    segmenter = _segmenter()
+    cut = partial(segmenter.lcut, HMM=False)
+    pieces = new_words(texts, topic, cut, SEVERAL) | new_words(searches, topic, cut, SEVERAL)
+    words = sorted(pieces)
     if not words:
         return []
 
-    keywords = _keywords(texts, words)
+    keywords = _keywords(texts, words, segmenter)
     links = _links_among(pages, graph)
     has = (keywords > 0).astype(float)
     on_pages, linked = has.sum(axis=0), shared_features(links, has, np.ones(len(pages)))
@@ -65,11 +69,10 @@ def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
     visitors[visitors < SEVERAL] = 0
     merit = strength / (strength.max() or 1) + visitors / (visitors.max() or 1)
     supported = (on_pages >= SEVERAL) | (visitors > 0)
-    analyzer = Analyzer(topic)
     return [
         Proposal(
             words[n],
-            analyzer.words(words[n]),
+            list(pieces[words[n]]),
             int(on_pages[n]),
             int(linked[n]),
             int(visitors[n]),
@@ -94,18 +97,25 @@ def _text_of(page: Record) -> str:
     return normalize("\n".join([page.name, *specs, page.text])[:_CHARACTERS])
 
 
-def _keywords(texts: Sequence[str], words: Sequence[str]) -> sparse.csr_array:
+def _segmenter() -> jieba.Tokenizer:
+    """Loaded by hand, or jieba would trust a cache in the temporary folder that all users share."""
+    segmenter = jieba.Tokenizer()
+    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
+    segmenter.initialized = True
+    return segmenter
+
+
+def _keywords(
+    texts: Sequence[str], words: Sequence[str], segmenter: jieba.Tokenizer
+) -> sparse.csr_array:
     """Each new word's weight on the pages where jieba, once taught it, finds it a keyword.
 
     Overlapping candidates compete in the segmentation, and common words set the bar by their IDF.
     """
     extractor = TFIDF()
-    extractor.tokenizer = tokenizer = jieba.Tokenizer()
-    # Loaded by hand, or jieba would trust a cache in the temporary folder that all users share.
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    tokenizer.initialized = True
+    extractor.tokenizer = segmenter
     for word in sorted(words, key=len):
-        tokenizer.add_word(word)
+        segmenter.add_word(word)
     columns = {word: column for column, word in enumerate(words)}
     weights = sparse.dok_array((len(texts), len(words)))
     for row, text in enumerate(texts):
@@ -128,7 +138,7 @@ def _links_among(pages: Sequence[Record], graph: Graph) -> sparse.csr_array:
 
 def _examples(word: str, texts: Iterable[str]) -> list[str]:
     around = Counter(
-        line[max(at - 12, 0) : at + len(word) + 12].strip()
+        line[max(at - 20, 0) : at + len(word) + 20].strip()
         for text in texts
         for line in text.splitlines()
         if (at := line.find(word)) >= 0

@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count, repeat
 from typing import Self
@@ -36,12 +37,28 @@ class Graph:
     def read(cls, connection: Connection) -> Self:
         query = select(contents.c.url, contents.c.features, pages.c.score)
         rows = connection.execute(query.join(pages, pages.c.url == contents.c.url)).all()
-        urls = [row.url for row in rows]
-        numbers = _numbers(connection, urls)
+        moved = select(pages.c.url, pages.c.detail).where(pages.c.outcome == "redirect")
+        return cls.of(
+            [row.url for row in rows],
+            (Features.from_bytes(row.features) for row in rows),
+            [row.score or 0.0 for row in rows],
+            {row.url: row.detail for row in connection.execute(moved)},
+        )
+
+    @classmethod
+    def of(
+        cls,
+        urls: list[str],
+        page_features: Iterable[Features],
+        scores: list[float],
+        redirects: Mapping[str, str],
+    ) -> Self:
+        numbers = {url: number for number, url in enumerate(urls)}
+        for _ in range(_REDIRECTS):
+            numbers = {url: numbers[to] for url, to in redirects.items() if to in numbers} | numbers
         vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
         targets, weights, words, counts = [], [], [], []
-        for number, row in enumerate(rows):
-            features = Features.from_bytes(row.features)
+        for number, features in enumerate(page_features):
             found = np.fromiter(map(numbers.get, features.urls, repeat(-1)), np.int32)
             stored = (found >= 0) & (found != number)
             targets.append(found[stored])
@@ -53,7 +70,7 @@ class Graph:
             urls,
             _matrix(weights, targets, len(urls)),
             page_keywords(_matrix(counts, words, len(vocabulary))),
-            np.array([row.score or 0.0 for row in rows]),
+            np.array(scores),
         )
 
 
@@ -100,16 +117,6 @@ def rank(database: Database) -> Ranking:
     best = [(graph.urls[n], float(hubs[n])) for n in np.argsort(-hubs)[:HUBS] if hubs[n] > 0]
     save_ranking(database, by_key, best)
     return Ranking(graph.urls, graph.links.nnz, scores, best)
-
-
-def _numbers(connection: Connection, urls: list[str]) -> dict[str, int]:
-    """Each page's number, also under the addresses that redirect to it."""
-    numbers = {url: number for number, url in enumerate(urls)}
-    query = select(pages.c.url, pages.c.detail).where(pages.c.outcome == "redirect")
-    redirects = connection.execute(query).all()
-    for _ in range(_REDIRECTS):
-        numbers |= {url: numbers[target] for url, target in redirects if target in numbers}
-    return numbers
 
 
 def _matrix(values: list[np.ndarray], columns: list[np.ndarray], width: int) -> sparse.csr_array:

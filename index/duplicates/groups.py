@@ -49,7 +49,7 @@ def elect(connection: Connection, families: Iterable[int]) -> None:
             )
 
 
-def _changes(family: list[Row[Any]]) -> list[dict[str, Any]]:
+def _changes(family: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
     alive = [row for row in family if row.alive]
     wanted: dict[int, tuple[int | None, int]] = {row.key: (None, 0) for row in family}
     if len(alive) > 1:

@@ -1,69 +1,76 @@
-"""Finds Chinese words that the segmenter does not know, from how their characters keep together."""
+"""Finds Chinese words that the dictionary lacks, from how their characters keep together."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 
 from topics.schema import Topic
-from topics.text import HAN, Analyzer, normalize
+from topics.text import HAN, normalize
 
-LONGEST = 4
+Run = tuple[str, ...]  # Dictionary words and lone characters, in a row.
+
+LONGEST = 4  # Characters.
 # Wherever a word is cut in two, this share of the rarer part's uses must be in the word.
 COHESION = 0.5
-# A string with one neighbour this often is a piece of something longer.
-ATTACHED = 0.8
+# A run with the same neighbour this often may be a piece of something else.
+ATTACHED = 0.7
 
-# Function words and numerals end a stretch, as punctuation does.
-_BREAKS = "的了和是在与及或也都就而被把对为以于有不这那该其它你我您他她们将会个很更最等请每吗呢吧"
-_BREAKS += "一二两三四五六七八九十"
-_STRETCHES = re.compile(f"(?:(?![{_BREAKS}])[{HAN}])+")
+# Function words and numerals end a run, as punctuation does.
+_BREAKS = frozenset(
+    "的了和是在与及或也都就而被把对为以于有不这那该其它你我您他她们将会个很更最等请每据吗呢吧"
+    "一二两三四五六七八九十年月日"
+)
 
 
-def new_words(documents: Sequence[str], topic: Topic, least: int) -> set[str]:
-    """The words in at least `least` of the normalised documents that are now cut into bits."""
-    stretches = Counter(s for document in documents for s in set(_STRETCHES.findall(document)))
-    counts: Counter[str] = Counter()
-    for stretch, count in stretches.items():
-        for piece in _pieces(stretch):
-            counts[piece] += count
+def new_words(
+    documents: Sequence[str], topic: Topic, cut: Callable[[str], list[str]], least: int
+) -> dict[str, Run]:
+    """The unknown words in at least `least` normalised documents, each with its pieces.
 
-    analyzer = Analyzer(topic)
+    `cut` must go by its dictionary alone, so that what it lacks falls into lone characters.
+    """
     listed = [*topic.keywords, *topic.exclude, *topic.dictionary]
-    known = {normalize(word) for word in listed + [w for group in topic.synonyms for w in group]}
-    known = {word for word in known if len(word) > 1}
+    listed += [word for group in topic.synonyms for word in group]
+    known = sorted({word for word in map(normalize, listed) if len(word) > 1}, key=len)
+    gaps = re.compile("|".join([*map(re.escape, reversed(known)), f"[^{HAN}]+"]))
+    counts: Counter[Run] = Counter()
+    for text, count in Counter(t for d in documents for t in set(gaps.split(d))).items():
+        for run in _runs(cut(text)):
+            counts[run] += count
+
+    runs = {run for run, count in counts.items() if count >= least and _holds_together(run, counts)}
+    attachments = [
+        (rest, neighbour, overlap)
+        for run, count in counts.items()
+        for rest, neighbour, overlap in ((run[1:], run[0], run[:2]), (run[:-1], run[-1], run[-2:]))
+        if rest in runs and count >= ATTACHED * counts[rest]
+    ]
+    # 绉缎 is the end of 素绉缎. And in 电力纺面料, 电力纺 has the better claim to 纺.
+    runs -= {rest for rest, neighbour, _ in attachments if len(neighbour) == 1}
+    runs -= {r for r, _, overlap in attachments if overlap in runs and counts[overlap] > counts[r]}
     words = {
-        word
-        for word, count in counts.items()
-        if len(word) > 1
-        and count >= least
-        and _holds_together(word, counts)
-        and known.isdisjoint(_pieces(word))
-        and any(len(part) == 1 for part in analyzer.words(word))
+        "".join(run): run for run in runs if not any(part in runs for part in (run[1:], run[:-1]))
     }
-    words -= _attached(words, stretches, counts)
-    return {word for word in words if sum(word in document for document in documents) >= least}
-
-
-def _pieces(stretch: str, longest: int = LONGEST) -> Iterable[str]:
-    for length in range(1, longest + 1):
-        for start in range(len(stretch) - length + 1):
-            yield stretch[start : start + length]
-
-
-def _holds_together(word: str, counts: Counter[str]) -> bool:
-    rarer = (min(counts[word[:cut]], counts[word[cut:]]) for cut in range(1, len(word)))
-    return counts[word] >= COHESION * max(rarer)
-
-
-def _attached(words: set[str], stretches: Counter[str], counts: Counter[str]) -> set[str]:
-    extended: defaultdict[str, int] = defaultdict(int)
-    for stretch, count in stretches.items():
-        for piece in _pieces(stretch, LONGEST + 1):
-            if piece[1:] in words or piece[:-1] in words:
-                extended[piece] += count
     return {
-        word
-        for piece, count in extended.items()
-        for word in (piece[1:], piece[:-1])
-        if word in words and count >= ATTACHED * counts[word]
+        word: run
+        for word, run in words.items()
+        if len(word) <= LONGEST and sum(word in document for document in documents) >= least
     }
+
+
+def _runs(pieces: list[str]) -> Iterator[Run]:
+    """Every run short enough to be a word and its neighbour."""
+    recent: Run = ()
+    for piece in pieces:
+        recent = () if piece in _BREAKS else (*recent, piece)
+        while sum(map(len, recent)) > LONGEST + 3:
+            recent = recent[1:]
+        yield from (recent[start:] for start in range(len(recent)))
+
+
+def _holds_together(run: Run, counts: Counter[Run]) -> bool:
+    """Two whole words in a row are a phrase, which search finds well enough as it is."""
+    if len(run) < 2 or all(len(piece) > 1 for piece in run):
+        return False
+    rarer = (min(counts[run[:cut]], counts[run[cut:]]) for cut in range(1, len(run)))
+    return counts[run] >= COHESION * max(rarer)
