@@ -1,0 +1,1 @@
+"""Records to and from files: JSON Lines, CSV and xlsx."""

@@ -1,0 +1,16 @@
+"""Text in a spreadsheet's cells, which must never be taken for a formula."""
+
+import re
+
+XLSX_CELL_LENGTH = 32_767
+
+# Text that already starts with the guard gets another, so that unguarding is exact.
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+
+
+def guard(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

@@ -1,0 +1,108 @@
+"""Reads a file as numbered rows, each a mapping from column name to value."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+import orjson
+
+from index.exchange.cells import unguard
+from index.exchange.columns import BadRow, Row, role_of
+from index.exchange.sheets import HEADER_ROWS, rows_under_header
+from topics.errors import TussahError
+
+MAX_LINE = 4_000_000
+_SAMPLE_BYTES = 4_000_000
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_DELIMITERS = ",\t;|，"
+
+
+def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
+    """The format is told by content, since files are often saved under the wrong extension."""
+    with path.open("rb") as file:
+        head = file.read(_SAMPLE_BYTES)
+    if head.startswith(b"PK\x03\x04"):
+        from index.exchange.workbooks import read_workbook
+
+        yield from read_workbook(path)
+        return
+    if head.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF")):
+        raise TussahError(
+            f"{path.name} is an old or password-protected workbook, an archive or a PDF. "
+            "Save it as xlsx, CSV or JSON Lines."
+        )
+    encoding = encoding or _encoding_of(head)
+    try:
+        with path.open(encoding=encoding, newline="") as text:
+            yield from _read_text(_lines(text))
+    except UnicodeError as error:
+        raise TussahError(
+            f"{path.name} is not all {encoding} text. Save it as UTF-8, or give --encoding."
+        ) from error
+
+
+def _encoding_of(head: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    whole_lines = head if len(head) < _SAMPLE_BYTES else head.rpartition(b"\n")[0]
+    best = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1).best()
+    return best.encoding if best else "utf_8"
+
+
+def _lines(text: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+        if len(line) > MAX_LINE:
+            raise TussahError(f"Line {number} is longer than {MAX_LINE:,} characters.")
+        yield line.removeprefix("\ufeff")
+
+
+def _read_text(lines: Iterator[str]) -> Iterator[Row]:
+    # A code fence comes along when a file is copied from a web page.
+    lines = ("\n" if re.fullmatch(r"```\w*\s*", line) else line for line in lines)
+    start = list(islice(lines, HEADER_ROWS))
+    opening = "".join(start).lstrip()
+    if re.match(r"\[\s*\{", opening):
+        raise TussahError("This is a JSON array. Write one object to a line (JSON Lines).")
+    if opening.startswith("{"):
+        return _read_json_lines(chain(start, lines))
+    delimiter = max(_DELIMITERS, key=lambda mark: _known_columns(start, mark))
+    return rows_under_header(_read_csv(chain(start, lines), delimiter))
+
+
+def _read_json_lines(lines: Iterator[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        value: Any
+        try:
+            value = orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            value = BadRow(f"not one whole JSON object ({error.msg}, column {error.colno})")
+        if not isinstance(value, dict | BadRow):
+            value = BadRow("not a JSON object")
+        yield Row(f"Line {number}", value)
+
+
+def _known_columns(lines: list[str], delimiter: str) -> tuple[int, int]:
+    """How well a delimiter cuts the header: the columns that we know, and then all of them."""
+    rows = ([cell.strip('"') for cell in line[:5000].strip().split(delimiter)] for line in lines)
+    return max(((sum(bool(role_of(c)) for c in row), len(row)) for row in rows), default=(0, 0))
+
+
+def _read_csv(lines: Iterator[str], delimiter: str) -> Iterator[list[Any]]:
+    csv.field_size_limit(MAX_LINE)
+    # Unless it is strict, a quotation mark that is never closed swallows the rows below.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 0
+    try:
+        for cells in reader:
+            line = reader.line_num
+            yield [unguard(cell) for cell in cells]
+    except csv.Error as error:
+        raise TussahError(
+            f"Line {line + 1}: a quotation mark is not closed, or text follows it ({error}). "
+            'Inside a quoted cell, write " as "".'
+        ) from error

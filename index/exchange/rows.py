@@ -1,0 +1,119 @@
+"""Turns a row into a record."""
+
+import re
+from typing import Any, get_args
+
+import orjson
+
+from index.exchange import values
+from index.exchange.columns import BadRow, assign
+from index.exchange.exporting import FIELD_PREFIX
+from index.exchange.offers import OfferReader
+from index.record import Kind, Record, id_for
+from topics.fields import FieldFiller
+from topics.schema import Topic
+
+MAX_ID_LENGTH = 500
+MAX_NAME_LENGTH = 2000
+# What the catalog adds to an export, and sets afresh on import.
+_BOOKKEEPING = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
+_OFFER = frozenset({"price", "price_max", "currency", "unit", "min_order", "tiers"})
+_ROUNDED = re.compile(r"\d\.\d+E\+\d\d")
+_KINDS = get_args(Kind)
+
+
+class RowReader:
+    def __init__(self, topic: Topic) -> None:
+        self._filler = FieldFiller(topic)
+        self._offers = OfferReader(topic.prices.currency)
+
+    def read(self, cells: dict[str, Any]) -> Record:
+        """The record, with an empty id if the row gives none. Raises `BadRow`."""
+        columns = assign(tuple(cells))
+        others = dict(cells)
+        parts = {role: others.pop(header) for role, (header, _) in columns.items()}
+        if others.keys() >= _BOOKKEEPING:
+            others = {label: v for label, v in others.items() if label not in _BOOKKEEPING}
+        record = Record(values.line(parts.pop("id", None)), name=values.line(parts.pop("name", "")))
+        fields: dict[str, Any] = {}
+        for role, value in parts.items():
+            if value in (None, "") or role in _OFFER:
+                continue
+            if role == "fields" and (given := values.nested(value, dict)) is not None:
+                fields = dict(given)
+            elif not _set(record, role, value):
+                others[columns[role][0]] = value  # Its header means something else here.
+        if not _OFFER.isdisjoint(parts):
+            self._offers.read(record, parts, *columns.get("price", ("", "")))
+        for label, value in others.items():
+            if label.startswith(FIELD_PREFIX):
+                fields[label.removeprefix(FIELD_PREFIX)] = values.paragraphs(value).splitlines()
+            elif text := values.line(value):
+                record.specs[values.line(label)] = text
+        _check(record)
+        # A topic may have a field for the brand, say.
+        named = {
+            columns[role][0]: getattr(record, role) for role in ("brand", "sku") if role in parts
+        }
+        specs = record.specs | {label: text for label, text in named.items() if text}
+        record.fields = self._filler.fill(record.name, specs) | self._given(fields)
+        return record
+
+    def _given(self, fields: dict[str, Any]) -> dict[str, list[str]]:
+        given = {}
+        for name, value in fields.items():
+            texts = filter(None, map(values.line, value if isinstance(value, list) else [value]))
+            if canonical := [self._filler.canonical(name, text) for text in texts]:
+                given[name] = canonical
+        return given
+
+
+def _set(record: Record, role: str, value: Any) -> bool:
+    """Whether the value is one that this part of a record can hold."""
+    if role == "specs":
+        if (specs := values.nested(value, dict)) is None:
+            return False
+        record.specs |= {label: values.paragraphs(text) for label, text in specs.items()}
+    elif role == "text":
+        record.text = values.paragraphs(value)
+    elif role == "url":
+        record.url = values.link(value, "link")
+    elif role == "image":
+        record.image = values.link(value[0] if value and isinstance(value, list) else value, role)
+    elif role == "availability":
+        record.availability = values.availability(values.line(value))
+        return record.availability is not None
+    elif role == "kind":
+        if (kind := values.line(value).lower()) not in _KINDS:
+            return False
+        record.kind = kind  # type: ignore[assignment]
+    elif role in ("brand", "sku", "filetype"):
+        setattr(record, role, values.line(value) or None)
+    else:
+        return False
+    return True
+
+
+def _check(record: Record) -> None:
+    if not (record.name or record.text or record.url):
+        raise BadRow("it has no name. If it is a note or a heading, delete it")
+    if len(record.name) > MAX_NAME_LENGTH:
+        raise BadRow(f"the name is longer than {MAX_NAME_LENGTH:,} characters")
+    if len(record.id) > MAX_ID_LENGTH:
+        raise BadRow(f"the id is longer than {MAX_ID_LENGTH} characters")
+    if _ROUNDED.fullmatch(record.id):
+        raise BadRow(f"a spreadsheet has rounded the id to {record.id}. Format that column as text")
+
+
+def derived_id(record: Record) -> str:
+    """An id for a row without one, the same whenever the row is imported.
+
+    A link or an SKU says which product it is, so its price and stock may change from one import
+    to the next. With neither, another price may well be another seller's product.
+    """
+    if record.url or record.sku:
+        identity: Any = [record.url, record.sku, record.name, record.brand, record.specs]
+    else:
+        # Not the fields, which change with the topic file.
+        identity = {k: v for k, v in record.to_json().items() if v and k != "fields"}
+    return id_for(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS).decode())

@@ -1,0 +1,111 @@
+"""One cell's value as text, an amount, a link and so on, or `BadRow` with the reason."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import Any
+
+import orjson
+from ada_url import normalize_url
+
+from index.exchange.columns import BadRow
+from index.record import Availability, Tier
+from topics.prices import parse_number, tidy
+from topics.text import normalize
+
+MAX_AMOUNT = 10**15
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
+_BARE = re.compile(r"(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][+-]?\d\d?)?")
+_BLANKS = frozenset("n/a na nan null none nil tbd tba - -- — / 无 暂无 待定".split())
+_STOCK: dict[Availability, str] = {
+    "InStock": "instock available yes y true 1 有货 现货 有 是 在售 有库存",
+    "OutOfStock": "outofstock soldout unavailable no n false 0 无货 缺货 售罄 否 没货 无库存",
+}
+_AVAILABILITY = {word: state for state, words in _STOCK.items() for word in words.split()}
+
+
+def paragraphs(value: Any) -> str:
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        return _spelled(value)
+    if not value.isprintable():
+        value = _UNSEEN.sub("", value).replace("\r\n", "\n")
+    return unicodedata.normalize("NFC", value).strip()
+
+
+def line(value: Any) -> str:
+    return " ".join(paragraphs(value).split())
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float | Decimal):
+        return f"{Decimal(str(value)).normalize():f}"
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(line, value)))
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {line(item)}" for key, item in value.items())
+    return str(value)
+
+
+def is_blank(text: str) -> bool:
+    """Whether text is empty, or one of the things that people write for that."""
+    return not text or text.lower() in _BLANKS
+
+
+def bare_amount(text: str) -> Decimal | None:
+    """The number, if that is all that the text holds."""
+    if not _BARE.fullmatch(text):
+        return None
+    if (number := Decimal(text)) >= MAX_AMOUNT:
+        raise BadRow(f"{text} is too large an amount")
+    return number
+
+
+def amount(value: Any, what: str) -> Decimal | None:
+    if is_blank(text := tidy(line(value))):
+        return None
+    if (number := bare_amount(text)) is None and (number := parse_number(text[:20])) is None:
+        raise BadRow(f"the {what} {text[:40]!r} is not a number")
+    return number
+
+
+def link(value: Any, what: str) -> str | None:
+    if is_blank(text := line(value)):
+        return None
+    try:
+        url = normalize_url(f"https://{text}" if text.startswith("www.") else text)
+    except ValueError:
+        url = ""
+    if not url.startswith(("http://", "https://")):
+        raise BadRow(f"the {what} {text[:60]!r} does not start with http:// or https://")
+    if "@" in url.split("/")[2]:
+        raise BadRow(f"the {what} holds a user name or password, which buyers would see")
+    return url
+
+
+def availability(text: str) -> Availability | None:
+    """Also reads schema.org's addresses, such as https://schema.org/InStock."""
+    return _AVAILABILITY.get(re.sub(r"^http.*/|[\W_]", "", normalize(text)))
+
+
+def nested(value: Any, kind: type[list[Any]] | type[dict[str, Any]]) -> Any:
+    """A list or an object, which a spreadsheet holds as JSON. None if it is neither."""
+    if isinstance(value, str):
+        try:
+            value = orjson.loads(value)
+        except orjson.JSONDecodeError:
+            return None
+    return value if isinstance(value, kind) else None
+
+
+def tiers(value: Any) -> list[Tier]:
+    read = []
+    for item in nested(value, list) or ([] if value == [] else [None]):
+        if not isinstance(item, dict) or (price := amount(item.get("price"), "price")) is None:
+            raise BadRow('tiers must be a list such as [{"price": 48, "min_quantity": 100}]')
+        ends = (amount(item.get(end), end) for end in ("min_quantity", "max_quantity"))
+        read.append(Tier(price, *ends))
+    return read
