@@ -1,0 +1,1 @@
+"""What the prices of a search's matches say: their spread, their trend and their drops."""

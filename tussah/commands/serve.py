@@ -1,0 +1,25 @@
+"""`tussah serve`."""
+
+import click
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. 0.0.0.0 opens the site to other computers.",
+)
+@click.option("--prefix", default="", help="The path that the site is under, such as /search.")
+@click.option(
+    "--proxy",
+    metavar="ADDRESS",
+    help="The reverse proxy whose X-Forwarded-For, -Proto and -Host headers to believe.",
+)
+def serve(port: int, host: str, prefix: str, proxy: str | None) -> None:
+    """Serve the site and the API of every topic."""
+    from topics.home import Home
+    from webapp.server import run_server
+
+    run_server(Home.find(), host, port, prefix, proxy, click.echo)

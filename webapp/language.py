@@ -1,0 +1,79 @@
+"""Chinese or English: the reader's choice, or else the browser's."""
+
+import io
+from functools import cache
+from gettext import NullTranslations
+from pathlib import Path
+from urllib.parse import urlencode
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.support import Translations
+from flask import Flask, Response, g, request
+from flask_babel import Babel, Domain
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+TRANSLATIONS = Path(__file__).parent / "translations"
+_COOKIE = "lang"
+_YEAR = 365 * 86400
+
+
+def install(app: Flask) -> None:
+    Babel(app, locale_selector=language).domain_instance = _PoFiles()
+    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    app.jinja_env.globals.update(language=language, other_language=other_language)
+    app.after_request(_remember)
+
+
+def language() -> str:
+    """The current request's language, "zh" or "en"."""
+    if (chosen := g.get("language")) is None:
+        chosen = request.args.get("lang") or request.cookies.get(_COOKIE)
+        if chosen not in LANGUAGES:
+            accepted = (tag.lower().partition("-")[0] for tag in request.accept_languages.values())
+            chosen = next((tag for tag in accepted if tag in LANGUAGES), "en")
+        g.language = chosen
+    return str(chosen)
+
+
+def other_language() -> tuple[str, str, str]:
+    """The other language's code and name, and the address of this page in it."""
+    code = next(code for code in LANGUAGES if code != language())
+    kept = [(key, value) for key, value in request.args.items(multi=True) if key != "lang"]
+    return code, LANGUAGES[code], "?" + urlencode([*kept, ("lang", code)])
+
+
+def _remember(response: Response) -> Response:
+    if "language" in g:
+        response.headers.add("Vary", "Accept-Language, Cookie")
+        if response.mimetype == "text/html" and request.args.get("lang") in LANGUAGES:
+            response.set_cookie(
+                _COOKIE,
+                g.language,
+                max_age=_YEAR,
+                path=request.script_root or "/",
+                secure=request.is_secure,
+                httponly=True,
+                samesite="Lax",
+            )
+    return response
+
+
+class _PoFiles(Domain):  # type: ignore[misc]
+    def get_translations(self) -> NullTranslations:
+        return _catalog(language())
+
+
+@cache
+def _catalog(code: str) -> Translations:
+    """Every .po file of a language, compiled in memory so that there is nothing to build."""
+    merged = Translations()
+    for path in sorted((TRANSLATIONS / code).glob("*.po")):
+        compiled = io.BytesIO()
+        with path.open("rb") as file:
+            write_mo(compiled, read_po(file, locale=code))
+        compiled.seek(0)
+        part = Translations(compiled)
+        merged.merge(part)
+        merged.plural = part.plural  # type: ignore[attr-defined]  # `merge` leaves it out.
+    return merged

@@ -1,0 +1,102 @@
+"""Runs the application on waitress, with the indexer and the sample web beside it."""
+
+import gc
+import logging
+import re
+import signal
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from flask import Flask
+from waitress import create_server
+
+from index.indexer import following
+from topics.errors import TussahError
+from topics.home import Home
+from webapp.app import create_app
+from webapp.language import LANGUAGES
+from webapp.security import MAX_BODY_BYTES
+
+THREADS = 8
+
+
+def run_server(
+    home: Home, host: str, port: int, prefix: str, proxy: str | None, say: Callable[[str], None]
+) -> None:
+    """Serves until Ctrl-C or SIGTERM. The port opens once searches are at full speed."""
+    if not re.fullmatch(r"/?([\w.~-]+(/|$))*", prefix, re.ASCII):
+        raise TussahError(f"--prefix must be a path such as /search, not {prefix!r}.")
+    prefix = f"/{prefix.strip('/')}".rstrip("/")
+    # Ends like Ctrl-C, so that the indexer stops too and the search log is written.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no fault.
+
+    app = create_app(home)
+    collections = app.extensions["collections"]
+    with ExitStack() as stack:
+        stack.callback(collections.close)
+        stack.enter_context(following(home))
+        if _check_topics(home, say):
+            from crawler.sample import serve_sample
+
+            stack.enter_context(serve_sample())
+        collections.warm()
+        _warm_pages(app)
+        gc.freeze()  # What is loaded stays, so later collections need not walk it.
+        server = _listen(app, host, port, prefix, proxy)
+        stack.callback(server.close)
+        addresses = getattr(server, "effective_listen", None)
+        port = addresses[0][1] if addresses else server.effective_port
+        shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host) or _in_url(host)
+        say(f"Serving at http://{shown}:{port}{prefix}/ until Ctrl-C.")
+        server.run()
+
+
+def _check_topics(home: Home, say: Callable[[str], None]) -> bool:
+    """Reports broken topic files, and returns whether any topic uses the sample web."""
+    sample = False
+    for name in home.names():
+        try:
+            if home.topic(name).uses_sample:
+                sample = True
+                say(f"{name} shows sample data until its topic file has real seeds.")
+        except TussahError as error:
+            say(f"{name} is unavailable until its topic file is mended: {error}")
+    return sample
+
+
+def _warm_pages(app: Flask) -> None:
+    for name in app.jinja_env.list_templates():
+        if not name.startswith("admin/"):
+            app.jinja_env.get_template(name)
+    for code in LANGUAGES:
+        app.test_client().get("/", query_string={"lang": code})
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _listen(app: Flask, host: str, port: int, prefix: str, proxy: str | None) -> Any:
+    # Without these, waitress drops every forwarded header.
+    forwarded = {
+        "trusted_proxy": proxy,
+        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto x-forwarded-host",
+    }
+    try:
+        return create_server(
+            app,
+            listen=f"{_in_url(host)}:{port}",
+            url_prefix=prefix,
+            threads=THREADS,
+            connection_limit=400,
+            channel_timeout=30,
+            max_request_body_size=MAX_BODY_BYTES,
+            ident="Tussah",
+            **(forwarded if proxy else {}),
+        )
+    except (OSError, ValueError) as error:
+        raise TussahError(
+            f"Cannot listen on {host}, port {port} ({error}). Try another --port or --host."
+        ) from error

@@ -1,0 +1,51 @@
+"""Addresses of searches that differ a little from the current one."""
+
+from functools import lru_cache
+from urllib.parse import quote_plus
+
+from index.search.request import SearchRequest
+from webapp.params import to_params
+
+Param = tuple[str, str]
+
+
+@lru_cache(maxsize=8192)
+def _encoded(key: str, value: str) -> str:
+    return f"{quote_plus(key)}={quote_plus(value)}"
+
+
+class Links:
+    """Any change to a search leads back to its first page."""
+
+    def __init__(self, url: str, request: SearchRequest, view: str | None = None) -> None:
+        self._url = url
+        self.params = [param for param in to_params(request) if param[0] != "page"]
+        self.params += [("view", view)] if view else []
+        self._start = f"{self.at('')}&" if self.params else f"{url}?"
+
+    def at(self, page: str, *dropped: str) -> str:
+        """This search on another of the topic's pages, such as the market."""
+        return self._join([param for param in self.params if param[0] not in dropped], page)
+
+    def feed(self, language: str) -> str:
+        """A feed reader sends neither the reader's cookie nor their language."""
+        kept = [param for param in self.params if param[0] not in ("view", "sort", "size")]
+        return self._join([*kept, ("lang", language)], "feed.atom")
+
+    def add(self, key: str, value: str) -> str:
+        return self._start + _encoded(key, value)
+
+    def remove(self, key: str, value: str) -> str:
+        return self._join([param for param in self.params if param != (key, value)])
+
+    def change(self, **changes: object) -> str:
+        """With other values for some parameters. None takes one away."""
+        kept = [param for param in self.params if param[0] not in changes]
+        return self._join(kept + [(k, str(v)) for k, v in changes.items() if v is not None])
+
+    def only(self, *keys: str) -> str:
+        return self._join([param for param in self.params if param[0] in keys])
+
+    def _join(self, params: list[Param], page: str = "") -> str:
+        query = "&".join([_encoded(*param) for param in params])
+        return f"{self._url}{page}?{query}" if query else self._url + page

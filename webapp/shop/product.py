@@ -1,0 +1,127 @@
+"""One record's page, the click that leads to it, and several records side by side."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from flask import abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+
+from index.duplicates.groups import copies
+from index.duplicates.offers import offers
+from index.record import Record
+from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH, SearchRequest
+from index.usage.visitors import visitor_of
+from webapp import formats
+from webapp.charts import LineChart, line_chart
+from webapp.shop.cards import card, web_link
+from webapp.shop.front import Front
+
+MAX_COMPARED = 4
+MAX_LISTED = 20
+MAX_SNAPSHOT = 20_000
+
+
+class Line(NamedTuple):
+    """A row of the comparison."""
+
+    title: str
+    values: list[str]
+
+
+def _front(topic: str) -> Front:
+    front = Front(topic)
+    front.basis = front.collection.search(SearchRequest(size=0)).prices or front.basis
+    return front
+
+
+def _record(front: Front) -> Record:
+    record_id = request.args.get("id", "")
+    return ("\0" not in record_id and front.collection.records.get(record_id)) or abort(404)
+
+
+def go(topic: str) -> ResponseReturnValue:
+    """Counts a click on a result. Where it leads depends on the record alone."""
+    front = Front(topic)
+    record = _record(front)
+    query, position = request.args.get("q", ""), request.args.get("n", 0, type=int)
+    if request.method == "GET" and len(query) <= MAX_QUERY_LENGTH and 0 < position <= MAX_DEPTH:
+        words = front.collection.words(query)
+        front.collection.signals.clicked(
+            words, record.id, position, visitor_of(request.remote_addr)
+        )
+    return redirect(front.item_url(record))
+
+
+def item(topic: str) -> str:
+    front = _front(topic)
+    record = _record(front)
+    database = front.collection.database
+    sellers = offers(database, record)
+    sellers.sort(key=lambda offer: front.comparable(offer) or Decimal("Infinity"))
+    listed = {offer.id for offer in sellers}
+    similar = [other for other in front.collection.similar(record, 12) if other.id not in listed]
+    history = front.collection.records.price_history([record.id]).get(record.id, [])
+    # Prices in another currency or unit do not belong on one axis.
+    history = [p for p in history if (p.currency, p.unit) == (record.currency, record.unit)]
+    return render_template(
+        "shop/item.html",
+        front=front,
+        record=record,
+        this=card(front, record),
+        source=web_link(record.url),
+        history=history,
+        chart=_history_chart(front, record, [(p.seen, float(p.price)) for p in history]),
+        offers=[card(front, offer) for offer in sellers[:MAX_LISTED]],
+        copies=[card(front, copy) for copy in copies(database, record)[:MAX_LISTED]],
+        similar=[card(front, other) for other in similar[:5]],
+        snapshot=record.text[:MAX_SNAPSHOT].splitlines(),
+        compared=[record.id, *(offer.id for offer in sellers)][:MAX_COMPARED],
+    )
+
+
+def _history_chart(
+    front: Front, record: Record, points: list[tuple[float, float]]
+) -> LineChart | None:
+    if len(points) < 2:
+        return None
+    if record.last_seen and record.last_seen > points[-1][0]:
+        points.append((record.last_seen, points[-1][1]))
+    return line_chart(
+        points, front.day, lambda price: front.money(price, record.currency), steps=True
+    )
+
+
+def compare(topic: str) -> str:
+    front = _front(topic)
+    ids = [text for text in dict.fromkeys(request.args.getlist("id")) if "\0" not in text]
+    records = list(filter(None, map(front.collection.records.get, ids[:MAX_COMPARED])))
+    lines = [
+        Line(
+            front.field_title(name),
+            [
+                ", ".join(front.value_title(name, v) for v in r.fields.get(name, ()))
+                for r in records
+            ],
+        )
+        for name in front.topic.fields
+    ]
+    labels = dict.fromkeys(label for record in records for label in record.specs)
+    stock = {"InStock": gettext("In stock"), "OutOfStock": gettext("Out of stock")}
+    prices = [price for record in records if (price := front.comparable(record)) is not None]
+    return render_template(
+        "shop/compare.html",
+        front=front,
+        cards=[card(front, record) for record in records],
+        fields=lines,
+        specs=[
+            Line(label, [record.specs.get(label, "") for record in records]) for label in labels
+        ],
+        lowest=min(prices) if len(set(prices)) > 1 else None,
+        too_many=len(ids) > MAX_COMPARED,
+        orders=[
+            (r.min_order and f"{formats.number(r.min_order)} {front.unit(r.unit)}") or ""
+            for r in records
+        ],
+        stock=[stock.get(record.availability or "", "") for record in records],
+    )
