@@ -12,12 +12,12 @@ from xxhash import xxh3_64_hexdigest
 from index.engines.protocol import PRICE_BASIS, WORD, Document
 from index.record import Record
 from index.search.prices import price_basis
-from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, units
+from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, size_pairs, units
 from topics.schema import Topic
 from topics.text import Analyzer
 
 # Raise this when terms or impacts change, and every index is rebuilt.
-_VERSION = 1
+_VERSION = 2
 # Fields that every topic has, unless its file defines one of that name.
 BUILT_IN_FACETS = ("site", "kind", "source")
 BUILT_IN_FIELDS = (*BUILT_IN_FACETS, "filetype", "brand", "availability")
@@ -93,7 +93,7 @@ class DocumentMaker:
         words = self._words(record.name)
         sequence = all_units(words)
         terms = [*sequence, *pairs(sequence), *(WORD + word for word in words if len(word) > 1)]
-        impacts = _impacts(_NAME, terms, len(sequence))
+        impacts = _impacts(_NAME, terms + size_pairs(sequence), len(sequence))
         sequence.append(_BREAK)
         if details := self._details(record):
             terms, start = [], len(sequence)
@@ -128,7 +128,7 @@ class DocumentMaker:
         words = self._words(detail)
         sequence = all_units(words)
         spelled = (WORD + word for word in words if len(word) > 1 and word.isalpha())
-        return [*sequence, *pairs(sequence), *spelled], sequence
+        return [*sequence, *pairs(sequence), *size_pairs(sequence), *spelled], sequence
 
     def _fields(self, record: Record) -> dict[str, tuple[str, ...]]:
         fields = {name: tuple(dict.fromkeys(values)) for name, values in record.fields.items()}

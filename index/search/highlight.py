@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from itertools import pairwise
-from os.path import commonprefix
 
 from index.record import Record
 from index.search.result import Marked, Span
@@ -21,7 +20,7 @@ class Highlighter:
     def __init__(self, words: Iterable[str]) -> None:
         # Each Chinese word, with the pairs of characters to look for where it is not whole.
         self._chinese: dict[str, list[str]] = {}
-        # Each other unit, with the letters that all its spellings begin with.
+        # Each other unit, with the letters that all its spellings begin with (foot, feet, ft).
         self._others: dict[str, str] = {}
         for word in words:
             if is_han(word):
@@ -29,7 +28,7 @@ class Highlighter:
             else:
                 for piece in PIECE.findall(word):
                     unit = unit_of(piece)
-                    self._others[unit] = commonprefix([piece, unit.removesuffix("i")]) or piece
+                    self._others[unit] = unit[: 1 if len(unit) < 4 else 2]
 
     def mark(self, text: str) -> Marked:
         if not self._chinese and not self._others:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,9 +13,10 @@ from index.record import Record
 from index.search.documents import DocumentMaker
 from index.search.filters import Filters
 from index.search.highlight import Highlighter
-from index.search.interpreter import Interpretation, Interpreter, enough_for
+from index.search.interpreter import Interpretation, Interpreter
 from index.search.prices import EDGES, Comparison, bars, compare_prices
 from index.search.ranking import WINDOW, Ranked, explain, rank
+from index.search.relaxing import Relaxer
 from index.search.request import MAX_QUERY_LENGTH, Range, SearchRequest
 from index.search.result import FacetValue, Hit, Matches, SearchResult
 from index.search.signals import Signals
@@ -88,7 +90,7 @@ class Searcher:
         values = (value for values in record.fields.values() for value in values)
         text = " ".join([record.name, *values])[:MAX_QUERY_LENGTH]
         query = Query([[Text(text, quoted=False)]])
-        match = Interpreter(query, snapshot, self._wording, {}).exactly().match
+        match = Interpreter(query, snapshot, self._wording, {}).interpret().match
         match = match._replace(min_share=max(match.min_share // 5, 1))
         same_kind = [] if "kind" in self.topic.fields else [Restriction("kind", [record.kind])]
         keys = snapshot.execute(Plan(match, same_kind, limit=limit + 1)).keys
@@ -116,11 +118,10 @@ class Searcher:
         words = self._analyzer.words(query.text)
         interpreter = Interpreter(query, snapshot, self._wording, self._signals.word_weights(words))
         if request.exact:
-            reading = interpreter.exactly()
+            reading = interpreter.interpret()
         else:
-            reading = interpreter.generously(
-                request.query, lambda: self._vocabulary(snapshot), enough_for(snapshot.size)
-            )
+            vocabulary = partial(self._vocabulary, snapshot)
+            reading = Relaxer(interpreter, request.query, vocabulary).interpret()
         plan = Plan(
             reading.match,
             self._filters.restrictions(snapshot, query.conditions, request.ranges),

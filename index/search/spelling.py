@@ -1,13 +1,14 @@
 """Guesses what was meant by words that find too little: typos, spacing, pinyin and homophones."""
 
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import rjieba
 
-from index.search.clauses import Weigher
+from index.search.interpreter import Interpreter
 from index.search.pinyin import sounds
-from index.search.terms import STOP_WORDS, units
+from index.search.terms import STOP_WORDS, inner_pairs, units
 from index.search.vocabulary import Vocabulary
 from index.search.wording import Alternative
 from topics.text import is_han
@@ -17,6 +18,7 @@ _EDIT_COST = 4
 _MAX_WORDS = 12  # Each word costs look-ups, and a longer query has other words to go by.
 _MAX_WORD_LENGTH = 40
 _MAX_CANDIDATES = 6
+_RARER = 20  # A word may be a slip for one that is this many times as common.
 
 
 def _is_plain(word: str) -> bool:
@@ -24,13 +26,15 @@ def _is_plain(word: str) -> bool:
 
 
 class Speller:
-    def __init__(
-        self, vocabulary: Vocabulary, weigher: Weigher, listed: Container[str], words: Sequence[str]
-    ) -> None:
-        self._vocabulary = vocabulary
-        self._frequency = weigher.frequency
-        self._listed = listed
-        self._words = words[:_MAX_WORDS]
+    def __init__(self, query: Interpreter, vocabulary: Callable[[], Vocabulary]) -> None:
+        self._load_vocabulary = vocabulary
+        self._frequency = query.weigher.frequency
+        self._listed = query.wording.listed
+        self._words = query.words[:_MAX_WORDS]
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return self._load_vocabulary()
 
     def repairs(self) -> list[Alternative]:
         """Mend the words that the collection does not have."""
@@ -43,19 +47,22 @@ class Speller:
                 repair = self._homophone(place)
             elif _is_plain(word) and word not in self._listed:
                 repair = self._spaced_pinyin(place) or self._unknown(place)
+            elif len(word) > 4:
+                repair = self._unfinished_code(place)
             found += [repair] if repair else []
             place = repair.end if repair else place + 1
         return found
 
     def doubts(self) -> Iterator[Alternative]:
-        """Other words for ones that exist, but that fit their neighbours badly or find nothing."""
+        """Other words for ones that exist, but fit their neighbours badly or are very rare."""
         for place, word in enumerate(self._words):
-            if _is_plain(word) and len(word) > 2 and word not in STOP_WORDS:
-                if word not in self._listed and not self._fit(place, word):
-                    others = self._candidates(word, edits=1)
-                    best = max(others, key=lambda other: self._fit(place, other), default=None)
-                    if best and self._fit(place, best) > 1:
-                        yield Alternative(place, place + 1, [best])
+            if not _is_plain(word) or len(word) < 3 or word in STOP_WORDS or word in self._listed:
+                continue
+            if self._fit(place, word) or not (others := self._candidates(word, edits=1)):
+                continue
+            best = max(others, key=lambda other: self._fit(place, other))
+            if self._fit(place, best) > 1 or self._count(best) > _RARER * self._count(word) > 0:
+                yield Alternative(place, place + 1, [best])
 
     def same_sounds(self) -> Iterator[Alternative]:
         """Chinese words that sound like ones that the collection lacks."""
@@ -98,13 +105,25 @@ class Speller:
                 guesses.append((evidence - _EDIT_COST * edits, [other]))
         for cut in range(2, len(word) - 1):
             halves = [word[:cut], word[cut:]]
-            if all(half in self._vocabulary.counts for half in halves):
-                if count := self._together(*halves):
-                    guesses.append((2 * math.log(count) - _EDIT_COST / 2, halves))
+            known = all(half in self._vocabulary.counts for half in halves)
+            if known and (count := self._together(*halves)):
+                guesses.append((2 * math.log(count) - _EDIT_COST / 2, halves))
+        for other in self._vocabulary.beginning_with(word, 1):  # Unfinished: refrig.
+            if count := self._count(other):
+                evidence = math.log(count) + 2 * math.log1p(self._fit(place, other))
+                guesses.append((evidence - _EDIT_COST, [other]))
         if chinese := self._vocabulary.from_pinyin(word):
             count = min(map(self._vocabulary.counts.__getitem__, chinese))
             guesses.append((math.log(count), chinese))
         return Alternative(place, place + 1, max(guesses)[1]) if guesses else None
+
+    def _unfinished_code(self, place: int) -> Alternative | None:
+        """The beginning of a model number. A size is never completed: 20/22 is not 20/220."""
+        word = self._words[place]
+        if not word[0].isalpha() or all(map(self._frequency, inner_pairs(word))):
+            return None
+        others = self._vocabulary.beginning_with(word, 1)
+        return Alternative(place, place + 1, others) if others else None
 
     def _spaced_pinyin(self, start: int) -> Alternative | None:
         """Syllables typed apart: si chou."""

@@ -24,13 +24,13 @@ _SHORT_FORMS = {
         "in": "inch",
         "ft": "foot feet",
         "yd": "yard",
-        "mm": "millimeter millimetre",
-        "cm": "centimeter centimetre",
+        "mm": "millimeter",
+        "cm": "centimeter",
         "sq": "square",
         "cu": "cubic",
         "gal": "gallon",
         "qt": "quart",
-        "ml": "milliliter millilitre",
+        "ml": "milliliter",
         "oz": "ounce",
         "lb": "pound lbs",
         "kg": "kilogram",
@@ -41,12 +41,37 @@ _SHORT_FORMS = {
     }.items()
     for spelling in spellings.split()
 }
+# British spellings, and plurals that the stemmer does not know.
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(col|fav|flav|harb|hum|lab|neighb|od|vap|arm)our", r"\1or"),
+        (r"(cen|me|li|mi|lus|thea|fi|cali)([bt])re(s?)$", r"\1\2er\3"),
+        (r"(?<=\w{4})is(e|ed|er|es|ers|ing|ation)$", r"iz\1"),
+        (r"^mould", "mold"),
+        (r"^grey", "gray"),
+        (r"^tyre", "tire"),
+        (r"^pyjama", "pajama"),
+        (r"^jeweller", "jewelr"),
+        (r"^aluminium", "aluminum"),
+        (r"(scar|shel|lea|hal|cal|loa|hoo)ves$", r"\1f"),
+        (r"knives$", "knife"),
+        (r"^(wo|)mens?$", r"\1man"),
+        (r"^childrens?$", "child"),
+    )
+]
+_MAY_BE_RESPELLED = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
 
 
+@lru_cache(100_000)
 def unit_of(piece: str) -> str:
-    if _DECIMAL.fullmatch(piece):
-        piece = piece.rstrip("0").rstrip(".")
-    root = stem(piece[:MAX_UNIT_LENGTH])
+    piece = piece[:MAX_UNIT_LENGTH]
+    if piece[0].isdecimal():
+        return piece.rstrip("0").rstrip(".") if _DECIMAL.fullmatch(piece) else piece
+    if _MAY_BE_RESPELLED.search(piece):
+        for pattern, replacement in _RESPELLINGS:
+            piece = pattern.sub(replacement, piece)
+    root = stem(piece)
     return _SHORT_FORMS.get(root, root)
 
 
@@ -64,6 +89,17 @@ def all_units(words: Iterable[str]) -> list[str]:
 
 def pairs(sequence: Sequence[str]) -> list[str]:
     return list(map("_".join, pairwise(sequence)))
+
+
+def size_pairs(sequence: Sequence[str]) -> list[str]:
+    """Lets 2x4 find 2 in. x 4 in., where a unit of measure stands between 2 and x."""
+    if "x" not in sequence:
+        return []
+    return [
+        f"{number}_x"
+        for number, measure, times in zip(sequence, sequence[1:], sequence[2:], strict=False)
+        if times == "x" and number[0].isdecimal() and measure.isalpha()
+    ]
 
 
 @lru_cache(100_000)

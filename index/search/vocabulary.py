@@ -41,7 +41,7 @@ class Vocabulary:
     def _by_reading(self) -> dict[str, list[str]]:
         characters: dict[str, list[str]] = {}
         for character in sorted(set("".join(self._chinese))):
-            for reading in readings(character)[:2]:
+            for reading in readings(character)[:1]:
                 characters.setdefault(reading, []).append(character)
         return characters
 
@@ -87,9 +87,13 @@ class Vocabulary:
                 best[end] = max(ways, key=lambda w: (-len(w), min(map(self.counts.__getitem__, w))))
         return best.get(len(typed))
 
+    def beginning_with(self, prefix: str, limit: int) -> list[str]:
+        """The commonest words that begin with `prefix`."""
+        return nlargest(limit, _starting(self._ordered, prefix), key=self.counts.__getitem__)
+
     def completions(self, prefix: str, limit: int) -> list[str]:
         """The commonest words that begin with `prefix`, or whose pinyin does."""
-        words = list(_starting(self._ordered, prefix))
+        words = self.beginning_with(prefix, limit)
         if prefix.isascii() and self._chinese:
             words += [self._by_sound[sound] for sound in _starting(self._sounds, prefix)]
         return nlargest(limit, dict.fromkeys(words), key=self.counts.__getitem__)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 from math import isnan
 from typing import Any
 
@@ -172,5 +173,5 @@ def _buckets(prices: NDArray[np.float64], edges: Sequence[float]) -> list[Bucket
     bounds = sorted({0, len(prices), *prices.searchsorted(edges).tolist()})
     return [
         Bucket(float(prices[start]), float(prices[end - 1]), end - start)
-        for start, end in zip(bounds, bounds[1:], strict=False)
+        for start, end in pairwise(bounds)
     ]
