@@ -16,18 +16,25 @@ _NOISE = re.compile(
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/?;]*", re.IGNORECASE)
 
 
-def clean_url(link: str, base: str | None = None) -> str | None:
-    """The absolute http(s) URL without fragment, credentials, tracking or session, or None."""
+def absolute_url(link: str, base: str | None = None) -> str | None:
+    """The http(s) URL as a browser would ask for it, without credentials, or None."""
     try:
         url = join_url(base, link) if base else normalize_url(link)
     except ValueError:
         return None
     if not url.startswith(("http://", "https://")):
         return None
-    url, _, query = url.partition("#")[0].partition("?")
     if "@" in url:
         scheme, _, host, path = url.split("/", 3)
         url = f"{scheme}//{host.rpartition('@')[2]}/{path}"
+    return url.partition("#")[0]
+
+
+def clean_url(link: str, base: str | None = None) -> str | None:
+    """The absolute URL without tracking or session parameters, or None."""
+    if not (absolute := absolute_url(link, base)):
+        return None
+    url, _, query = absolute.partition("?")
     if ";" in url:
         url = _PATH_SESSION.sub("", url)
     # Pagination that echoes its own query would otherwise grow without end.

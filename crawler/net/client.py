@@ -4,7 +4,6 @@ import ssl
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
 
 import aiohttp
 import certifi
@@ -13,15 +12,13 @@ from multidict import CIMultiDict
 from yarl import URL
 
 from crawler.net.addresses import PublicResolver, Refused
+from crawler.net.identity import MAX_BYTES, TIMEOUT, user_agent
 from crawler.net.sites import SiteExtras
 from topics.errors import TussahError
 from topics.schema import Topic
 from topics.scope import typed_hosts
 from topics.urls import clean_url
 
-ROBOT_NAME = "Tussah"
-MAX_BYTES = 20 << 20
-TIMEOUT = 30
 MAX_REDIRECTS = 10
 REDIRECTS = (301, 302, 303, 307, 308)
 _MAX_HEADER_BYTES = 1 << 16
@@ -43,13 +40,12 @@ class Answer:
         return self.headers.get("Content-Type", "")
 
     @property
+    def robots(self) -> str:
+        return "\n".join(self.headers.getall("X-Robots-Tag", []))
+
+    @property
     def location(self) -> str | None:
         return self.headers.get("Location") if self.status in REDIRECTS else None
-
-
-def user_agent(topic: Topic) -> str:
-    contact = f"; {topic.crawl.contact}" if topic.crawl.contact else ""
-    return f"{ROBOT_NAME}/{version('tussah')} (topic search crawler{contact})"
 
 
 @cache
@@ -79,7 +75,7 @@ class Client:
         def session(resolver: AbstractResolver) -> aiohttp.ClientSession:
             return aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(resolver=resolver, limit=0, ttl_dns_cache=300),
-                headers={"User-Agent": agent or user_agent(topic), "Accept-Language": "zh, en"},
+                headers={"User-Agent": agent or user_agent(topic.crawl.contact)},
                 cookie_jar=cookies,
                 timeout=aiohttp.ClientTimeout(total=timeout),
                 max_line_size=_MAX_HEADER_BYTES,

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Engine, Table, create_engine, event, inspect,
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import URL
 
-from index.catalog.tables import counters, metadata
+from index.catalog.tables import counters, metadata, notes
 from topics.home import Home
 
 T = TypeVar("T")
@@ -46,13 +46,15 @@ def insert(connection: Connection, table: Table) -> sqlite.Insert:
     return sqlite.insert(table)
 
 
-def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
-    """Insert rows that have the same columns, overwriting those columns where the key exists."""
+def upsert(
+    connection: Connection, table: Table, rows: Sequence[dict[str, Any]], keep: Sequence[str] = ()
+) -> None:
+    """Insert rows that have the same columns. Where the key exists, overwrite all but `keep`."""
     if not rows:
         return
     statement = insert(connection, table)
     keys = [column.name for column in table.primary_key]
-    others = {name: statement.excluded[name] for name in rows[0] if name not in keys}
+    others = {name: statement.excluded[name] for name in rows[0] if name not in (*keys, *keep)}
     if others:
         connection.execute(statement.on_conflict_do_update(keys, set_=others), rows)
     else:
@@ -73,6 +75,14 @@ def advance(connection: Connection, name: str, steps: int) -> range:
     return range(last - steps + 1, last + 1)
 
 
+def note(connection: Connection, name: str) -> str | None:
+    return connection.scalar(select(notes.c.value).where(notes.c.name == name))
+
+
+def set_note(connection: Connection, name: str, value: str) -> None:
+    upsert(connection, notes, [{"name": name, "value": value}])
+
+
 class Database:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -86,9 +96,12 @@ class Database:
     def _create(self) -> None:
         if inspect(self.engine).has_table(counters.name):
             return
+        import index.duplicates.tables
+        import index.ranking.tables  # noqa: F401
+
         with self.write() as connection:
             metadata.create_all(connection)
-            first = {"records": 0, "pages": 0, "identity": secrets.randbits(62)}
+            first = {"records": 0, "pages": 0, "rewrites": 0, "identity": secrets.randbits(62)}
             rows = [{"name": name, "value": value} for name, value in first.items()]
             connection.execute(insert(connection, counters).on_conflict_do_nothing(), rows)
 

@@ -70,7 +70,7 @@ pages = Table(
     Column("change", BigInteger, nullable=False, index=True),
     # The number of its first outcome: the order in which a fresh start learns from them all.
     Column("sequence", BigInteger, nullable=False, index=True),
-    Column("run", Integer),
+    Column("run", Integer, index=True),
     Column("outcome", Text, nullable=False),
     Column("detail", Text),
     Column("fetched", Float, nullable=False),
@@ -93,6 +93,7 @@ contents = Table(
     metadata,
     Column("url", Text, primary_key=True),
     Column("content_type", Text, nullable=False),
+    Column("robots", Text, nullable=False),  # Its X-Robots-Tag header.
     Column("features", LargeBinary, nullable=False),
     Column("body", LargeBinary, nullable=False),
 )
@@ -131,10 +132,12 @@ runs = Table(
     Column("id", Integer, primary_key=True),
     Column("started", Float, nullable=False),
     Column("updated", Float, nullable=False),
+    Column("query", Text, nullable=False),
     Column("pages", Integer, nullable=False),
     Column("on_topic", Integer, nullable=False),
     Column("products", Integer, nullable=False),
     Column("queued", Integer, nullable=False),
+    Column("stop_requested", Boolean, nullable=False, server_default="0"),
     Column("stop_reason", Text),
 )
 

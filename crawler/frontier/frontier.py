@@ -1,0 +1,236 @@
+"""Hands out one request at a time, as late as possible, and takes in what came of it."""
+
+import time
+from dataclasses import replace
+from itertools import chain
+
+from crawler.focus import Features
+from crawler.frontier.answers import Answers, passing_trouble, retry_after
+from crawler.frontier.hosts import PATIENCE, Hosts
+from crawler.frontier.lines import Line
+from crawler.frontier.robots import Robots, Rules, origin_of
+from crawler.frontier.sources import Sources
+from crawler.frontier.traps import Traps
+from crawler.frontier.visit import Fetch, Visit
+from crawler.net.addresses import Refused
+from crawler.net.client import MAX_REDIRECTS
+from crawler.store.knowledge import Knowledge
+from crawler.store.ledger import Ledger, Outcome
+from crawler.store.pages import PageState, Result
+from topics.schema import Topic
+from topics.urls import absolute_url, clean_url, host_of
+
+TRIES = 3
+RETRY_SECONDS = 1
+
+
+class _Either:
+    """Two sets of hosts as one, without copying them for every request."""
+
+    def __init__(self, first: set[str], second: set[str]) -> None:
+        self._first, self._second = first, second
+
+    def __contains__(self, host: object) -> bool:
+        return host in self._first or host in self._second
+
+
+class Frontier:
+    def __init__(
+        self, topic: Topic, knowledge: Knowledge, ledger: Ledger, run: int, budget: int
+    ) -> None:
+        self.budget = budget
+        self.hosts = Hosts(topic.crawl.delay)
+        self.sources = Sources(topic, knowledge, ledger, self.ask)
+        self.in_flight = 0
+        self._knowledge, self._focus, self._ledger = knowledge, knowledge.focus, ledger
+        self._answers = Answers(run, topic.crawl.every_hours * 3600)
+        self._robots, self._traps = Robots(), Traps()
+        self._robots_line, self._urgent, self._revisits = Line(), Line(), Line()
+        # Visits whose origin's robots.txt is on its way, and their hosts, which get no more.
+        self._parked: dict[str, list[Visit]] = {}
+        self._unready: set[str] = set()
+        self._unavailable = _Either(self.hosts.busy, self._unready)
+        self._redirects_to: dict[str, int] = {}
+        self._taken: set[str] = set()
+        self._revisits_first = False
+
+    def ask(self, visit: Visit) -> None:
+        """Make a visit as soon as its host is free."""
+        self._urgent.add(visit)
+
+    def revisit(self, state: PageState, *, urgent: bool = False) -> None:
+        if not self._knowledge.refusal(state.url):
+            (self._urgent if urgent else self._revisits).add(Visit(state.url, before=state))
+
+    def next(self) -> Visit | None:
+        now = time.time()
+        self.hosts.wake(now)
+        while self.budget > 0 and (visit := self._candidate(now)):
+            if self._may_go(visit, now):
+                self.hosts.start(visit.host, now)
+                self.in_flight += 1
+                self.budget -= visit.purpose == "page"
+                return visit
+        return None
+
+    def next_alarm(self) -> float | None:
+        """When a host or a retry next becomes ready."""
+        waiting = (self.hosts, self._robots_line, self._urgent)
+        return min(filter(None, (each.next_alarm() for each in waiting)), default=None)
+
+    def waiting_hosts(self) -> set[str]:
+        lines = (line.hosts() for line in (self._robots_line, self._urgent, self._revisits))
+        return set(chain(*lines, () if self._focus.gave_up else self._focus.waiting_hosts()))
+
+    def has_work(self) -> bool:
+        if self.in_flight or self.budget <= 0:
+            return self.in_flight > 0
+        if set(self._robots_line.hosts()) - self.hosts.away:
+            return True
+        return bool(self.waiting_hosts() - self.hosts.away - self._unready)
+
+    def finish(self, fetch: Fetch) -> Outcome | None:
+        """Learn from a fetch. For a page, returns what is to be stored."""
+        visit, trouble = fetch.visit, passing_trouble(fetch)
+        self.in_flight -= 1
+        if trouble:
+            self.hosts.failed(visit.host, fetch.ended, trouble, retry_after(fetch))
+        else:
+            self.hosts.answered(visit.host, fetch.ended)
+        again = self._retry(visit, fetch.ended) if trouble else self._follow(fetch)
+        if visit.purpose == "page":
+            return None if again and not trouble else self._finish_page(fetch)
+        if again:
+            return None
+        if visit.purpose == "robots":
+            self._finish_robots(fetch, trouble)
+        else:
+            self.sources.finish(fetch, trouble)
+        return None
+
+    def disallows(self, url: str) -> bool:
+        """Whether a robots.txt that has been read forbids something that a page's script wants."""
+        rules = self._robots.get(origin_of(url), time.time())
+        return bool(rules and rules.refuses(url))
+
+    def release(self) -> None:
+        """Put back the links that were chosen but never asked for."""
+        for url in self._taken:
+            self._focus.give_back(url)
+        self._taken.clear()
+
+    def _candidate(self, now: float) -> Visit | None:
+        if visit := self._robots_line.take(self.hosts.busy, now):
+            return visit
+        if visit := self._urgent.take(self._unavailable, now):
+            return visit
+        # Revisits and new pages take turns, so that neither starves the other of the budget.
+        self._revisits_first = not self._revisits_first
+        if self._revisits_first and (visit := self._revisits.take(self._unavailable, now)):
+            return visit
+        if not self._focus.gave_up and (
+            url := self._focus.take(self._unavailable, self.hosts.away)
+        ):
+            self._taken.add(url)
+            return Visit(url, hops=self._redirects_to.pop(url, 0))
+        return self._revisits.take(self._unavailable, now)
+
+    def _may_go(self, visit: Visit, now: float) -> bool:
+        if visit.purpose == "robots" or self.sources.is_api(visit):
+            return True
+        origin = origin_of(visit.url)
+        if not (rules := self._robots.get(origin, now)):
+            if origin not in self._parked:
+                self._robots_line.add(Visit(f"{origin}/robots.txt", "robots", about=origin))
+            self._parked.setdefault(origin, []).append(visit)
+            self._unready.add(visit.host)
+        elif cause := rules.refuses(visit.address or visit.url):
+            self._drop(visit, "refused", cause, now)
+        elif cause := self._trap(visit):
+            self._drop(visit, "trap", cause, now)
+        else:
+            return True
+        return False
+
+    def _trap(self, visit: Visit) -> str | None:
+        if visit.hops > MAX_REDIRECTS:
+            return f"more than {MAX_REDIRECTS} redirects lead to it"
+        stored = visit.before is not None and visit.before.digest is not None
+        return self._traps.refusal(visit.url) if visit.purpose == "page" and not stored else None
+
+    def _drop(self, visit: Visit, result: Result, cause: str, now: float) -> None:
+        if visit.purpose == "page":
+            self._taken.discard(visit.url)
+            self._focus.done(visit.url)
+            self._ledger.add(self._answers.without_page(visit, result, cause, now))
+        else:
+            self.sources.failed(visit, cause)
+
+    def _line_for(self, visit: Visit) -> Line:
+        return self._robots_line if visit.purpose == "robots" else self._urgent
+
+    def _retry(self, visit: Visit, now: float) -> bool:
+        if visit.failures + 1 >= TRIES:
+            return False
+        when = now + RETRY_SECONDS * 2**visit.failures
+        self._line_for(visit).add_at(replace(visit, failures=visit.failures + 1), when)
+        return True
+
+    def _follow(self, fetch: Fetch) -> bool:
+        """Follow a redirect that does not lead to a new page. One that does joins the queue."""
+        visit, location = fetch.visit, fetch.answer.location if fetch.answer else None
+        if not location or visit.hops >= MAX_REDIRECTS:
+            return False
+        target = clean_url(location, visit.url)
+        if not target or (visit.purpose == "page" and (target != visit.url or visit.hops > 1)):
+            return False
+        address = absolute_url(location, visit.url)
+        self._line_for(visit).add(replace(visit, url=target, address=address, hops=visit.hops + 1))
+        return True
+
+    def _finish_robots(self, fetch: Fetch, trouble: str | None) -> None:
+        origin, now = fetch.visit.about, fetch.ended
+        host = host_of(f"{origin}/")
+        parked = self._parked.pop(origin)
+        self._unready.discard(host)
+        if trouble:
+            # RFC 9309: while robots.txt cannot be had, nothing may be fetched.
+            self.hosts[host].trouble = cause = f"robots.txt: {trouble}"
+            self.hosts.rest(host, now + 5 * PATIENCE + self.hosts.delay, now)
+            for visit in parked:
+                self._drop(visit, "error", cause, now)
+            return
+        if isinstance(fetch.error, Refused):
+            rules = Rules(refusal=f"robots.txt: {fetch.error}")
+        else:
+            found = fetch.answer is not None and fetch.answer.status < 300
+            rules = Rules.parse(fetch.answer.body) if fetch.answer and found else Rules()
+        self._robots.put(origin, rules, now)
+        self.hosts[host].crawl_delay = max(self.hosts[host].crawl_delay, rules.crawl_delay)
+        self.hosts.review(host, now)
+        for visit in parked:
+            self.ask(visit)
+        self.sources.offer(origin, rules.sitemaps)
+
+    def _finish_page(self, fetch: Fetch) -> Outcome:
+        visit, outcome = fetch.visit, self._answers.outcome(fetch)
+        state, study = outcome.state, outcome.study
+        self._taken.discard(visit.url)
+        if study:
+            features = Features.from_bytes(study.features)
+            is_new = self._traps.is_new(visit.url, study.kind, study.digest, study.shape)
+            new_links = [] if is_new else [url for url in features.urls if url not in self._focus]
+            if not visit.before:
+                self._traps.learn(visit.url, is_new, new_links)
+            verdict = self._knowledge.observe(visit.url, features, study.kind)
+            state.score, state.on_topic = verdict.score, verdict.on_topic
+            if state.on_topic:
+                self.sources.offer(visit.url, study.feeds)
+        elif state.outcome == "redirect" and state.detail:
+            self._redirects_to[state.detail] = visit.hops + 1
+            self._focus.redirected(visit.url, state.detail)
+        elif state.digest is None:
+            self._focus.done(visit.url)
+        if state.outcome == "ok":
+            self._answers.plan(visit, state)
+        return outcome

@@ -1,0 +1,126 @@
+"""When each host may next be asked: its delay, its Retry-After, and back-off when it fails."""
+
+import heapq
+from collections import defaultdict
+from dataclasses import dataclass
+
+from topics.sample import SAMPLE_HOSTS
+
+# A crawl with nothing else to do waits this long for a host, on top of the topic's own delay.
+PATIENCE = 120
+MAX_FAILURES = 5
+MAX_REST = 3600
+MAX_PARALLEL = 8
+
+
+@dataclass(slots=True)
+class Host:
+    active: int = 0
+    answered: int = 0
+    failures: int = 0  # In a row.
+    crawl_delay: float = 0
+    last_answer: float = float("-inf")
+    rest_until: float = 0
+    asked_until: float = 0  # By Retry-After, which binds later crawls too.
+    trouble: str | None = None
+
+
+class Hosts:
+    """A host is a name and a port. Times are Unix seconds."""
+
+    def __init__(self, delay: float) -> None:
+        self.delay = delay
+        self._hosts: defaultdict[str, Host] = defaultdict(Host)
+        self._alarms: list[tuple[float, str]] = []
+        self._changed: set[str] = set()
+        self.busy: set[str] = set()
+        # Busy for so long that the crawl does not wait. They return if it is still running.
+        self.away: set[str] = set()
+
+    def __getitem__(self, name: str) -> Host:
+        return self._hosts[name]
+
+    def ready_at(self, name: str) -> float:
+        host = self._hosts[name]
+        # Counting from the answer keeps the gap whole, however long a request took to arrive.
+        return max(host.rest_until, host.last_answer + self._delay_of(name))
+
+    def start(self, name: str, now: float) -> None:
+        self._hosts[name].active += 1
+        self.review(name, now)
+
+    def answered(self, name: str, now: float) -> None:
+        host = self._end(name, now)
+        if host.trouble or not host.answered:
+            self._changed.add(name)
+        host.answered += 1
+        host.failures, host.trouble = 0, None
+        self.review(name, now)
+
+    def failed(self, name: str, now: float, cause: str, retry_after: float | None) -> None:
+        host = self._end(name, now)
+        host.trouble = cause
+        self._changed.add(name)
+        if now >= host.rest_until:  # Requests that were in flight together fail as one.
+            host.failures += 1
+        if host.failures >= MAX_FAILURES:
+            rest = min(MAX_REST, 2 * PATIENCE * 2.0 ** min(host.failures - MAX_FAILURES, 8))
+        else:
+            rest = max(self._delay_of(name), 0.25) * 2 ** (host.failures - 1)
+        self.rest(name, now + rest, now)
+        if retry_after:
+            self.ask_for_rest(name, now + retry_after, now)
+
+    def ask_for_rest(self, name: str, until: float, now: float) -> None:
+        self._hosts[name].asked_until = until
+        self.rest(name, until, now)
+
+    def news(self) -> list[dict[str, object]]:
+        """Rows for the `hosts` table, of the hosts whose standing has changed since last asked."""
+        changed, self._changed = self._changed, set()
+        return [
+            {"host": name, "not_before": self[name].asked_until, "trouble": self[name].trouble}
+            for name in changed
+        ]
+
+    def rest(self, name: str, until: float, now: float) -> None:
+        host = self._hosts[name]
+        host.rest_until = max(host.rest_until, until)
+        self.review(name, now)
+
+    def wake(self, now: float) -> None:
+        while self._alarms and self._alarms[0][0] <= now:
+            self.review(heapq.heappop(self._alarms)[1], now)
+
+    def next_alarm(self) -> float | None:
+        return self._alarms[0][0] if self._alarms else None
+
+    def review(self, name: str, now: float) -> None:
+        host, ready_at = self._hosts[name], self.ready_at(name)
+        if ready_at > now:
+            heapq.heappush(self._alarms, (ready_at, name))
+        _mark(self.busy, name, ready_at > now or host.active >= self._room(name))
+        _mark(self.away, name, ready_at > now + PATIENCE + self.delay)
+
+    def _end(self, name: str, now: float) -> Host:
+        host = self._hosts[name]
+        host.active -= 1
+        host.last_answer = max(host.last_answer, now)
+        return host
+
+    def _delay_of(self, name: str) -> float:
+        return 0 if name in SAMPLE_HOSTS else max(self.delay, self._hosts[name].crawl_delay)
+
+    def _room(self, name: str) -> int:
+        host = self._hosts[name]
+        if host.failures or self._delay_of(name):
+            return 1
+        # Early on, each page changes which is best to fetch next, so few are chosen ahead.
+        return min(MAX_PARALLEL, 2 + host.answered // 60)
+
+
+def _mark(members: set[str], name: str, belongs: bool) -> None:
+    if belongs:
+        members.add(name)
+    else:
+        members.discard(name)

@@ -1,0 +1,137 @@
+"""Tells endless URL spaces (calendars, filters, growing paths, session ids) from real content.
+
+A kind of URL is given up when its pages stop bringing anything new, never for its looks alone,
+so that long pagination and odd product addresses are safe.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from index.record import Kind
+
+MAX_DEPTH = 20
+MAX_REPEATS = 3
+BARREN_TEMPLATE = 25
+BARREN_FAMILY = 40
+_STILL_FRESH = 5
+_NOISE_PROOFS = 3
+
+_NUMBERS = re.compile(r"\d+")
+_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w.-]{8,}|\d{10,}|0\.\d{6,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """A URL without its numbers and parameter values."""
+
+    family: tuple[str, str]  # Host and first path segment.
+    segments: tuple[str, ...]
+    keys: tuple[str, ...]
+
+    @classmethod
+    def of(cls, url: str) -> "Shape":
+        address, _, query = url.partition("?")
+        _, _, host, path = address.split("/", 3)
+        segments = tuple(_NUMBERS.sub("#", path).rstrip("/").split("/"))
+        keys = set()
+        for place, pair in enumerate(query.split("&") if query else ()):
+            key, _, value = pair.partition("=")
+            # The first value may choose the kind of page: ?route=product.
+            routes = place == 0 and not _NUMBERS.search(value)
+            keys.add(_NUMBERS.sub("#", pair if routes else key))
+        return cls((host, segments[0]), segments, tuple(sorted(keys)))
+
+    @property
+    def parts(self) -> set[str]:
+        return {*self.segments, *self.keys}
+
+
+@dataclass(slots=True)
+class Yield:
+    barren: int = 0  # Pages in a row that brought nothing.
+    gave_content: bool = False
+    skipped: int = 0
+
+
+@dataclass(slots=True)
+class Family(Yield):
+    parts: set[str] = field(default_factory=set)
+
+
+class Traps:
+    def __init__(self) -> None:
+        self._templates: dict[Shape, Yield] = {}
+        self._families: defaultdict[tuple[str, str], Family] = defaultdict(Family)
+        self._contents: set[int] = set()
+        # For each URL that was fetched with a token in it: the rest of it, and what it showed.
+        self._without_token: dict[str, int] = {}
+        self._token_is_noise: Counter[tuple[str, str]] = Counter()
+        self._token_matters: set[tuple[str, str]] = set()
+
+    def refusal(self, url: str) -> str | None:
+        address, _, query = url.partition("?")
+        steps = [step for step in address.split("/")[3:] if step and not step.isdigit()]
+        if len(steps) > MAX_DEPTH or (steps and max(Counter(steps).values()) > MAX_REPEATS):
+            return "its path keeps growing"
+        if query.count("?") + query.lower().count("%253f") > 1:
+            return "its query holds itself"
+        for token, rest in _tokens(url):
+            noise = self._token_is_noise[token] >= _NOISE_PROOFS
+            if noise and token not in self._token_matters and rest in self._without_token:
+                return f"it was fetched under another {token[1]}"
+        shape = Shape.of(url)
+        template, family = self._templates.get(shape), self._families[shape.family]
+        if template and template.barren >= BARREN_TEMPLATE:
+            spent: Yield = template
+        elif family.barren >= BARREN_FAMILY and not self._is_promising(shape):
+            spent = family
+        else:
+            return None
+        spent.skipped += 1
+        # Ever more rarely, one is let through, in case real pages lie among them.
+        is_probe = spent.skipped >= 8 and spent.skipped.bit_count() == 1
+        return None if is_probe else "pages like it stopped bringing anything new"
+
+    def is_new(self, url: str, kind: Kind | None, digest: int, shape_digest: int) -> bool:
+        """Note what a page shows, and say whether that is content not met before."""
+        for token, rest in _tokens(url):
+            if rest in self._without_token:
+                if self._without_token[rest] != digest:
+                    self._token_matters.add(token)
+                elif kind != "other":  # Two missing products look alike too.
+                    self._token_is_noise[token] += 1
+            self._without_token[rest] = digest
+        content = digest if kind == "product" else shape_digest
+        is_new = content not in self._contents
+        self._contents.add(content)
+        # Every combination of filters lists something else. Those have long or queried URLs.
+        is_plain = "?" not in url and url.rstrip("/").count("/") <= 4
+        return is_new and (kind not in ("listing", "other") or is_plain)
+
+    def learn(self, url: str, is_new: bool, new_links: Iterable[str]) -> None:
+        shape = Shape.of(url)
+        template, family = self._templates.setdefault(shape, Yield()), self._families[shape.family]
+        family.parts |= shape.parts
+        template.gave_content |= is_new
+        fruitful = is_new or any(
+            other != shape and self._is_promising(other) for other in map(Shape.of, new_links)
+        )
+        for record in (template, family):
+            record.barren = 0 if fruitful else record.barren + 1
+            record.skipped = 0 if fruitful else record.skipped
+
+    def _is_promising(self, shape: Shape) -> bool:
+        if template := self._templates.get(shape):
+            return template.gave_content and template.barren < _STILL_FRESH
+        return not shape.parts <= self._families[shape.family].parts
+
+
+def _tokens(url: str) -> Iterable[tuple[tuple[str, str], str]]:
+    """Each parameter that could be a session id, as (host, name), with the URL less its value."""
+    if "?" in url:
+        for pair in url.partition("?")[2].split("&"):
+            name, _, value = pair.partition("=")
+            if _TOKEN.fullmatch(value):
+                yield (url.split("/")[2], name), url.replace(pair, name)

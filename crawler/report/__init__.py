@@ -1,0 +1,1 @@
+"""What a crawl did, and why."""

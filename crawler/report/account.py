@@ -1,0 +1,86 @@
+"""The facts behind "why is this page here, or missing?"."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import Row, select
+
+from crawler.focus import Explanation, Features
+from crawler.store.knowledge import Knowledge, with_typed_seeds
+from crawler.store.pages import NOINDEX, PageState, page_state
+from crawler.study import KEPT_KINDS
+from index.catalog.database import Database
+from index.catalog.tables import contents, records
+from topics.errors import TussahError
+from topics.home import Home
+from topics.schema import Topic
+from topics.urls import clean_url
+
+Answer = Literal[
+    "searchable",
+    "duplicate",  # `detail` is the copy that is shown.
+    "hidden",
+    "rule",  # `detail` is the editors' rule.
+    "off topic",
+    "noindex",
+    "hub",  # On topic, but of a kind that is only crawled through.
+    "failed",  # `state` says how.
+    "redirect",
+    "queued",
+    "cut off",
+    "unknown",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    url: str
+    answer: Answer
+    detail: str
+    state: PageState | None
+    link: Explanation
+    terms: list[tuple[str, float]]
+    marked: bool | None  # An editor's own verdict.
+
+
+def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Account:
+    if not (url := clean_url(typed_url.strip())):
+        raise TussahError(
+            f"{typed_url} is not an address. It should start with http:// or https://."
+        )
+    knowledge = Knowledge(home.data(topic.name), with_typed_seeds(topic, database), database)
+    state, link = page_state(database, url), knowledge.focus.explain(url)
+    with database.read() as connection:
+        features = connection.scalar(select(contents.c.features).where(contents.c.url == url))
+        shown = records.alias()
+        live = (records.c.url == url) & records.c.on_topic & ~records.c.gone
+        query = select(records.c.hidden, shown.c.url).where(live)
+        query = query.outerjoin(shown, shown.c.key == records.c.duplicate_of)
+        record = connection.execute(query.order_by(records.c.key)).first()
+    terms = knowledge.focus.terms(Features.from_bytes(features)) if features else []
+    answer, detail = _answer(knowledge.refusal(url), record, state, link)
+    return Account(url, answer, detail, state, link, terms, knowledge.labels.get(url))
+
+
+def _answer(
+    rule: str | None, record: Row[bool, str] | None, state: PageState | None, link: Explanation
+) -> tuple[Answer, str]:
+    if rule:
+        return "rule", rule
+    if record:
+        if record.hidden:
+            return "hidden", ""
+        return ("duplicate", record.url) if record.url else ("searchable", "")
+    if not state:
+        if link.state in ("queued", "fetching"):
+            return "queued", ""
+        return "cut off" if link.state == "cut off" else "unknown", ""
+    if state.outcome != "ok" and (state.digest is None or state.outcome == "redirect"):
+        return "redirect" if state.outcome == "redirect" else "failed", state.detail or ""
+    if not state.on_topic:
+        return "off topic", ""
+    if state.detail == NOINDEX:
+        return "noindex", ""
+    if state.kind in KEPT_KINDS:
+        return "rule", "file type: it is not in scope.types"
+    return "hub", state.kind or "other"

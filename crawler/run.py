@@ -1,0 +1,167 @@
+"""One crawl of a topic, from taking up what is stored to leaving search up to date."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+
+from sqlalchemy import select
+
+from crawler.frontier.freshness import due_pages, make_due, revisit_often
+from crawler.frontier.frontier import Frontier
+from crawler.frontier.sources import queries_for
+from crawler.frontier.visit import Visit
+from crawler.isolation import Isolated
+from crawler.locking import sole_crawler
+from crawler.net.chromium import find_chromium
+from crawler.net.sites import SiteExtras
+from crawler.options import Options
+from crawler.sources.found import Found
+from crawler.store.knowledge import Knowledge, start_urls, with_typed_seeds
+from crawler.store.ledger import Ledger, Outcome, Seed
+from crawler.store.pages import page_state
+from crawler.store.review import reread, settle
+from crawler.store.runs import Tally, begin_run, results_of, update_run
+from crawler.study import Student, Study
+from index.catalog.database import Database, upsert
+from index.catalog.sample import drop_stale_sample
+from index.catalog.tables import hosts
+from index.indexer import following
+from topics.home import Home
+from topics.loading import require_start
+from topics.schema import Topic
+
+logger = logging.getLogger(__name__)
+
+QUERY_PAGES = 100
+QUERY_SECONDS = 120
+HUBS = 20
+
+
+class Run:
+    def __init__(
+        self, home: Home, topic: Topic, database: Database, options: Options, stack: ExitStack
+    ) -> None:
+        self.home, self.topic, self.database, self.options = home, topic, database, options
+        self.tally = Tally()
+        self.reason = "finished"
+        self.failure: BaseException | None = None
+        self.deadline = time.time() + QUERY_SECONDS if options.query else None
+        self._stack = stack
+        self.reader: Isolated[Study] = stack.enter_context(Isolated(Student, topic))
+        reread(database, topic, self.reader, always=False)
+        self.knowledge = Knowledge(home.data(topic.name), topic, database, options.query)
+        self.ledger = Ledger(database)
+        with database.write() as connection:
+            self.id = begin_run(connection, options.query)
+        budget = topic.crawl.max_pages
+        budget = min(budget, QUERY_PAGES) if options.query else budget
+        self.frontier = Frontier(topic, self.knowledge, self.ledger, self.id, budget)
+        self._plan()
+
+    @cached_property
+    def source_reader(self) -> Isolated[list[Found]]:
+        from crawler.sources.reader import SourceReader
+
+        return self._stack.enter_context(Isolated(SourceReader, queries_for(self.topic)))
+
+    def add(self, outcome: Outcome) -> None:
+        self.ledger.add(outcome)
+        if outcome.state.outcome == "ok":
+            self.tally.pages += 1
+            self.tally.on_topic += bool(outcome.state.on_topic)
+            self.tally.products += sum(record.kind == "product" for record in outcome.kept)
+
+    def has_work(self) -> bool:
+        if not self.frontier.has_work() and self.frontier.sources.changed_at:
+            self.commit()  # Which turns what the sources said into revisits.
+        return self.frontier.has_work()
+
+    def commit(self) -> bool:
+        """Store what has come in. Returns whether someone has asked the crawl to stop."""
+        frontier = self.frontier
+        self.tally.queued = self.knowledge.focus.queued
+        with self.ledger.committing() as connection:
+            for state in make_due(connection, frontier.sources.changed_at):
+                frontier.revisit(state)
+            frontier.sources.changed_at.clear()
+            upsert(connection, hosts, frontier.hosts.news())
+            return update_run(connection, self.id, self.tally)
+
+    def finish(self) -> None:
+        from crawler.ranking import rank
+        from index.ranking.store import best_hubs
+
+        self.frontier.release()
+        self.commit()
+        settle(self.database, self.knowledge.verdicts(), self.reader)
+        self.knowledge.checkpoint(self.id)
+        rank(self.database)
+        hubs = [*start_urls(self.topic), *best_hubs(self.database, HUBS)]
+        revisit_often(self.database, hubs, self.topic.crawl.every_hours * 3600)
+        if self.reason == "finished":
+            self.reason = self._why_finished()
+        with self.database.write() as connection:
+            update_run(connection, self.id, self.tally, self.reason)
+
+    def _plan(self) -> None:
+        frontier, options, now = self.frontier, self.options, time.time()
+        with self.database.read() as connection:
+            for row in connection.execute(select(hosts).where(hosts.c.not_before > now)):
+                frontier.hosts.ask_for_rest(row.host, row.not_before, now)
+        for url in self.knowledge.labels:
+            if not page_state(self.database, url) and url not in self.knowledge.focus:
+                frontier.ask(Visit(url))  # An example need not be in scope.
+        for url in start_urls(self.topic):
+            if rule := self.knowledge.refusal(url):
+                logger.warning("The seed %s is left out. %s", url, rule)
+        frontier.sources.begin(options.query)
+        if options.query:
+            return
+        everything, seeds = options.refresh_all, start_urls(self.topic)
+        due = due_pages(self.database, seeds, frontier.budget, everything=everything)
+        frontier.budget = max(frontier.budget, len(due))
+        for state in due:
+            frontier.revisit(state, urgent=everything)
+
+    def _why_finished(self) -> str:
+        if self.frontier.budget <= 0:
+            return "budget"
+        if self.knowledge.focus.gave_up:
+            return "nothing on topic"
+        results = results_of(self.database, self.id)
+        if self.frontier.waiting_hosts() or (results["error"] and not self.tally.pages):
+            return "hosts away"
+        return "finished" if results else "nothing due"
+
+
+@contextmanager
+def running(home: Home, name: str, options: Options) -> Iterator[Run]:
+    """A run that is ready for its first request. On leaving, search is up to date."""
+    topic = home.topic(name)
+    SiteExtras(topic).check()
+    if any(site.javascript for site in topic.sites.values()):
+        find_chromium()
+    with ExitStack() as stack:
+        stack.enter_context(sole_crawler(home, name))
+        database = Database.open(home, name)
+        stack.callback(database.close)
+        ledger = Ledger(database)
+        for url in options.seeds:
+            ledger.add_seed(Seed(url, "typed"))
+        ledger.commit()
+        topic = with_typed_seeds(topic, database)
+        require_start(home.topic_path(name), topic)
+        drop_stale_sample(database, topic)
+        if topic.uses_sample:
+            from crawler.sample import serve_sample
+
+            stack.enter_context(serve_sample())
+            logger.info("Crawling sample data: a made-up web served on this machine.")
+        stack.enter_context(following(home, name))
+        run = Run(home, topic, database, options, stack)
+        yield run
+        if run.failure:
+            raise run.failure
+        run.finish()

@@ -1,0 +1,1 @@
+"""Reads URLs out of sitemaps, feeds, search engines' results and search forms."""

@@ -1,0 +1,48 @@
+"""Meta-search: the results of SearXNG's JSON API, or of any engine's results page."""
+
+from collections.abc import Iterator
+from urllib.parse import parse_qsl, urlsplit
+
+import orjson
+
+from crawler.reading import read_page
+from crawler.sources.found import Found
+from crawler.study import Copy
+from topics.errors import TussahError
+from topics.urls import clean_url, host_of
+
+MAX_RESULTS = 20
+
+
+def read_results(copy: Copy) -> list[Found]:
+    results = _json(copy) if copy.body.lstrip().startswith(b"{") else _page(copy)
+    first: dict[str, Found] = {}
+    for found in results:
+        first.setdefault(found.url, found)
+    return list(first.values())[:MAX_RESULTS]
+
+
+def _json(copy: Copy) -> Iterator[Found]:
+    results = orjson.loads(copy.body).get("results")
+    if not isinstance(results, list):
+        raise TussahError('its JSON has no "results" list, as SearXNG\'s has')
+    for result in results:
+        if isinstance(result, dict) and (url := clean_url(str(result.get("url")))):
+            yield Found(url, f"{result.get('title') or ''} {result.get('content') or ''}"[:300])
+
+
+def _page(copy: Copy) -> Iterator[Found]:
+    engine = host_of(copy.url)
+    blocks = read_page(copy.url, copy.body, copy.content_type).blocks
+    # A list of results can look like a menu, so menus are put last rather than left out.
+    for block in sorted(blocks, key=lambda block: block.chrome):
+        for link in block.links:
+            url = _unwrapped(link.url) if host_of(link.url) == engine else link.url
+            if url and host_of(url) != engine:
+                yield Found(url, link.anchor[:300])
+
+
+def _unwrapped(url: str) -> str | None:
+    """The target of an engine's click-counting link."""
+    values = (value for _, value in parse_qsl(urlsplit(url).query))
+    return next((clean_url(value) for value in values if value.startswith("http")), None)

@@ -1,0 +1,1 @@
+"""What crawls leave in the catalog, and how a later one takes it up."""

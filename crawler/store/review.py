@@ -1,0 +1,110 @@
+"""Goes over stored pages again, without fetching: after the classifier or the topic has changed."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future
+from importlib.metadata import version
+
+from sqlalchemy import bindparam, select, update
+from xxhash import xxh3_64_hexdigest
+
+from crawler.focus import Verdict
+from crawler.isolation import Isolated, WorkFailed
+from crawler.store.ledger import Ledger, Outcome
+from crawler.store.pages import PageState, stored_copies, stored_urls
+from crawler.study import Copy, Study
+from index.catalog.database import Database, advance, chunks, note, set_note
+from index.catalog.tables import pages
+from topics.schema import Topic
+
+logger = logging.getLogger(__name__)
+
+_BATCH = 200
+_READ_AHEAD = 16
+_SCORE_NOISE = 0.02
+
+
+def read_copies(
+    reader: Isolated[Study], copies: Iterable[tuple[PageState, Copy]]
+) -> Iterator[Outcome]:
+    """Each copy's outcome, in order. One that cannot be read is logged, and has no study."""
+    waiting: deque[tuple[PageState, Copy, Future[Study]]] = deque()
+
+    def finish() -> Outcome:
+        state, copy, future = waiting.popleft()
+        try:
+            study = future.result()
+        except WorkFailed as error:
+            logger.warning("Could not read %s: %s", copy.url, error)
+            state.outcome, state.detail = "unreadable", str(error)
+            return Outcome(state)
+        state.title, state.kind, state.digest = study.title, study.kind, study.digest
+        return Outcome(state, copy, study)
+
+    for state, copy in copies:
+        waiting.append((state, copy, reader.submit(copy, bool(state.on_topic))))
+        if len(waiting) > _READ_AHEAD:
+            yield finish()
+    while waiting:
+        yield finish()
+
+
+def store(database: Database, outcomes: Iterator[Outcome]) -> None:
+    ledger = Ledger(database)
+    for batch in chunks(outcomes, _BATCH):
+        for outcome in batch:
+            ledger.add(outcome)
+        ledger.commit()
+
+
+def _reading_basis(topic: Topic) -> str:
+    """Changes whenever a page would be read differently."""
+    words = topic.model_dump_json(
+        include={"keywords", "exclude", "synonyms", "dictionary", "fields", "prices"}
+    )
+    rules = {host: site.rules for host, site in topic.sites.items() if site.rules}
+    return xxh3_64_hexdigest(repr((words, rules, topic.scope.types, version("tussah"))).encode())
+
+
+def reread(database: Database, topic: Topic, reader: Isolated[Study], *, always: bool) -> int:
+    """Read every stored page again, if the topic has changed or `always`. Returns how many."""
+    basis = _reading_basis(topic)
+    with database.read() as connection:
+        if note(connection, "read with") == basis and not always:
+            return 0
+    if urls := stored_urls(database):
+        logger.info("Applying the topic file to %s stored pages.", f"{len(urls):,}")
+        store(database, read_copies(reader, stored_copies(database, urls)))
+    with database.write() as connection:
+        set_note(connection, "read with", basis)
+        advance(connection, "rewrites", 1)
+    return len(urls)
+
+
+def settle(database: Database, verdicts: Mapping[str, Verdict], reader: Isolated[Study]) -> None:
+    """Bring records into line with the latest verdicts.
+
+    A crawl's first pages were judged when it knew least.
+    """
+    query = select(*pages.c["url", "score", "on_topic"]).where(pages.c.digest.is_not(None))
+    turned, rescored = [], []
+    with database.read() as connection:
+        for url, score, on_topic in connection.execute(query):
+            if not (verdict := verdicts.get(url)):
+                continue
+            if verdict.on_topic != bool(on_topic):
+                turned.append(url)
+            elif score is None or abs(score - verdict.score) > _SCORE_NOISE:
+                rescored.append({"which": url, "new": verdict.score})
+
+    def judged() -> Iterator[tuple[PageState, Copy]]:
+        for state, copy in stored_copies(database, turned):
+            state.score, state.on_topic = verdicts[state.url].score, verdicts[state.url].on_topic
+            yield state, copy
+
+    store(database, read_copies(reader, judged()))
+    rescore = update(pages).where(pages.c.url == bindparam("which")).values(score=bindparam("new"))
+    for rows in chunks(rescored, 5000):
+        with database.write() as connection:
+            connection.execute(rescore, rows)

@@ -1,0 +1,89 @@
+"""The record of each crawl, which is also how another process watches or stops it."""
+
+import time
+from collections import Counter
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import Connection, func, select, update
+
+from index.catalog.database import Database
+from index.catalog.tables import pages, runs
+
+
+@dataclass(slots=True)
+class Tally:
+    pages: int = 0
+    on_topic: int = 0
+    products: int = 0
+    queued: int = 0
+
+    @property
+    def harvest(self) -> float:
+        return self.on_topic / max(1, self.pages)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.pages:,} pages, {self.harvest:.0%} on topic, "
+            f"{self.products:,} products, {self.queued:,} queued"
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class RunState:
+    id: int
+    started: float
+    updated: float
+    query: str  # The words of a crawl on demand.
+    tally: Tally
+    stop_reason: str | None  # None while it runs, and for good if it was killed.
+
+
+def begin_run(connection: Connection, query: str) -> int:
+    now = time.time()
+    added = runs.insert().values(started=now, updated=now, query=query, **asdict(Tally()))
+    number: int = connection.execute(added.returning(runs.c.id)).scalar_one()
+    return number
+
+
+def update_run(connection: Connection, run: int, tally: Tally, reason: str | None = None) -> bool:
+    """Returns whether someone has asked the run to stop."""
+    changed = update(runs).where(runs.c.id == run)
+    changed = changed.values(updated=time.time(), stop_reason=reason, **asdict(tally))
+    return bool(connection.scalar(changed.returning(runs.c.stop_requested)))
+
+
+def request_stop(database: Database) -> None:
+    with database.write() as connection:
+        unfinished = update(runs).where(runs.c.stop_reason.is_(None))
+        connection.execute(unfinished.values(stop_requested=True))
+
+
+def latest_runs(database: Database, count: int = 1) -> list[RunState]:
+    with database.read() as connection:
+        rows = connection.execute(select(runs).order_by(runs.c.id.desc()).limit(count)).all()
+    return [
+        RunState(
+            row.id,
+            row.started,
+            row.updated,
+            row.query,
+            Tally(row.pages, row.on_topic, row.products, row.queued),
+            row.stop_reason,
+        )
+        for row in rows
+    ]
+
+
+def results_of(database: Database, run: int) -> Counter[str]:
+    """How many of a run's pages had each outcome."""
+    query = select(pages.c.outcome, func.count()).where(pages.c.run == run)
+    with database.read() as connection:
+        rows = connection.execute(query.group_by(pages.c.outcome))
+        return Counter({row[0]: row[1] for row in rows})
+
+
+def last_full_crawl(database: Database) -> float:
+    """When the last crawl began that was neither on demand nor killed, or 0."""
+    full = (runs.c.query == "") & runs.c.stop_reason.is_not(None)
+    with database.read() as connection:
+        return float(connection.scalar(select(func.max(runs.c.started)).where(full)) or 0)

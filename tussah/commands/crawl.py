@@ -1,0 +1,42 @@
+"""`tussah crawl`, `tussah watch` and `tussah reprocess`."""
+
+import click
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("topic")
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def crawl(topic: str, options: tuple[str, ...]) -> None:
+    """Run `scrapy crawl TOPIC OPTIONS`, from any folder if TUSSAH_HOME is set."""
+    import os
+
+    from scrapy.cmdline import execute
+
+    os.environ["SCRAPY_SETTINGS_MODULE"] = "crawler.settings"
+    execute(["scrapy", "crawl", topic, *options])
+
+
+@click.command()
+@click.argument("topics", nargs=-1)
+def watch(topics: tuple[str, ...]) -> None:
+    """Keep TOPICS (or every topic) fresh, each on its own schedule, until stopped."""
+    import signal
+
+    from crawler.watching import Watcher
+    from topics.home import Home
+
+    home = Home.find()
+    for name in topics:
+        home.topic(name)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its crawls stop with it.
+    Watcher(home, topics, click.echo).run()
+
+
+@click.command()
+@click.argument("topic")
+def reprocess(topic: str) -> None:
+    """Apply a changed topic file to the stored pages of TOPIC, without fetching."""
+    from crawler import offline
+    from topics.home import Home
+
+    click.echo(offline.reprocess(Home.find(), topic))
