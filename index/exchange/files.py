@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import orjson
+from charset_normalizer import from_bytes
 
 from index.exchange.cells import unguard
 from index.exchange.columns import BadRow, Row, role_of
@@ -16,7 +17,7 @@ from topics.errors import TussahError
 
 MAX_LINE = 4_000_000
 _SAMPLE_BYTES = 4_000_000
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_ENCODINGS = ["utf_16", "gb18030", "cp1252"]
 _DELIMITERS = ",\t;|，"
 
 
@@ -38,6 +39,8 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
     try:
         with path.open(encoding=encoding, newline="") as text:
             yield from _read_text(_lines(text))
+    except LookupError as error:
+        raise TussahError(f"There is no encoding called {encoding!r}.") from error
     except UnicodeError as error:
         raise TussahError(
             f"{path.name} is not all {encoding} text. Save it as UTF-8, or give --encoding."
@@ -45,11 +48,12 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
 
 
 def _encoding_of(head: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     whole_lines = head if len(head) < _SAMPLE_BYTES else head.rpartition(b"\n")[0]
-    best = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1).best()
-    return best.encoding if best else "utf_8"
+    # Only UTF-8 is ever valid UTF-8, and a guess could only spoil it.
+    if whole_lines.decode(errors="replace").encode() == whole_lines:
+        return "utf-8"
+    best = from_bytes(whole_lines, cp_isolation=_ENCODINGS).best()
+    return best.encoding if best else "utf-8"
 
 
 def _lines(text: TextIO) -> Iterator[str]:
@@ -63,10 +67,10 @@ def _read_text(lines: Iterator[str]) -> Iterator[Row]:
     # A code fence comes along when a file is copied from a web page.
     lines = ("\n" if re.fullmatch(r"```\w*\s*", line) else line for line in lines)
     start = list(islice(lines, HEADER_ROWS))
-    opening = "".join(start).lstrip()
+    opening = "".join(line for line in start if not line.startswith(("# ", "//"))).lstrip()
     if re.match(r"\[\s*\{", opening):
         raise TussahError("This is a JSON array. Write one object to a line (JSON Lines).")
-    if opening.startswith("{"):
+    if opening.startswith("{") or not "".join(start).strip():
         return _read_json_lines(chain(start, lines))
     delimiter = max(_DELIMITERS, key=lambda mark: _known_columns(start, mark))
     return rows_under_header(_read_csv(chain(start, lines), delimiter))

@@ -3,31 +3,35 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from index.exchange.cells import XLSX_CELL_LENGTH
 from index.exchange.columns import BadRow, Row, assign
+from topics.currencies import currency_code
 from topics.errors import TussahError
+from topics.text import normalize
+from topics.units import SPELLINGS
 
 HEADER_ROWS = 50
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|[合总小共總]\s*[计計])\s*[:：]?", re.IGNORECASE)
 
 
 class NoHeader(TussahError):
-    def __init__(self) -> None:
+    def __init__(self, is_table: bool) -> None:
         super().__init__(
-            f"The first {HEADER_ROWS} rows hold no header with a column for the product's name. "
+            f"No header in the first {HEADER_ROWS} rows has a column for the product's name. "
             "Call that column name or 名称."
         )
+        self.is_table = is_table  # And not a cover or some notes.
 
 
 def _texts(cells: list[Any]) -> list[str]:
     return ["" if cell is None else str(cell).strip() for cell in cells]
 
 
-def _header_score(cells: list[Any]) -> int:
-    roles = assign(tuple(_texts(cells)))
+def _header_score(texts: list[str]) -> int:
+    roles = assign(tuple(texts))
     return len(roles) if "name" in roles else 0
 
 
@@ -42,32 +46,57 @@ def _column_names(header: list[str]) -> list[str]:
     return names
 
 
+def _is_unit(text: str) -> bool:
+    parts = normalize(text).strip("()[]").split("/")
+    return all(part in SPELLINGS or part in ("", "%") or currency_code(part) for part in parts)
+
+
+def _header(top: list[list[str]]) -> tuple[list[str], int]:
+    """The column titles among a sheet's first rows, and how many rows come before the data."""
+    scores = [_header_score(texts) for texts in top]
+    if not any(scores):
+        raise NoHeader(is_table=sum(sum(map(bool, texts)) > 2 for texts in top) > 2)
+    at = scores.index(max(scores))
+    header = top[at]
+    pairs = list(zip_longest(header, top[at + 1] if top[at + 1 :] else [], fillvalue=""))
+    name, below_name = pairs[header.index(assign(tuple(header))["name"][0])]
+    if below_name == name:  # A header of two rows, with merged cells.
+        return [lower or upper for upper, lower in pairs], at + 2
+    if not below_name and all(_is_unit(lower) for _, lower in pairs):
+        return [f"{up}({unit.strip('()[]')})" if unit else up for up, unit in pairs], at + 2
+    return header, at + 1
+
+
 def rows_under_header(sheet: Iterator[list[Any]], prefix: str = "Row") -> Iterator[Row]:
     """The rows of data, with each cell under its column's name."""
     top = list(islice(sheet, HEADER_ROWS))
-    scores = [_header_score(cells) for cells in top]
-    if not any(scores):
-        raise NoHeader
-    at = scores.index(max(scores))
-    header = _texts(top[at])
+    header, start = _header([_texts(cells) for cells in top])
+    # Printed lists repeat the header on each page.
+    repeated = [_texts(cells) for cells in top[:start] if _header_score(_texts(cells))]
     names = _column_names(header)
-    roles = assign(tuple(names))
-    name_at = names.index(roles["name"][0])
+    places = {role: names.index(name) for role, (name, _) in assign(tuple(names)).items()}
+    end = len(names)
 
-    for number, cells in enumerate(chain(top[at + 1 :], sheet), at + 2):
+    for number, cells in enumerate(chain(top[start:], sheet), start + 1):
         texts = _texts(cells)
-        first = next(filter(None, texts), None)
-        # Printed lists repeat the header on each page.
-        if first is None or texts == header:
+        if not any(texts) or texts in repeated or _is_total(texts, places):
             continue
-        name = texts[name_at] if name_at < len(texts) else ""
-        if _TOTAL.fullmatch(name or first):
-            continue
-        end = len(names)
         if len(cells) > end and len(str(cells[end - 1])) == XLSX_CELL_LENGTH:
             cells[end - 1] += "".join(filter(None, cells[end:]))  # Our export's long text.
         elif extra := next(filter(None, texts[end:]), None):
-            reason = f"{extra[:40]!r} is past the last column. Quote cells that hold the separator"
+            reason = f"{extra[:40]!r} is past the last column. Name it, or quote the cell before"
             yield Row(f"{prefix} {number}", BadRow(reason))
             continue
-        yield Row(f"{prefix} {number}", dict(zip(names, cells, strict=False)))
+        yield Row(f"{prefix} {number}", dict(zip_longest(names, cells[:end])))
+
+
+def _is_total(texts: list[str], places: dict[str, int]) -> bool:
+    """A row of sums, and not a product that is called Total, which would have an id."""
+
+    def cell(role: str) -> str:
+        return texts[places[role]] if places.get(role, len(texts)) < len(texts) else ""
+
+    name = cell("name")
+    if not _TOTAL.fullmatch(name or next(filter(None, texts))):
+        return False
+    return not (name and any(cell(role) not in ("", name) for role in ("id", "sku", "url")))

@@ -46,10 +46,11 @@ def _read_sheets(sheets: list[Any]) -> Iterator[Row]:
         try:
             yield from rows_under_header(_cells(sheet), prefix)
             tables += 1
-        except NoHeader:
-            continue  # A cover or notes.
+        except NoHeader as error:
+            if error.is_table and len(sheets) > 1:
+                raise TussahError(f"Sheet {sheet.title}: {error} Or hide the sheet.") from error
     if not tables:
-        raise NoHeader
+        raise NoHeader(is_table=False)
 
 
 def _cells(sheet: Any) -> Iterator[list[Any]]:
