@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from topics.errors import TussahError
 from topics.file import values
 from topics.file.lists import items_of, text_of
 from topics.file.problems import Mistake, Problem, Setting, TopicError
-from topics.file.repair import tidy_lines
+from topics.file.repair import doubtful_indents, tidy_lines
 from topics.file.settings import SettingsReader, nearest
 from topics.file.tree import Node, read_tree, tree_of
 from topics.schema import SAMPLE_SEED, Topic
@@ -38,11 +39,14 @@ def decode(data: bytes, path: Path) -> str:
     """The text of a file saved in any of the ways that Notepad offers on a Chinese Windows."""
     _limit_size(data, path)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # Chinese has two high bytes in a row. Western accents stand alone, and must not pass as GBK.
-    others = ["gbk"] if re.search(rb"[\xa1-\xfe]{4}", data) else []
-    for encoding in ["utf-16"] if wide else ["utf-8-sig", *others]:
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-16" if wide else "utf-8-sig")
+    # Big5 and Western accents also decode as GBK, but not to runs of simplified Chinese.
+    pairs = re.findall(rb"[\x81-\xfe].", data)
+    simplified = [pair for pair in pairs if pair.decode("gb2312", "ignore") and pair[1] > 0xA0]
+    if len(simplified) > 0.9 * len(pairs) and re.search(rb"[\xa1-\xfe]{4}", data):
         with suppress(UnicodeDecodeError):
-            return data.decode(encoding)
+            return data.decode("gbk")
     line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
     message = "This is not UTF-8 text. Use Save As, and choose the encoding UTF-8."
     raise TopicError(path, [Problem(line, message)])
@@ -58,10 +62,17 @@ def parse_topic(text: str, path: Path) -> Topic:
     """The topic that `text` would give if it were saved at `path`."""
     _limit_size(text.encode(errors="replace"), path)
     try:
-        root = read_tree(tidy_lines(text))
+        return topic_from(read_tree(tidy_lines(text)), path)
     except Mistake as mistake:
-        raise TopicError(path, [Problem(mistake.line, str(mistake))]) from None
-    return topic_from(root, path)
+        problems = [Problem(mistake.line, str(mistake))]
+    except TopicError as error:
+        problems = error.problems
+    doubtful = doubtful_indents(text)
+    hint = " This line is indented with a tab or wide space, and others with spaces. Use spaces."
+    raise TopicError(
+        path,
+        [replace(p, message=p.message + hint) if p.line in doubtful else p for p in problems],
+    )
 
 
 def topic_from(root: Node, path: Path) -> Topic:
@@ -82,10 +93,11 @@ def topic_from(root: Node, path: Path) -> Topic:
     )
     if not settings.setdefault("keywords", {}) and not explained:
         note(("keywords",), "A topic needs keywords. Add some, such as `keywords: [tea, 茶叶]`.")
-    for setting, message in _conflicts(settings):
+    for setting, message in _conflicts(settings, {p.setting for p in problems}):
         note(setting, message)
-    if len(settings.get("seeds", [])) > 1 and SAMPLE_SEED in settings["seeds"]:
-        settings["seeds"].remove(SAMPLE_SEED)
+    seeds = settings.get("seeds", [])
+    if SAMPLE_SEED in seeds and (len(seeds) > 1 or any(settings.get("sources", {}).values())):
+        seeds.remove(SAMPLE_SEED)
     try:
         topic = Topic.model_validate(settings | {"name": path.stem})
     except ValidationError as error:
@@ -97,7 +109,7 @@ def topic_from(root: Node, path: Path) -> Topic:
     return topic
 
 
-def _conflicts(settings: dict[str, Any]) -> Iterator[tuple[Setting, str]]:
+def _conflicts(settings: dict[str, Any], faulty: set[Setting]) -> Iterator[tuple[Setting, str]]:
     """Mistakes that show only beside other settings."""
     excluded = {word.casefold() for word in settings.get("exclude", [])}
     for word, weight in settings["keywords"].items():
@@ -112,7 +124,7 @@ def _conflicts(settings: dict[str, Any]) -> Iterator[tuple[Setting, str]]:
                 yield ("prices", table, name), "This should be greater than 0."
             elif name == prices.get(base) and amount != 1:
                 yield ("prices", table, name), f"This is the topic's own {base}. Remove it."
-        if prices.get(table) and base not in prices:
+        if prices.get(table) and base not in prices and ("prices", base) not in faulty:
             remedy = f"Say what they convert to, such as `{base}: {example}` under `prices`."
             yield ("prices", table), f"These need a {base}. {remedy}"
     fillable = [*RECORD_RULES, *settings.get("fields", {})]

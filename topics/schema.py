@@ -41,11 +41,11 @@ class Prices(Section):
 class Crawl(Section):
     strategy: Literal["focused", "best-first", "bfs", "dfs"] = "focused"
     tunneling: Literal["variable", "fixed", "none"] = "variable"
-    tunnel_steps: int = Field(2, ge=0)
-    epsilon: float = Field(0.03, ge=0, le=1)
-    max_pages: int = Field(5000, ge=1)
-    delay: float = Field(1, ge=0, allow_inf_nan=False)
-    every_hours: float = Field(24, gt=0, allow_inf_nan=False)
+    tunnel_steps: int = Field(default=2, ge=0)
+    epsilon: float = Field(default=0.03, ge=0, le=1)
+    max_pages: int = Field(default=5000, ge=1)
+    delay: float = Field(default=1, ge=0, allow_inf_nan=False)
+    every_hours: float = Field(default=24, gt=0, allow_inf_nan=False)
     contact: str = ""
 
 
@@ -74,7 +74,7 @@ class Sources(Section):
 
 class Search(Section):
     log: bool = True
-    log_days: int = Field(90, ge=1)
+    log_days: int = Field(default=90, ge=1)
 
 
 class Topic(Section):

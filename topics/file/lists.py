@@ -51,7 +51,7 @@ def items_of(node: Node, addresses: bool) -> list[Node]:
         if not isinstance(item, Text):
             items += items_of(item, addresses)
         elif item.enclosed and item.value:
-            items.append(replace(item, value=" ".join(item.value.split())))
+            items.append(item)
         else:
             items += _split(item, addresses)
     return items

@@ -11,7 +11,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 _QUOTED = r"""(?<![^\s\[{,:，、：【［])(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
 _QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED}|(?<!\S)#.*)")
 _BULLET = re.compile(r"^( *)(?:[－–—•·] *|\* +|-(?=[^\s\d-]))")
-_WIDE_COLON = re.compile(r"""^( *(?:- )?[^\s:：#'"\[{【［][^:：#]*)： *""")
+_WIDE_COLON = re.compile(r"""^( *(?:- )?[^\s:：#'"\[{【［][^:：#]*)：(?!//) *""")
 _TIGHT_COLON = re.compile(r"^( *[^\W\d][\w-]*):(?!//|\d+:)(?=\S)")
 _LIST_OPENS = re.compile(r"( *(?:- +)?(?:[^\s#'\"\[{][^#]*?: +)??)([\[{【［｛].*)")
 _WIDE_IN_LIST = str.maketrans("，、；【】［］｛｝", ",,,[][]{}")
@@ -19,7 +19,8 @@ _WIDE_IN_LIST = str.maketrans("，、；【】［］｛｝", ",,,[][]{}")
 
 def tidy_lines(text: str) -> list[str]:
     """The lines, with plain spaces for tabs and wide spaces, and without invisible marks."""
-    lines = _INVISIBLE.sub("", text).splitlines()
+    # A code fence comes along when a file is copied from a manual or a chat.
+    lines = [re.sub(r"^```\w*", "", line) for line in _INVISIBLE.sub("", text).splitlines()]
     # A tab or a wide space is one level, however many spaces this file uses for that.
     indents = (len(match[1]) for line in lines if (match := re.match(r"( +)[^\s#]", line)))
     level = " " * min(indents, default=2)
@@ -29,6 +30,13 @@ def tidy_lines(text: str) -> list[str]:
         indent = re.sub("[\t\u3000]", level, line[: len(line) - len(content)])
         tidy.append(re.sub(r"[^\S ]", " ", indent + re.sub("^＃", "#", content)))
     return tidy
+
+
+def doubtful_indents(text: str) -> set[int]:
+    """The lines whose depth was a guess, because the file mixes kinds of indentation."""
+    starts = [line[:1] for line in text.splitlines()]
+    wide = {number for number, start in enumerate(starts, 1) if start in ("\t", "\u3000")}
+    return wide if " " in starts else set()
 
 
 def comment_on(line: str) -> str:

@@ -53,7 +53,7 @@ def word(text: str) -> str:
         raise Mistake(f"{_shown(text)} is over {MAX_WORD} characters. Put commas between words.")
     if not re.search(r"[^\W_]", text):
         raise Mistake(f"{text!r} has no letter or digit, so it can match nothing. Remove it.")
-    return text
+    return " ".join(text.split())
 
 
 def url(typed: str) -> str:

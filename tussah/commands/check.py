@@ -1,5 +1,6 @@
 """`tussah check`: reports the mistakes in topic files."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -16,8 +17,9 @@ def check(topic: str | None, as_json: bool) -> None:
     from topics.loading import load_topic
     from topics.summary import cautions, summary
 
+    locate: Callable[[str], Path]
     if topic and Path(topic).suffix and Path(topic).is_file():
-        names, locate = [topic], lambda name: Path(name)
+        names, locate = [topic], Path
     else:
         home = Home.find()
         names = [topic] if topic else sorted({*home.names(), *home.misnamed()})

@@ -7,6 +7,8 @@ import click
 
 from topics.errors import TussahError
 
+_ADDRESS = re.compile(r"\w+://|([a-z\d-]+\.)+(?!js$)[a-z]{2,}([:/]|$)|[\w.]+:\d{4,5}(/|$)")
+
 
 @click.command()
 @click.argument("topic")
@@ -24,7 +26,7 @@ def new(topic: str, words: tuple[str, ...], title: str) -> None:
     from topics.summary import cautions, summary
 
     home = Home.find()
-    seeds = [word for word in words if re.search(r"://|^www\.|^[\w.-]+(\.\w+/|:\d{4,5}\b)", word)]
+    seeds = [word for word in words if _ADDRESS.match(word)]
     keywords = [word for word in words if word not in seeds]
     if not words and sys.stdin.isatty():
         keywords = [click.prompt("Keywords, with commas between")]
