@@ -22,6 +22,7 @@ HUBS = 100
 MENU_LINK = 0.1  # Every page repeats its menu, which recommends nothing.
 HALF_LIFE = 365 * 86400
 _REDIRECTS = 10
+_TERMS = 64  # A page's most frequent, which come first.
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,9 @@ class Graph:
             stored = (found >= 0) & (found != number)
             targets.append(found[stored])
             weights.append(np.where(features.links["chrome"][stored], MENU_LINK, 1.0))
-            own = features.terms[1 : len(features.counts)]
+            counts.append(features.counts[1 : 1 + _TERMS])
+            own = features.terms[1 : 1 + len(counts[-1])]
             words.append(np.fromiter(map(vocabulary.__getitem__, own), np.int32))
-            counts.append(features.counts[1:])
         return cls(
             urls,
             _matrix(weights, targets, len(urls)),

@@ -34,6 +34,10 @@ class Reading:
         self.record = record
 
     @cached_property
+    def identity(self) -> int:
+        return identity(self.record)
+
+    @cached_property
     def name(self) -> Text:
         return Text.of(self.record.name)
 
@@ -71,7 +75,7 @@ def are_distinct(one: Reading, other: Reading) -> bool:
     if a.url and b.url and a.url.partition("#")[0] == b.url.partition("#")[0]:
         return True  # Rows of one price list.
     if "product" in (a.kind, b.kind):
-        return a.kind != b.kind or identity(a) != identity(b) or _both_say_more(one, other)
+        return a.kind != b.kind or one.identity != other.identity or _both_say_more(one, other)
     return facts_conflict(a, b) or _names_are_variants(one, other)
 
 

@@ -17,7 +17,7 @@ from index.catalog.database import Database
 from index.ranking.feedback import DEEPEST
 from index.ranking.store import newer_scores
 from index.usage.log import Click, Search, UsageLog, today
-from index.usage.summary import Summary, stored_summary, summarize
+from index.usage.summary import Summary, newer_summary, summarize
 from topics.errors import TussahError
 from topics.home import Home
 from topics.schema import Topic
@@ -32,7 +32,6 @@ _LONGEST_QUERY = 100
 _MOST_WORDS = 12
 _MOST_QUEUED = 20_000
 _TICK_SECONDS = 1
-_RELOAD_SECONDS = 60  # For what other processes have learned.
 _REST = 50  # Times as long as the last summary took, before the next.
 
 
@@ -44,10 +43,10 @@ class TopicSignals:
         self._database, self._topic = database, topic
         self._identity = database.identity()
         self._version, self._link_shares = 0, np.zeros(1, np.float32)
-        self._summary = Summary()
+        self._latest = self._summary = Summary()  # The log's summary, and the one in use.
         self._queue: deque[Search | Click] = deque(maxlen=_MOST_QUEUED)
         self._unsummarized = False
-        self._next_summary = self._next_reload = 0.0
+        self._next_summary = 0.0
         self._problem = ""
         self._working, self._stop = threading.Lock(), threading.Event()
         self._try(self._load)
@@ -127,14 +126,15 @@ class TopicSignals:
             self._unsummarized = True
 
     def _learn(self) -> None:
-        settings, summary, began = self._topic().search, self._summary, time.monotonic()
-        outdated = (summary.day, summary.log_days) != (today(), settings.log_days)
+        settings, latest, began = self._topic().search, self._latest, time.monotonic()
+        made_for = latest.day, latest.log_days, latest.catalog
+        outdated = made_for != (today(), settings.log_days, self._identity)
         due = self._unsummarized or outdated
         if not due or began < self._next_summary or not self.log.path.exists():
             return
         if outdated:
             self.log.expire(settings.log_days)
-        self._use(summarize(self.log, self._database, settings.log_days))
+        self._latest = summarize(self.log, self._database, settings.log_days)
         self._unsummarized = False
         self._next_summary = began + _REST * (time.monotonic() - began)
 
@@ -142,15 +142,8 @@ class TopicSignals:
         if newer := newer_scores(self._database, self._version):
             self._link_shares = np.append(LINK_SHARE * newer[1], np.float32(0))
             self._version = newer[0]
-        if not self._topic().search.log:
-            self._use(self._summary)
-            self._next_reload = 0.0
-        elif time.monotonic() >= self._next_reload and self.log.path.exists():
-            self._next_reload = time.monotonic() + _RELOAD_SECONDS
-            stored = stored_summary(self.log)
-            self._use(stored if stored.catalog == self._identity else Summary())
-
-    def _use(self, summary: Summary) -> None:
-        """With the log turned off, what is left of it expires unused."""
-        logging_on = self._topic().search.log
-        self._summary = summary if logging_on else Summary(summary.day, summary.log_days)
+        if self.log.path.exists():
+            self._latest = newer_summary(self.log, self._latest) or self._latest
+        # With the log turned off, what is left of it expires unused.
+        usable = self._topic().search.log and self._latest.catalog == self._identity
+        self._summary = self._latest if usable else Summary()

@@ -1,11 +1,12 @@
 """What search needs of the log. It is stored, so that no process has to work it out to start."""
 
+import secrets
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
 
 import orjson
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import Connection, bindparam, case, func, select
 
 from index.catalog.database import Database, chunks, upsert
 from index.catalog.tables import records
@@ -19,6 +20,7 @@ _RECENT_DAYS = 7
 
 @dataclass(frozen=True)
 class Summary:
+    version: str = ""
     day: int = 0
     log_days: int = 0
     catalog: int = 0  # The identity of the catalog whose keys the trails hold.
@@ -31,16 +33,21 @@ def summarize(log: UsageLog, catalog: Database, log_days: int) -> Summary:
     queries = log.suggestions(SUGGESTIONS)
     with log.reading() as connection:
         weights, trails = _hot_terms(connection), _trails(connection, catalog)
-    summary = Summary(today(), log_days, catalog.identity(), weights, trails, queries)
+    version = secrets.token_hex(8)
+    summary = Summary(version, today(), log_days, catalog.identity(), weights, trails, queries)
+    stored = {"summary": orjson.dumps(summary), "summary version": version.encode()}
     with log.writing() as connection:
-        upsert(connection, notes, [{"name": "summary", "value": orjson.dumps(summary)}])
+        upsert(connection, notes, [{"name": name, "value": v} for name, v in stored.items()])
     return summary
 
 
-def stored_summary(log: UsageLog) -> Summary:
+def newer_summary(log: UsageLog, known: Summary) -> Summary | None:
+    """The stored summary, unless it is the one given."""
+    note = select(notes.c.value).where(notes.c.name == bindparam("wanted"))
     with log.reading() as connection:
-        data = connection.scalar(select(notes.c.value).where(notes.c.name == "summary"))
-    return Summary(**orjson.loads(data)) if data else Summary()
+        if connection.scalar(note, {"wanted": "summary version"}) in (None, known.version.encode()):
+            return None
+        return Summary(**orjson.loads(connection.scalars(note, {"wanted": "summary"}).one()))
 
 
 def _hot_terms(connection: Connection) -> dict[str, float]:

@@ -139,8 +139,9 @@ def test_no_address_is_stored_and_what_expires_leaves_the_disk(signals, settings
     signals.refresh()
     assert signals.past_queries(5) == ["bygone", "current"]
     configure(settings, log_days=10)
-    signals.close()
+    signals.refresh()
     assert signals.past_queries(5) == ["current"]
+    signals.close()
     stored = b"".join(path.read_bytes() for path in home.data("trial").glob("usage*"))
     assert b"current" in stored
     assert b"bygone" not in stored
