@@ -69,8 +69,14 @@ def read_warc(path: Path) -> Iterator[Archived]:
         raise TussahError(f"Could not read {path}: {error.strerror}.") from error
 
 
+class _Unzipped(gzip.GzipFile):
+    def read(self, size: int | None = -1) -> bytes:
+        # A full read would lose the whole records that lie just before a cut.
+        return self.read1(size or -1)
+
+
 def _open(path: Path) -> BufferedIOBase:
     # warcio refuses a file that was compressed as a whole; gzip reads both kinds.
     with path.open("rb") as file:
         compressed = file.read(2) == b"\x1f\x8b"
-    return gzip.open(path) if compressed else path.open("rb")
+    return _Unzipped(path) if compressed else path.open("rb")

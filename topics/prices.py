@@ -18,7 +18,9 @@ _BEFORE = "|".join(map(re.escape, sorted(SIGNS - _ONLY_AFTER, key=lambda s: (-le
 _AFTER = any_word(SIGNS - _ONLY_BEFORE - {"ft"})
 _UNIT = any_word(SPELLINGS - {"in", "can", '"', "”"})
 _PLAIN = r"\d{1,12}(?:[.,'’]\d{1,6}){0,4}(?!\d)"
-_NUMBER = rf"(?:\d{{1,3}}(?: \d{{3}}){{1,3}}(?:[.,]\d\d?)?(?![\d\-~+]| ?{_UNIT})|{_PLAIN})"
+_NUMBER = (
+    rf"(?:\d{{1,3}}(?: \d{{3}}){{1,3}}(?:[.,]\d\d?)?(?![\d\-~+]| ?(?!(?-i:Ft)){_UNIT})|{_PLAIN})"
+)
 _SCALE = "[万萬亿億]|千(?![克米瓦])"
 _TO = r" ?(?:[-~–—〜至到]{1,2}|to) ?"
 _SCALES = {"千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
@@ -36,14 +38,15 @@ _COUNTED = re.compile(rf" ?(?:{_UNIT}|[%折年月日天人号]|x ?\d)", re.IGNOR
 _PER_FIRST = re.compile(rf"(?:每|per |/)({_UNIT})[^\d]{{0,6}}$", re.IGNORECASE)
 _QUANTITY = re.compile(
     rf"(?P<sign>[≥>≤<]=?)? ?(?<![\d.,])(?P<low>\d[\d,]{{0,11}})"
-    rf"(?:{_TO}(?P<high>\d[\d,]{{0,11}}))?(?P<more>\+)? ?(?P<unit>{_UNIT})?(?P<up>及?以[上下内]|起)?",
+    rf"(?:{_TO}(?P<high>\d[\d,]{{0,11}}))?(?P<more>\+)? ?(?P<unit>{_UNIT})?(?P<up>及?以[上下内]|"
+    rf"起)?",
     re.IGNORECASE,
 )
 _ORDER = rf"(\d[\d,]{{0,11}}(?:\.\d{{1,3}})?) ?([万萬])? ?({_UNIT})?"
 _MIN_ORDER = re.compile(
-    rf"(?<![\d.,]){_ORDER} ?起[订訂批售定卖拍]|"
+    rf"(?<![\d.,]){_ORDER} ?起[订訂批售定卖拍](?![量数])|"
     rf"(?:起[订訂批定售]量?|最[小低少](?:[订訂][购購货单]|采购|购买)数?量?|moq|"
-    rf"min(?:imum|\.)? ?order(?: quantity| qty)?)(?: ?\(\w{{1,6}}\))?[ :≥>=]{{0,4}}{_ORDER}",
+    rf"min(?:imum|\.)? ?order(?: quantity| qty)?)(?: ?\(\w{{1,6}}\))?[ :|≥>=]{{0,6}}{_ORDER}",
     re.IGNORECASE,
 )
 # What stands before an amount that is not what the buyer pays for the goods.
@@ -120,7 +123,8 @@ def find_money(text: str, local: str | None = None) -> list[Money]:
         currency = currency_code(sign, local) if sign else None
         counted = not (match["after"] or match["unit"]) and _COUNTED.match(text, match.end())
         low = parse_number(match["low"], currency or local)
-        if low is None or (counted and not currency):
+        negative = re.search(r"(?:^|[ (:])[-−]$", text[max(0, match.start() - 2) : match.start()])
+        if low is None or negative or (counted and not currency):
             continue
         high = parse_number(match["high"], currency or local) if match["high"] else None
         if high is not None and match["high_scale"]:

@@ -90,7 +90,7 @@ _NAMES = {word: name for name, unit in _UNITS.items() for word in (name, *unit.s
 
 
 def any_word(words: Iterable[str]) -> str:
-    """A pattern for the longest of some lower-case words. One that ends in a letter must end a word."""
+    """A pattern for the longest of some lower-case words, which must not end within a word."""
     ordered = sorted(set(words), key=lambda word: (-len(word), word))
     return f"(?:{'|'.join(map(re.escape, ordered)) or '(?!)'})(?!(?<=[a-zа-я])[a-zа-я])"
 
@@ -106,8 +106,9 @@ def unit_name(text: str) -> str:
 
 def unit_label(unit: str, language: str) -> str:
     """How to show a unit to a reader of `language`."""
-    if language.startswith("zh") and unit in _UNITS:
-        return _UNITS[unit].spellings[0]
+    count, _, single = unit.rpartition(" ")
+    if language.startswith("zh") and single in _UNITS:
+        return count + _UNITS[single].spellings[0]
     return {"m2": "m²", "m3": "m³", "ft2": "ft²", "um": "μm"}.get(unit, unit)
 
 

@@ -84,7 +84,7 @@ def _lines(cells: list[_Cell]) -> list[list[_Cell]]:
 def _table(lines: list[list[_Cell]]) -> list[list[str]]:
     """Puts each cell in the column that it overlaps most. The fullest rows give the columns."""
     counts = [len(line) for line in lines if len(line) > 1]
-    if len(counts) < 2:
+    if not counts:
         return []
     width = max(mode(counts), *(count for count in counts[:5] if count <= mode(counts) + 2), 2)
     full = [line for line in lines if len(line) == width]

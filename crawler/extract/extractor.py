@@ -1,6 +1,7 @@
 """Decides what a page is, and gathers its records."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborHTMLParser
@@ -95,8 +96,8 @@ class Extractor:
             return
         chosen = choose_price(layout, markup, local)
         specs = read_specs(layout, self._filler.knows)
-        fields = sum(map(self._filler.knows, specs))
-        signs = kinds.product_evidence(layout, markup, chosen, can_buy, specs, fields)
+
+        signs = kinds.product_evidence(layout, markup, chosen, can_buy, specs, self._filler.knows)
         if ruled:
             signs = {"the site's price rule": kinds.PRODUCT}
         if sum(signs.values()) < kinds.PRODUCT:
@@ -135,7 +136,7 @@ class Extractor:
             price = replace(price, min_order=price.min_order or record.min_order)
             self._set_price(record, price, page, record.currency or local)
             result.sources["price"] = source
-        readers = {
+        readers: dict[str, Callable[[str], str | None]] = {
             "name": str,
             "brand": str,
             "sku": str,

@@ -1,6 +1,7 @@
 """Decides whether a page is a product, a listing, an article or something else."""
 
 import re
+from collections.abc import Callable
 
 from crawler.extract import wording
 from crawler.extract.layout import Layout
@@ -21,12 +22,13 @@ _PRODUCT_URL = re.compile(
     r"(?:[/_-][^/?]|_?(?:show|view|detail|info)|\.\w+\?)|pro_?(?:show|view|detail)|showpro|[?&](?:product|goods|item)s?_?id="
 )
 _LIST_URL = re.compile(
-    r"(?:^|[/_-])(?:categor\w+|collections?|cat|c|list\w*|search|tags?|topics?|browse|brands?)(?:[/_.?-]|$)|"
-    r"[?&](?:page|q|keywords?|sort|cat\w*)="
+    r"(?:^|/)(?:[\w-]*categor(?:y|ies)|collections?|cat|c|(?:products?|goods|news)?[-_]?list(?:[-_]?\d[\w-]*)?|"
+    r"search|tags?|topics?|browse|brands?)(?:[/.?]|$)|[?&](?:q|keywords?|sort|cat\w*)="
 )
 _ARTICLE_URL = re.compile(
     r"(?:^|[/._-])(?:news|blogs?|articles?|wiki|posts?|zixun|baike)(?:[/._-]|$)"
 )
+_DATE = re.compile(r"20\d\d[-/.年]\d\d?[-/.月]\d|\b[A-Z][a-z]{2,8}\.? (?:\d\d?, )?20\d\d")
 _ARTICLES = {"article", "newsarticle", "blogposting", "techarticle", "report", "scholarlyarticle"}
 _LISTS = {"collectionpage", "searchresultspage", "offercatalog"}
 
@@ -54,10 +56,10 @@ def product_evidence(
     chosen: Chosen,
     can_buy: bool,
     specs: dict[str, str],
-    fields: int,
+    is_field: Callable[[str], bool],
 ) -> dict[str, float]:
-    """Each sign for or against, with its weight. `fields` counts specs that the topic knows."""
-    signs = _offer_signs(layout, chosen, can_buy) | _content_signs(layout, specs, fields)
+    """Each sign for or against, with its weight. `is_field` knows the topic's labels."""
+    signs = _offer_signs(layout, chosen, can_buy) | _content_signs(layout, specs, is_field)
     page = layout.page
     social = page.meta.get("og:type", "").lower()
     product_url = bool(_PRODUCT_URL.search(_address(page)))
@@ -68,13 +70,18 @@ def product_evidence(
         "a seller's title": 0.8 * bool(wording.SELLING_TITLE.search(page.title.lower())),
         "a home page": -3.0 * _is_home(page),
         "a list's address": -1.5 * (not product_url and bool(_LIST_URL.search(_address(page)))),
-        "other products come first": (-1.0 if signs["a product code"] else -3.0)
-        * _cards_lead(layout, chosen),
+        "other products come first": (
+            -1.0 if signs["a product code"] and signs["specs of goods"] > 1 else -3.0
+        )
+        * _lead_of_cards(layout, chosen),
         "no name": -1.0 * (layout.headline is None),
     }
     if not markup.product:
         signs["list markup"] = -2.0 * (bool(markup.types & _LISTS) or markup.others >= MANY)
         signs["a list's controls"] = -1.5 * _has_sorting(layout, 25)
+        signs["a dated text"] = -1.5 * (
+            not can_buy and _prose_share(page) > 0.4 and _has_dateline(layout)
+        )
         signs["an article's marks"] = -2.0 * (not can_buy and _is_marked_article(page, markup))
     return {sign: weight for sign, weight in signs.items() if weight}
 
@@ -87,6 +94,8 @@ def _offer_signs(layout: Layout, chosen: Chosen, can_buy: bool) -> dict[str, flo
         "a price by the name": 1.0 * (close and _prose_share(layout.page) < 0.8),
         "terms of trade": 1.5 * bool(price.min_order or price.negotiable),
     }
+    if len(layout.buy_buttons) >= MANY and not (shown and shown.score >= 6):
+        return signs | {"buy buttons for many things": -1.0}
     if can_buy:
         return signs | {"a buy button": 1.8}
     if layout.buy_buttons or sold_out_notice(layout):
@@ -95,29 +104,46 @@ def _offer_signs(layout: Layout, chosen: Chosen, can_buy: bool) -> dict[str, flo
     return signs | {"an enquiry button": 1.0 * any(map(wording.ENQUIRE.search, short))}
 
 
-def _content_signs(layout: Layout, specs: dict[str, str], fields: int) -> dict[str, float]:
+def _content_signs(
+    layout: Layout, specs: dict[str, str], is_field: Callable[[str], bool]
+) -> dict[str, float]:
     keys = [label_key(label) for label in specs]
     goods = sum(
-        bool(wording.GOODS_LABEL.fullmatch(k) or wording.BRAND_LABEL.fullmatch(k)) for k in keys
+        bool(wording.GOODS_LABEL.fullmatch(k) or wording.BRAND_LABEL.fullmatch(k) or is_field(k))
+        for k in keys
     )
     coded = any(wording.SKU_LABEL.fullmatch(k) or wording.MODEL_LABEL.fullmatch(k) for k in keys)
     # Tabs above the details often look like a menu.
     short = (label_key(b.text) for b in layout.blocks[layout.headline or 0 :] if len(b.text) < 30)
+    details = any(map(wording.DETAILS.fullmatch, short))
     return {
         "a product code": 1.3 * coded,
-        "specs of goods": min(2.0, 0.6 * max(goods, fields)),
-        "a details section": 1.0 * any(map(wording.DETAILS.fullmatch, short)),
+        "a sheet of specs": 1.0 * (len(specs) >= 15 and (details or goods > 0)),
+        "specs of goods": min(2.0, 0.6 * goods),
+        "a details section": 1.0 * details,
     }
 
 
-def _cards_lead(layout: Layout, chosen: Chosen) -> bool:
-    """Whether a list of other products follows the headline before any price of its own."""
+def _lead_of_cards(layout: Layout, chosen: Chosen) -> float:
+    """How surely other products, and no price of its own, follow the headline: 0 to 1."""
     start = layout.headline or 0
     cards = [c for c in layout.cards if c.start > start and not layout.blocks[c.start].aside]
-    if len(cards) < MANY or (chosen.shown and chosen.shown.place < cards[0].start):
-        return False
-    between = [b for b in layout.blocks[start : cards[0].start] if b.text and not b.chrome]
-    return len(between) < 30
+    own_offer = [*layout.buy_buttons[:1], *([chosen.shown.place] if chosen.shown else [])]
+    if len(cards) < MANY or any(start < place < cards[0].start for place in own_offer):
+        return 0
+    own = [
+        at
+        for at, block in enumerate(layout.blocks)
+        if at > start and block.text and not block.aside
+    ]
+    # A few one-line offers are a product's own sellers or versions.
+    share = sum(at in layout.in_card for at in own) / max(len(own), 1)
+    soon = sum(at < cards[0].start and not layout.blocks[at].chrome for at in own) < 12
+    return min(1, 2 * share + 0.3 * soon)
+
+
+def _has_dateline(layout: Layout) -> bool:
+    return any(_DATE.search(block.text) for _, block in layout.near(4) if len(block.text) < 100)
 
 
 def _has_sorting(layout: Layout, lines: int) -> bool:
@@ -147,8 +173,10 @@ def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, str]:
     links = sum(len(block.links) for block in own)
     marked = _is_marked_article(page, markup)
     run = _longest_run(layout)
-    if cards >= 2 and prose < (150 if marked or cards < MANY else 600) * cards:
+    if cards >= 2 and prose < (80 if marked else 150 if cards < MANY else 600) * cards:
         return "listing", f"{cards} priced links to other pages"
+    if len(layout.priced) >= MANY and len(layout.buy_buttons) >= MANY and run < 900:
+        return "listing", "many buy buttons"
     if markup.types & _LISTS or (markup.others >= MANY and not marked):
         return "listing", "list markup"
     if teasers >= MANY and prose < 400 * teasers and run < 600:
@@ -166,7 +194,7 @@ def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, str]:
         and not any(_is_sentence(b.text, b.linked) for b in own)
     ):
         return "listing", "mostly links"
-    if list_url and not marked and (cards >= MANY or (links >= 20 and run < 900)):
+    if list_url and not marked and (cards >= MANY or (links >= MANY and run < 900)):
         return "listing", "a list's address"
     if prose >= 20:
         return "article", "its own text"
@@ -197,7 +225,7 @@ def _longest_run(layout: Layout) -> int:
 
 def _prose_share(page: Page) -> float:
     sizes = [len(block.text.encode()) for block in page.blocks if not block.chrome]
-    return sum(size for size in sizes if size > 200) / max(sum(sizes), 2000)
+    return sum(size for size in sizes if size > 120) / max(sum(sizes), 1500)
 
 
 def _address(page: Page) -> str:

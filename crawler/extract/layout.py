@@ -17,7 +17,8 @@ MAX_CARD_BLOCKS = 25
 
 # A quick test for a line that may hold an amount of money.
 _MONEY_HINT = re.compile(
-    r"[$€£¥￥₹₩₽₴₺₪฿₫₱₦]|\d ?(?:[万萬]|[元円원]|[A-Z]{3}\b|zł|Kč|kr|Ft|lei|руб|р\.|грн|лв|TL|đ|[,.:]-|ر\.س|د\.إ)|"
+    r"[$€£¥￥₹₩₽₴₺₪฿₫₱₦]|\d ?(?:[万萬]|[元円원]|[A-Z]{3}\b|zł|Kč|kr|Ft|lei|руб|р\.|грн|лв|TL|đ|"
+    r"[,.:]-|ر\.س|د\.إ)|"
     r"\b(?:[A-Z]{3}|Rs|Rp|RM|R|kr)\.? ?\d+[.,\d]{2}"
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -130,14 +131,21 @@ class Layout:
         return self.headline is not None and box.start <= self.headline < box.end
 
     def _target(self, box: Box) -> str | None:
-        """Where the box's most wordy link to another page leads."""
-        path = self.page.url.partition("#")[0]
+        """Where the box's most wordy link leads, if that may be to another product."""
         links = [link for block in self.blocks[box.start : box.end] for link in block.links]
-        links = [link for link in links if link.url != path]
+        links = [link for link in links if link.url != self.page.url]
         best = max(links, key=lambda link: len(link.anchor), default=None)
-        if best and (len(best.anchor.encode()) >= 12 or box.node.css_first("a img")):
-            return best.url
-        return None
+        if best is None:
+            return None
+        if len(best.anchor.encode()) < 12:
+            named = sum(len(block.text) for block in self.blocks[box.start : box.end]) > 10
+            return (
+                best.url
+                if (named or box.tag not in ("td", "tr")) and box.node.css_first("a img")
+                else None
+            )
+        is_own = self.headline is not None and best.anchor == self.blocks[self.headline].text
+        return None if is_own else best.url
 
 
 def _hides(node: LexborNode) -> bool:

@@ -16,14 +16,16 @@ _SEPARATOR = re.compile(
 )
 # Words that a title adds for search engines.
 _PADDING = re.compile(r"[【\[][^】\]]*(?:价格|图片|报价|行情|评测|摘要|厂家)[^】\]]*[】\]]")
-_BRACKETED = re.compile(r"^【([^】]{4,})】(?:价格|报价|图片|参数|怎么样|[_ ,，])*$")
+_KEYWORDS = r"(?:价格|报价|图片|参数|规格|怎么样|批发|厂家|[_ ,，])"
+_BRACKETED = re.compile(rf"【([^】]{{4,}}?){_KEYWORDS}*】(?:{_KEYWORDS}+|$|\1|\s?[-|])")
 _OWNER = re.compile(
     r"(?:公司|集团|[厂廠]|旗舰店|专[营卖]店|商城|商行|官网|[网網]站?|首[页頁]|\bltd\.?|\binc\.?|\bgmbh|\bllc|"
     r"\.(?:com|net|org|cn|co\.\w\w))$",
     re.IGNORECASE,
 )
 _SECTION = re.compile(
-    r"(?:[商产產]品|供应|新闻)(?:中心|展示|[详詳]情|列表|分类|介绍|信息|描述|参数)|products?|(?:product )?details?|description|home",
+    r"(?:[商产產]品|供应|新闻)(?:中心|展示|[详詳]情|列表|分类|介绍|信息|描述|参数)|products?|"
+    r"(?:product )?details?|description|home",
     re.IGNORECASE,
 )
 _NAME_CLASS = re.compile(r"(?:pro|goods|item|sku|offer|detail)\w*[-_ ]*(?:name|tit)", re.IGNORECASE)
@@ -33,9 +35,11 @@ _BY_TAG = {"h1": 2.5, "h2": 1.2, "h3": 0.9, "h4": 0.5}
 
 def title_name(title: str) -> str:
     """A title without the site's name and its padding."""
-    if whole := _BRACKETED.match(re.split(r"\s?[-|]\s?(?=[^】]*$)", title)[0]):
+    if (whole := _BRACKETED.match(title)) and not re.fullmatch(f".{{0,2}}{_KEYWORDS}*", whole[1]):
         return whole[1]
     parts = [part.strip() for part in _SEPARATOR.split(_PADDING.sub("|", title))]
+    if len(parts) == 2 and _SECTION.fullmatch(parts[0]):
+        return parts[0]  # The other part is the site's name.
     parts = [part for part in parts if part and not _is_generic(part)]
     if not parts:
         return title
@@ -85,7 +89,7 @@ def find_name(page: Page, markup: Markup) -> tuple[Clue, int | None]:
         not stated
         and whole.endswith(squeeze(shown))
         and len(shown) < 0.7 * len(whole)
-        and not re.search("[:：]", whole)
+        and not re.search(r"[:：】\]]", whole)
     ):
         return titled, place
     return Clue(shown, f"<{block.tag}>"), place
@@ -117,7 +121,7 @@ def _score(block: Block, text: str, titles: str, cores: list[str]) -> float:
     if block.box and _names_a_product(block.box.names):
         score += 1
     if not cores and not block.chrome:
-        score += 1.1  # The title is no help, so a lesser heading will do.
+        score += 1.2  # The title is no help, so a lesser heading will do.
     return score - 2.5 * block.aside - 1.2 * bool(block.linked) - 4 * _is_generic(block.text)
 
 
@@ -127,7 +131,7 @@ def _is_generic(text: str) -> bool:
 
 
 def _without_badges(block: Block, titles: str) -> str:
-    """Drops a tag such as 自营 or "New", which has an element of its own and is not in the title."""
+    """Drops a tag such as 自营 or "New" that has its own element and is not in the title."""
     pieces = [" ".join((node.text_content or "").split()) for node in block.nodes]
     main = max(pieces, key=len, default="")
     rest = [squeeze(piece) for piece in pieces if piece and piece is not main]

@@ -23,7 +23,8 @@ Table = list[list[str]]
 
 _NAME = re.compile(
     r"(?:[商产產货貨]品|面料|物料)?(?:名[称稱]|品名|品种)|[商产產货貨]品|面料|"
-    r"(?:product|item|article|goods)s?(?: name| description)?|name|description|bezeichnung|désignation"
+    r"(?:product|item|article|goods)s?(?: name| description)?|name|description|bezeichnung|"
+    r"désignation"
 )
 _PRICE = re.compile(r"[价價]|\b(?:price|preis|prix|precio|prezzo|fob|exw)\b")
 _NOT_PRICE = re.compile(r"[总總评評]价|金额|涨跌|total|amount|change")

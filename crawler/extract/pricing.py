@@ -9,6 +9,7 @@ from crawler.extract import wording
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, Offer
 from crawler.extract.shown import FORMER, Shown, price_line, shown_prices
+from crawler.extract.stock import sold_out_notice
 from crawler.page import Box, Page
 from topics.currencies import OF_COUNTRY
 from topics.prices import NEGOTIABLE, Money, Price, find_min_order, find_tiers, tidy
@@ -20,7 +21,8 @@ MAX_TIER_BLOCKS = 30
 
 _WEIGHTS = {"JSON-LD": 5.0, "microdata": 4.5, "OpenGraph": 3.8}
 _ORDER_SIZE = re.compile(
-    r"(?:(?:起批量|[订采]购量|数量|qty|quantity|buy)[ :]*)?[≥>≤<=]{0,2} ?[\d,]+(?: ?(?:[-~–至]|to) ?[\d,]+)?"
+    r"(?:(?:起批量|[订采]购量|数量|qty|quantity|buy)[ :]*)?[≥>≤<=]{0,2} ?[\d,]+(?: ?(?:[-~–至]|"
+    r"to) ?[\d,]+)?"
     r"\+? ?(?![cm]m\b|姆米|%)[^\W\d]{0,8}(?: or more|起批)?"
 )
 _OF_LANGUAGE = {"ja": "JPY", "nb": "NOK", "no": "NOK", "nn": "NOK", "da": "DKK", "is": "ISK"}
@@ -53,6 +55,11 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
         best.setdefault(one.money.low, one)
     has_current = any(one.score >= ENOUGH for one in shown)
     scores = {amount: max(one.score, 0) for amount, one in best.items()}
+    for amount in scores:
+        # Pages repeat their own price, in a bar or a summary.
+        scores[amount] += 0.7 * (
+            len({o.place for o in shown if o.money.low == amount and o.score > 1}) > 1
+        )
     stated: dict[Decimal, list[Offer]] = {}
     for offer in sorted(markup.offers, key=lambda offer: offer.low):
         stated.setdefault(offer.low, []).append(offer)
@@ -68,7 +75,7 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
     seen = best[amount] if amount in best and best[amount].score > 0 else None
     offers = stated.get(amount, [])
     sources = list(dict.fromkeys(offer.source for offer in offers))
-    readings = [*offers, seen.money] if seen else [*offers]
+    readings: list[Offer | Money] = [*offers, seen.money] if seen else [*offers]
     high = next((one.high for one in readings if one.high), None)
     if not seen and not high:
         variants = [offer.low for offer in markup.offers if offer.source == sources[0]]
@@ -78,13 +85,17 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
         amount,
         high,
         next((one.currency for one in readings if one.currency), None),
-        next(filter(None, [*units, *(offer.unit for offer in offers), terms.unit]), None),
+        next(filter(None, [*units, *(offer.unit for offer in offers)]), None),
         min_order=terms.min_order,
     )
     if seen:
         sources.append(f"the text “{layout.blocks[seen.place].text[:60]}” ({seen.reason})")
     price = _with_tiers(price, layout, shown)
-    if scores[amount] + 2.5 * bool(price.tiers) < ENOUGH * (2 if terms.negotiable else 1):
+    price = replace(price, unit=price.unit or terms.unit)
+    # A page that says it has no price, or no stock, often shows only other products' prices.
+    far = not offers and seen is not None and layout.distance(seen.place) > 10
+    doubt = ENOUGH * terms.negotiable + 1.5 * (far and bool(sold_out_notice(layout)))
+    if scores[amount] + 2.5 * bool(price.tiers) < ENOUGH + doubt:
         return Chosen(terms)
     return Chosen(price, ", ".join(sources), seen)
 
@@ -92,12 +103,12 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
 def _terms(layout: Layout) -> Price:
     """The minimum order, and whether the price is only given on request."""
     lines = [block.text for _, block in layout.near(40) if len(block.text) < 80]
-    text = tidy("\n".join(lines)).lower()
+    text = tidy(" | ".join(lines)).lower()
     min_order, unit = find_min_order(text) or (None, None)
-    if sold_by := re.search(r"(?:计[量价]|销售|售卖)单位[ :]+([^\W\d]{1,3})\b", text):
+    if sold_by := re.search(r"(?:计[量价]|销售|售卖)单位[ :|]+([^\W\d]{1,3})\b", text):
         unit = unit_name(sold_by[1])
     negotiable = any(
-        wording.PRICE_LABEL.search(text, max(0, match.start() - 20), match.start())
+        wording.PRICE_LABEL.search(text[: match.start()][-20:].rstrip(" |"))
         for match in NEGOTIABLE.finditer(text)
     )
     return Price(unit=unit, min_order=min_order, negotiable=negotiable or "面议" in lines)
@@ -114,7 +125,7 @@ def _with_tiers(price: Price, layout: Layout, shown: list[Shown]) -> Price:
             if box.end - box.start > MAX_TIER_BLOCKS:
                 break
             tiers, unit = find_tiers(*_tier_text(layout, box, current))
-            if len(tiers) > len(price.tiers) and price.amount in (tier[0] for tier in tiers):
+            if len(tiers) > len(price.tiers) and any(tier[0] == price.amount for tier in tiers):
                 price = replace(price, tiers=tiers, unit=price.unit or unit)
     if not price.tiers:
         return price

@@ -32,7 +32,11 @@ _CURRENCY = re.compile(r"""urrency(?:_?[cC]ode)?\\?["']?\s?[:=]\s?\\?["']([A-Z]{
 
 def scripted_price(tree: LexborHTMLParser, name: str, ids: list[str]) -> Offer | None:
     """The price beside the product's name or id, or else the only price there is."""
-    parts = [text for node in tree.css("script:not([src])") if "rice" in (text := node.text())]
+    parts = [
+        text
+        for node in tree.css('script:not([src], [type*="ld+json"])')
+        if "rice" in (text := node.text())
+    ]
     for node in tree.css('input[type=hidden][name*="price" i], input[type=hidden][id*="price" i]'):
         attrs = node.attrs
         parts.append(f'{attrs.get("name") or attrs.get("id")}="{attrs.get("value")}"')

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from decimal import Decimal
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -21,6 +21,7 @@ REACH = 150  # Lines from the headline.
 MAX_LINES = 40
 FORMER = -9.0  # The score of a price that is struck out, or labelled as not the one to pay.
 
+_ON_SALE = "labelled as the selling price"
 _PRICE = re.compile(
     r"pri[cs]e|preis|prix|prezzo|precio|preco|prijs|cena|jiage|\b(?:cost|amount|money|rmb)\b"
 )
@@ -75,7 +76,8 @@ def shown_prices(layout: Layout, local: str | None) -> list[Shown]:
 def _label_of(layout: Layout, place: int) -> str:
     """The heading of a table cell, or else the line before, if it may be a label."""
     blocks = layout.blocks
-    places = [*_headings(layout, blocks[place].box), place - 1]
+    places = _headings(layout, blocks[place].box)
+    places = places if len(places) > 1 else [*places, place - 1]
     texts = [blocks[at].text for at in places if 0 <= at < place and at != layout.headline]
     labels = [tidy(t).lower() for t in texts if len(t) < 32 and not re.search(r"\d|[:：].", t)]
     labels = [re.sub(r"(?<=[^ -~]) (?=[^ -~])", "", label) for label in labels]  # 价 格
@@ -113,17 +115,24 @@ def _on_basis(money: Money, label: str, local: str | None) -> Money:
 
 def _compared(found: list[Shown], layout: Layout) -> list[Shown]:
     """Favours the first price after the name, and doubts those in a row of look-alikes."""
+    for at, (one, after) in enumerate(pairwise(found)):
+        # An ordinary price gives way to a sale price right after it.
+        is_cut = (
+            one.money.low / 10 < after.money.low < one.money.low and after.place - one.place <= 3
+        )
+        if is_cut and after.score > 4 and _ON_SALE in after.reason and _ON_SALE not in one.reason:
+            found[at] = one._replace(score=FORMER)
     alike: dict[str, dict[Decimal, int]] = defaultdict(dict)
     for one in found:
         if one.score != FORMER:
             alike[_shape(layout, one)][one.money.low] = one.place
     start = layout.headline or 0
-    first = next((one for one in found if one.place >= start and one.score > 2), None)
+    first = next((one for one in found if one.place >= start and one.score > 1), None)
     return [
         one._replace(
             score=one.score
             + (one is first)
-            - 2 * (one.score != FORMER and len(set(alike[_shape(layout, one)].values())) >= 4)
+            - 2 * (one.score != FORMER and len(set(alike[_shape(layout, one)].values())) >= 3)
         )
         for one in found
     ]
@@ -218,16 +227,18 @@ def _judge(layout: Layout, place: int, line: _Line, money: Money, before: str) -
         "labelled": 2.0 * labelled,
         "beside a buy button": 1.2 * any(-2 <= at - place <= 8 for at in layout.buy_buttons),
         "styled as a price": 2.0 * named if not labelled else 0.5 * named,
-        "marked as current": 1.2
-        * bool(wording.SALE_LABEL.search(before) or _CURRENT.search(names)),
+        _ON_SALE: 1.2 * bool(wording.SALE_LABEL.search(before)),
+        "styled as current": 1.2
+        * bool(_CURRENT.search(names) and not wording.SALE_LABEL.search(before)),
     }
     faults = (
         2.5 * bool(wording.LESSER_LABEL.search(before) or _LESSER.search(names))
-        + 2.5 * layout.is_hidden(node.parent)
-        + 2.0 * linked
+        + 3.5 * layout.is_hidden(node.parent)
+        + (1.0 if labelled else 2.0) * linked
         + 1.5 * (len(line.text.encode()) - (money.end - money.start) > 70 and not labelled)
         + 1.5 * (not money.currency)
         + 1.5 * (len(before.encode()) > 40 and not labelled)
+        + 3.0 * ("。" in line.text)
         + 2.0 * (before.endswith("(") and bool(money.unit))
     )
     reason = ", ".join(merit for merit, score in merits.items() if score >= 1)
@@ -254,7 +265,7 @@ def _styling(layout: Layout, node: LexborNode, place: int) -> tuple[bool, str, b
             attrs.get("style") or ""
         )
         # A class such as `has-old-price` on a box with both prices says nothing of either.
-        struck |= _is_old(words) and not _holds_two(parent)
+        struck |= _is_old(words) and not _holds_two(parent) and not _is_sole_price(parent)
         linked |= parent.tag == "a" and bool(layout.blocks[place].linked)
         parent = parent.parent
     return struck, names, linked
@@ -263,6 +274,16 @@ def _styling(layout: Layout, node: LexborNode, place: int) -> tuple[bool, str, b
 @lru_cache(maxsize=4096)
 def _is_old(words: str) -> bool:
     return bool(_OLD.search(re.sub(r"\b(?:has|with|no|free) \w+", "", words)))
+
+
+def _is_sole_price(element: LexborNode) -> bool:
+    """Whether an element is all that the price's box holds, so that no other can be current."""
+    parent = element.parent
+    if parent is None or (parent.attrs.get("class") or "").strip() != "price":
+        return False
+    return sum(node.is_element_node for node in parent.iter()) == 1 and parent.text(
+        strip=True
+    ) == element.text(strip=True)
 
 
 def _holds_two(element: LexborNode) -> bool:

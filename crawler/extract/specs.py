@@ -27,7 +27,7 @@ _BRACKETED = re.compile(r"【([^】]{2,8})】\s*[:：]?\s*([^【]+)")
 _HASH_CODE = re.compile(r"([A-Za-z ]{3,12}#) ?([\w.-]+)")
 _SPEC_AREA = re.compile(r"spec|param|attr|prop|character|feature|detail|tech|canshu")
 _OTHER_AREA = re.compile(r"\b(?:comments?|reviews?|faq|questions?|compar\w+|seller)\b")
-_CONTROL = re.compile(r"btn|button|follow|tooltip|tips|help")
+_CONTROL = re.compile(r"btn|button|follow|tooltip|tips|help|edit")
 _TRIM = " :：*•·-–\u200e\u200f\u200b"
 
 
@@ -124,7 +124,7 @@ def _boxed_pairs(layout: Layout, is_known: Callable[[str], bool]) -> Iterator[Pa
             first = layout.blocks[inner[0].start]
             if len(first.text) > MAX_LABEL or _is_link(first) or _COLON.search(first.text[:-1]):
                 continue
-            in_list = twos[box.parent] >= 3 and first.tag not in HEADINGS and _rank(box) > 0
+            in_list = twos[box.parent] >= 2 and first.tag not in HEADINGS and _rank(box) > 0
             if in_list or is_known(first.text):
                 yield first.text, text(inner[1]), box
 
@@ -214,6 +214,11 @@ def _is_link(block: Block) -> bool:
 def _own_words(block: Block) -> str:
     """A block's text without a control, such as "follow", at its end."""
     last = next((node for node in block.nodes[:0:-1] if not node.is_empty_text_node), None)
-    if last and last.parent and _CONTROL.search(last.parent.attrs.get("class") or ""):
+    if (
+        last
+        and last.parent
+        and last.parent.tag in ("a", "span", "em", "i")
+        and _CONTROL.search(last.parent.attrs.get("class") or "")
+    ):
         return block.text.removesuffix((last.text_content or "").strip()).strip()
     return block.text

@@ -55,6 +55,8 @@ def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: boo
     value, source = min(stated, key=lambda pair: pair[0] != "InStock", default=(None, ""))
     if value == "OutOfStock":
         return Clue(value, source)
+    if not value and (notice := _notice(layout, wording.NO_STOCK_LABELLED)):
+        return Clue("OutOfStock", notice)
     # Pages carry "sold out" for other sizes and for scripts to reveal, so a live button wins.
     if not (can_buy and priced) and (notice := sold_out_notice(layout)):
         return Clue("OutOfStock", notice)

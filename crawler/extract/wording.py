@@ -31,8 +31,10 @@ FORMER_LABEL = re.compile(
     r"(?:consigliato|conseillé|recomendado|anterior|antes|ancien prix|au lieu de|unverb|ehem|"
     r"vorher|původní|pôvodná|adviesprijs|старая цена|通常価格|risparmi|économi|sparen|ahorr|"
     r"spedizione|livraison|versand|envío|doprava|доставка|送料|you save|list price|rrp|msrp|"
-    r"retail price|valued? at|worth|payments? of|instal+ments? of|\d ?x(?: de)?|orders? (?:of|over)|"
-    r"spend|up to|extra|subtotal|total|coupon|月供|首付|保证金|注册资[本金]|红包|补贴)[^\d]{0,14}$|\+ ?$"
+    r"retail price|valued? at|worth|payments? of|instal+ments? of|\d ?x(?: de)?|"
+    r"orders? (?:of|over)|"
+    r"spend|up to|extra|subtotal|total|coupon|月供|首付|保证金|注册资[本金]|红包|"
+    r"补贴)[^\d]{0,14}$|\+ ?$"
 )
 NOT_PRICE_AFTER = re.compile(
     r" ?(?:off\b|shipping|delivery|postage|(?:de |di )?(?:versand|livraison|spedizione|envío)|"
@@ -43,12 +45,14 @@ NOT_PRICE_AFTER = re.compile(
 
 BUY = re.compile(
     r"(?:加入|放入|加到|添加到|放进)(?:[购購]物[车車袋篮]|进货[单车]|采购车)|(?:立即|立刻|马上|直接|我要|一键|在线)"
-    r"(?:[购購][买買]|[订訂][购購]|[抢搶][购購]|下单)|^[购購][买買]$|カートに(?:入れる|追加)|장바구니 담기|구매하기|"
+    r"(?:[购購][买買]|[订訂][购購]|[抢搶][购購]|下单)|^[购購][买買]$|カートに(?:入れる|追加)|"
+    r"장바구니 담기|구매하기|"
     + _phrases(
         "add to cart,add to basket,add to bag,add to trolley,add to shopping,buy now,buy it now",
         "order now,start order,pre-order,place bid,in den warenkorb,in den einkaufswagen",
         "jetzt kaufen,ajouter au panier,acheter,aggiungi al carrello,acquista,añadir al carrito",
-        "añadir a la cesta,agregar al carr,agregar al carrito,agregar al carro,comprar,adicionar ao",
+        "añadir a la cesta,agregar al carr,agregar al carrito,agregar al carro,comprar,"
+        "adicionar ao",
         "in winkelwagen,in winkelmand,do koszyka,do košíku,do košíka,v košarico,u košaricu,koupit",
         "kúpiť,kosárba,adaugă în coș,sepete ekle,в корзину,купить,купити,до кошика,į krepšelį",
         "pievienot grozam,ielikt grozā,lisa ostukorvi,lisää ostoskoriin,lägg i varukorg,læg i kurv",
@@ -57,7 +61,8 @@ BUY = re.compile(
 )
 ENQUIRE = re.compile(
     r"(?:立即|在线|我要|点此|马上|产品|一键|发送)(?:[询詢][价價盘]|咨询|订货)|询底价|获取(?:底价|报价)|联系(?:供应商|卖家|商家)|"
-    r"(?:申请|免费|索取)[拿取]?样|request (?:a )?(?:quote|sample)|get (?:a |latest |best )(?:quote|price)|"
+    r"(?:申请|免费|索取)[拿取]?样|request (?:a )?(?:quote|sample)|"
+    r"get (?:a |latest |best )(?:quote|price)|"
     r"(?:send|make an?) [ei]nquiry|[ei]nquir[ey] now|contact supplier|where to buy|"
     r"find a (?:retailer|dealer|stockist)|到货通知|notify me|enrol+ (?:now|today)"
 )
@@ -82,14 +87,21 @@ SOLD_OUT = re.compile(
         "slut i lager,slutsåld,udsolgt,utsolgt,loppuunmyyty,nav pieejams,hết hàng,stok habis",
     )
 )
+NO_STOCK_LABELLED = re.compile(
+    rf"^(?:[库庫]存(?:状[态况]|数量)?|availability|stock|verfügbarkeit|disponibilit[éà]|"
+    rf"наличие) ?[:：] ?"
+    rf"(?:0(?![\d.,])|{SOLD_OUT.pattern})"
+)
 # These hold the words for "sold out" and say something else.
 NOT_SOLD_OUT = re.compile(
-    r"\b(?:if|when|almost|nearly|imag\w+|immagine|video|bild|pick ?up|delivery|shipping|lists?|stores?|size|colou?r)\b|[如若]|即[止将]|[为為]止"
+    r"\b(?:if|when|almost|nearly|imag\w+|immagine|video|bild|pick ?up|delivery|shipping|lists?|"
+    r"stores?|size|colou?r)\b|[如若]|即[止将]|[为為]止"
 )
 IN_STOCK = re.compile(
     r"[有现現][货貨]|[库庫]存充足|[库庫]存:? ?[1-9]|在庫あり|"
     + _phrases(
-        "in stock,available from,disponibile,disponible,erhältlich,verfügbar,auf lager,lieferbar,en stock,disponibilità immediata,em stock,em estoque",
+        "in stock,available from,disponibile,disponible,erhältlich,verfügbar,auf lager,lieferbar,"
+        "en stock,disponibilità immediata,em stock,em estoque",
         "op voorraad,skladem,skladom,na zalogi,raktáron,în stoc,в наличии,i lager,på lager",
     )
 )
@@ -97,16 +109,21 @@ IN_STOCK = re.compile(
 SKU_LABEL = re.compile(
     r"[货貨][号號]|(?:[商产產货]品|物料)?(?:[编編][号號码碼]|[货貨][号號]|代码)|款号|品番|商品(?:番号|コード)|상품코드|"
     r"sku(?: ?(?:#|no|number|code|id))?|asin|ref|réf|référence(?: produit)?|referencia|referência|"
-    r"(?:\w+ )?(?:item|product|article|art|stock|style|catalog(?:ue)?|cat)\.?[ -]?(?:#|no|nr|number|code|id)|"
-    r"(?:artikel|bestell|produkt|vare)-?(?:nummer|nr)|artikelnr|tuotenumero|cikkszám|šifra(?: \w+)?|артикул|"
+    r"(?:\w+ )?(?:item|product|article|art|stock|style|catalog(?:ue)?|cat)\.?[ -]?(?:#|no|nr|"
+    r"number|code|id)|"
+    r"(?:artikel|bestell|produkt|vare)-?(?:nummer|nr)|artikelnr|tuotenumero|cikkszám|"
+    r"šifra(?: \w+)?|артикул|"
     r"(?:code|codice|código|cod|cód|kód|kod|код|id)\.?(?: (?:de|del|do))?"
-    r"(?: (?:produ\w+|prodotto|arti\w+|artículo|товара|zboží|tovaru))?|(?:produkta|preces|prekės|ürün) kod\w+"
+    r"(?: (?:produ\w+|prodotto|arti\w+|artículo|товара|zboží|tovaru))?|"
+    r"(?:produkta|preces|prekės|ürün) kod\w+"
 )
 MODEL_LABEL = re.compile(
-    r"(?:[商产產]品)?型[号號]|mpn|(?:item )?model(?: (?:no|number|#))?|part (?:no|number|#)|modell|modèle|modelo"
+    r"(?:[商产產]品)?型[号號]|mpn|(?:item )?model(?: (?:no|number|#))?|part (?:no|number|#)|"
+    r"modell|modèle|modelo"
 )
 BRAND_LABEL = re.compile(
-    r"(?:[商产產]品)?品牌(?:名称)?|ブランド|브랜드|brand(?: name)?|marke|marque|marca|merk|marka|značka|бренд|"
+    r"(?:[商产產]品)?品牌(?:名称)?|ブランド|브랜드|brand(?: name)?|marke|marque|marca|merk|marka|"
+    r"značka|бренд|"
     r"manufacturer|hersteller|fabricante?|výrob(?:ca|ce)|producent|производитель"
 )
 # Labels that describe goods, as those of an encyclopedia's fact box do not.
@@ -120,12 +137,14 @@ NOT_A_SPEC = re.compile(
     r"[价價]格?$|^(?:[购購][买買])?[数數]量$|[运運][费費]|配送|送至|促[销銷]|[优優]惠|分享|[电電][话話]|手机号|[传傳]真|邮箱|[联聯][系絡]|"
     r"[评評][价價论論分]|提示|[声聲]明|^注意?$|^请|^已?[选選][择擇]?|^[上下]一|^服务$|^支持$|验证码|密码|^qq$|^微信$|"
     r"\b(?:price|preis|prix|prezzo|precio|cena|quantity|qty|shipping|delivery|share|tel|phone|fax|"
-    r"e-?mail|total|subtotal|you save|reviews?|ratings?|stars?|https?|note|select|choose|password)\b|^[qa]$"
+    r"e-?mail|total|subtotal|you save|reviews?|ratings?|stars?|https?|note|select|choose|"
+    r"password)\b|^[qa]$"
 )
 # What a shop adds to a product's title for search engines.
 SELLING_TITLE = re.compile(r"[价價]格|报价|参数|批发|^供应|^buy |\bkaufen\b|купить|\bfor sale\b")
 # The controls of a list.
 SORTING = re.compile(
-    r"^(?:默认|[综綜]合)?排序(?:方式)?[:：]?$|[综綜]合排序|按.{2,3}排序|共 ?\d+ ?[件个款](?:相关)?[商产]品|\b(?:sort(?:ed)? by|sort:|sortieren|trier par|"
+    r"^(?:默认|[综綜]合)?排序(?:方式)?[:：]?$|[综綜]合排序|按.{2,3}排序|"
+    r"共 ?\d+ ?[件个款](?:相关)?[商产]品|\b(?:sort(?:ed)? by|sort:|sortieren|trier par|"
     r"ordenar por|ordina per|price:? low to high|\d+ (?:results|products|items)$|showing \d)"
 )

@@ -8,12 +8,13 @@ from crawler.page.model import Box, Page
 
 _TAGS = frozenset(["nav", "header", "footer", "aside", "dialog", "menu", "noscript"])
 _NAMES = re.compile(
-    r"\b(?:\w*(?<!u)nav(?:bar|igation|box|s)?|\w*menus?|\w*footer\w*|foot|(?:site|top) ?(?:bar|head)\w*|"
+    r"\b(?:\w*(?<!u)nav(?:bar|igation|box|s)?|\w*menus?|\w*footer\w*|foot|"
+    r"(?:site|top) ?(?:bar|head)\w*|"
     r"masthead|sidebar|side ?(?:bar|panel)|aside|\w*crumbs?|copyright|cookies?|consent|gdpr|"
     r"newsletter|modal|popup|popover|dialog|drawer|mini ?(?:cart|basket)|toolbar|shortcut|login|"
     r"share|sharing|social|pagination|pager|advert\w*|ads?|sponsored|friend ?links?|"
     r"related\w*|recommend\w*|recomm?|recos?|similar\w*|sims|up ?sells?|cross ?sell\w*|"
-    r"recently|also|guess|tuijian|xiangguan|daohang)\b"
+    r"comments?|recently|also|guess|tuijian|xiangguan|daohang)\b"
 )
 # A layout class such as `has-sidebar` describes what is beside the element.
 _LAYOUT = re.compile(r"\b(?:has|with|without|no|not)[-_]\S+|\S*(?:tab|sku|spec)\S*", re.IGNORECASE)
@@ -24,7 +25,8 @@ _OTHERS = re.compile(
     r".{0,3}(?:[商产產]品|宝贝|推[荐薦]|文章|新[闻聞]|[资資][讯訊]|[阅閱][读讀]|供应|[书書]|车型|内容|信息)|"
     r"^.{0,6}(?:推[荐薦]|排行榜?|[热熱][销銷卖賣]榜?)$|[浏瀏][览覽](?:[历歷]史|[记記][录錄]|[过過])|最近[浏瀏]|友情[链連]|搭配|"
     r"おすすめ|関連(?:商品|記事)|"
-    r"\b(?:(?:may|might)(?: also)? (?:like|be interested|need)|also (?:bought|viewed|like|purchased)|"
+    r"\b(?:(?:may|might)(?: also)? (?:like|be interested|need)|"
+    r"also (?:bought|viewed|like|purchased)|"
     r"(?:related|similar|recommended|sponsored|other|popular|featured|more) "
     r"(?:\w+ )?(?:products|items|posts|articles|stories)|products related|recently viewed|"
     r"bought together|best ?sellers|recommended for|we recommend|more from|complete the look|"
@@ -66,6 +68,7 @@ def mark_chrome(page: Page) -> None:
     }
     main = [box for box in page.boxes if box.tag == "main"]
     asides: list[tuple[int, int]] = []
+    followed: set[int] = set()  # Announcements whose list has been found.
     buttons: list[tuple[int, int]] = []
     lists: list[Box] = []
     for box in page.boxes[:-1]:
@@ -76,10 +79,12 @@ def mark_chrome(page: Page) -> None:
             continue
         if box.tag in _TAGS or (len(box.names) > 1 and _named_as_chrome(box.names)):
             asides.append((start, end))
-        elif count and end - start > 1 and (start in announcing or start - 1 in announcing):
-            first = start if start in announcing else start - 1
-            announcing.discard(first)
-            asides.append((first, end))
+        elif count and start - 1 in announcing:
+            followed.add(start - 1)
+            asides.append((start - 1, end))
+        elif count and end - start > 1 and start in announcing and start not in followed:
+            followed.add(start)
+            asides.append((start, end))
         elif box.tag == "button":
             buttons.append((start, end))
         elif count >= 3 and in_links > LINKED_SHARE * size:
@@ -94,6 +99,11 @@ def mark_chrome(page: Page) -> None:
     for place in _covered(buttons):
         blocks[place].chrome = True
     _mark_lists(page, lists, main)
+    # What little stands above the headline is the site's own, whatever its markup.
+    above = [block for block in blocks[: max(headline, 0)] if not block.chrome]
+    if sum(len(block.text) for block in above) < len(page.text) / 4:
+        for block in above:
+            block.chrome = len(block.text) < 80
     for block in blocks[-12:]:
         if len(block.text) < 300 and re.search(
             r"©|[Cc]opyright|版[权權]所有|ICP[备证]", block.text
@@ -121,12 +131,20 @@ def _mark_lists(page: Page, lists: list[Box], main: list[Box]) -> None:
 def _headline(page: Page) -> int:
     """The place of the heading that the title repeats, or -1. No box around it is chrome."""
     title = page.title.lower()
-    found = [(place, block) for place, block in enumerate(page.blocks) if block.tag == "h1"]
-    found = [(place, block) for place, block in found if block.text and not block.linked]
-    repeated = [(len(b.text), -place) for place, b in found if b.text.lower()[:20] in title]
+    found = [
+        (place, block)
+        for place, block in enumerate(page.blocks)
+        if block.tag in ("h1", "h2", "h3") and block.text and not block.linked
+    ]
+    repeated = [
+        (len(block.text), block.tag == "h1", -place)
+        for place, block in found
+        if block.text.lower()[:20] in title
+        and (block.tag == "h1" or title.startswith(block.text.lower()))
+    ]
     if repeated:
-        return -max(repeated)[1]
-    return found[0][0] if found else -1
+        return -max(repeated)[2]
+    return next((place for place, block in found if block.tag == "h1"), -1)
 
 
 def _covered(spans: list[tuple[int, int]]) -> list[int]:

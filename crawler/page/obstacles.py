@@ -19,14 +19,17 @@ _CAPTCHA = re.compile(
 )
 _LOG_IN = re.compile(r"\b(?:log|sign) ?(?:in|on)\b|登[录錄入陆]|anmelden|connexion|ログイン", re.I)
 _MUST_LOG_IN = re.compile(
-    r"(?:log|sign) ?in to (?:continue|view|see)|must be (?:logged|signed) in|请先?登录后|登录后.{0,3}[查可]",
+    r"(?:log|sign) ?in to (?:continue|view|see)|must be (?:logged|signed) in|请先?登录后|"
+    r"登录后.{0,3}[查可]",
     re.IGNORECASE,
 )
 _NOT_FOUND = re.compile(
-    r"^(?:error )?404(?:$| ?[-|:–—]| error| 错误|页面)|(?:page|product|item|file|404) not found|^not found|"
+    r"^(?:error )?404(?:$| ?[-|:–—]| error| 错误|页面)|(?:page|product|item|file|404) not found|"
+    r"^not found|"
     r"(?:page|product|item).{0,30}(?:(?:not|n.t) (?:be found|exist)|no longer exists)|"
     r"(?:[页頁]面|[网網][页頁]|[商产產]品|宝贝|信息|文章|内容).{0,8}(?:不存在|未找到|找不到|已?被?[删刪]除|不见了|走丢)|"
-    r"(?:找不到|没有找到|未找到).{0,8}(?:[页頁]面|[网網][页頁])|nicht gefunden|introuvable|no encontrada",
+    r"(?:找不到|没有找到|未找到).{0,8}(?:[页頁]面|[网網][页頁])|nicht gefunden|introuvable|"
+    r"no encontrada",
     re.IGNORECASE,
 )
 
