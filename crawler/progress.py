@@ -50,7 +50,11 @@ class Progress:
         run, now = self._run, time.time()
         if run.failure:
             return
-        if len(run.ledger) or now > self._committed + IDLE_COMMIT_SECONDS:
+        if (
+            len(run.ledger)
+            or (run.team and run.team.is_due)
+            or now > self._committed + IDLE_COMMIT_SECONDS
+        ):
             self._committed = now
             try:
                 if run.commit():

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property
 
 from sqlalchemy import select
@@ -17,17 +18,21 @@ from crawler.locking import sole_crawler
 from crawler.net.chromium import find_chromium
 from crawler.net.sites import SiteExtras
 from crawler.options import Options
+from crawler.ranking import rank
 from crawler.sources.found import Found
 from crawler.store.knowledge import Knowledge, start_urls, with_typed_seeds
 from crawler.store.ledger import Ledger, Outcome, Seed
 from crawler.store.pages import page_state
 from crawler.store.review import reread, settle
-from crawler.store.runs import Tally, begin_run, results_of, update_run
+from crawler.store.runs import Tally, begin_run, end_run, results_of, update_run
 from crawler.study import Student, Study
-from index.catalog.database import Database, upsert
+from crawler.team import Team, run_to_join
+from index.catalog.database import Database, is_postgres, upsert
+from index.catalog.postgres import advisory_lock
 from index.catalog.sample import drop_stale_sample
 from index.catalog.tables import hosts
 from index.indexer import following
+from index.ranking.store import best_hubs
 from topics.home import Home
 from topics.loading import require_start
 from topics.schema import Topic
@@ -50,15 +55,17 @@ class Run:
         self.deadline = time.time() + QUERY_SECONDS if options.query else None
         self._stack = stack
         self.reader: Isolated[Study] = stack.enter_context(Isolated(Student, topic))
-        reread(database, topic, self.reader, always=False)
-        self.knowledge = Knowledge(home.data(topic.name), topic, database, options.query)
         self.ledger = Ledger(database)
-        with database.write() as connection:
-            self.id = begin_run(connection, options.query)
-        budget = topic.crawl.max_pages
-        budget = min(budget, QUERY_PAGES) if options.query else budget
-        self.frontier = Frontier(topic, self.knowledge, self.ledger, self.id, budget)
-        self._plan()
+        self.team: Team | None = None
+        self._stored = Tally()
+        with ExitStack() as starting:
+            if is_postgres(database.engine):  # Workers start one at a time.
+                starting.enter_context(
+                    advisory_lock(database.engine, "start", shared=False, wait=True)
+                )
+            reread(database, topic, self.reader, always=False)
+            self.knowledge = Knowledge(home.data(topic.name), topic, database, options.query)
+            self._begin()
 
     @cached_property
     def source_reader(self) -> Isolated[list[Found]]:
@@ -74,64 +81,88 @@ class Run:
             self.tally.products += sum(record.kind == "product" for record in outcome.kept)
 
     def has_work(self) -> bool:
-        if not self.frontier.has_work() and self.frontier.sources.changed_at:
+        frontier = self.frontier
+        if frontier.sources.changed_at and not frontier.in_flight:
             self.commit()  # Which turns what the sources said into revisits.
-        return self.frontier.has_work()
+        if self.team:
+            return not self.team.all_idle
+        return frontier.in_flight > 0 or (frontier.budget > 0 and frontier.has_requests())
 
     def commit(self) -> bool:
         """Store what has come in. Returns whether someone has asked the crawl to stop."""
-        frontier = self.frontier
+        frontier, team = self.frontier, self.team if self.team and self.team.is_due else None
         self.tally.queued = self.knowledge.focus.queued
         with self.ledger.committing() as connection:
             for state in make_due(connection, frontier.sources.changed_at):
                 frontier.revisit(state)
             frontier.sources.changed_at.clear()
             upsert(connection, hosts, frontier.hosts.news())
-            return update_run(connection, self.id, self.tally)
+            stop = update_run(connection, self.id, self.tally, self._stored)
+            if team:
+                team.sync(connection, frontier, self.knowledge.position)
+        self._stored = replace(self.tally)
+        if team:
+            self.knowledge.catch_up(self.ledger.writer)
+            team.start_using(frontier)
+        return stop
 
     def finish(self) -> None:
-        from crawler.ranking import rank
-        from index.ranking.store import best_hubs
-
         self.frontier.release()
         self.commit()
+        if self.reason == "finished":
+            self.reason = self._why_finished()
+        if self.team:
+            with self.database.write() as connection:
+                if not self.team.leave(connection, self.frontier):
+                    return  # The last worker out does the rest.
+            self.knowledge.catch_up(self.ledger.writer)
         settle(self.database, self.knowledge.verdicts(), self.reader)
-        self.knowledge.checkpoint(self.id)
+        self.knowledge.checkpoint(self.ledger.writer)
         rank(self.database)
         hubs = [*start_urls(self.topic), *best_hubs(self.database, HUBS)]
         revisit_often(self.database, hubs, self.topic.crawl.every_hours * 3600)
-        if self.reason == "finished":
-            self.reason = self._why_finished()
-        with self.database.write() as connection:
-            update_run(connection, self.id, self.tally, self.reason)
+        end_run(self.database, self.id, self.reason)
 
-    def _plan(self) -> None:
-        frontier, options, now = self.frontier, self.options, time.time()
-        with self.database.read() as connection:
-            for row in connection.execute(select(hosts).where(hosts.c.not_before > now)):
-                frontier.hosts.ask_for_rest(row.host, row.not_before, now)
-        for url in self.knowledge.labels:
-            if not page_state(self.database, url) and url not in self.knowledge.focus:
+    def _begin(self) -> None:
+        topic, options, database = self.topic, self.options, self.database
+        budget, due = topic.crawl.max_pages, []
+        if options.query:
+            budget = min(budget, QUERY_PAGES)
+        else:
+            due = due_pages(database, start_urls(topic), budget, everything=options.refresh_all)
+            budget = max(budget, len(due))
+        with database.write() as connection:
+            shared = is_postgres(connection)
+            joined = run_to_join(connection) if shared else None
+            self.id = joined or begin_run(connection, options.query, budget)
+            if shared:
+                self.team = Team(connection, self.ledger.writer, self.id)
+            resting = connection.execute(
+                select(hosts).where(hosts.c.not_before > time.time())
+            ).all()
+        self.frontier = frontier = Frontier(topic, self.knowledge, self.ledger, self.id, self.team)
+        frontier.budget = 0 if self.team else budget
+        for row in resting:
+            frontier.hosts.ask_for_rest(row.host, row.not_before, time.time())
+        for state in due:
+            frontier.revisit(state, urgent=options.refresh_all)
+        for url in topic.examples.on_topic + topic.examples.off_topic:
+            is_queued = url in topic.examples.on_topic and not self.knowledge.refusal(url)
+            if not is_queued and not page_state(database, url):
                 frontier.ask(Visit(url))  # An example need not be in scope.
-        for url in start_urls(self.topic):
+        for url in start_urls(topic):
             if rule := self.knowledge.refusal(url):
                 logger.warning("The seed %s is left out. %s", url, rule)
-        frontier.sources.begin(options.query)
-        if options.query:
-            return
-        everything, seeds = options.refresh_all, start_urls(self.topic)
-        due = due_pages(self.database, seeds, frontier.budget, everything=everything)
-        frontier.budget = max(frontier.budget, len(due))
-        for state in due:
-            frontier.revisit(state, urgent=everything)
+        if options.query or not joined:
+            frontier.sources.begin(options.query)
 
     def _why_finished(self) -> str:
-        if self.frontier.budget <= 0:
+        if self.team.budget_spent if self.team else self.frontier.budget <= 0:
             return "budget"
         if self.knowledge.focus.gave_up:
             return "nothing on topic"
         results = results_of(self.database, self.id)
-        if self.frontier.waiting_hosts() or (results["error"] and not self.tally.pages):
+        if self.frontier.waiting_hosts() or (results["error"] and not results["ok"]):
             return "hosts away"
         return "finished" if results else "nothing due"
 
@@ -144,7 +175,7 @@ def running(home: Home, name: str, options: Options) -> Iterator[Run]:
     if any(site.javascript for site in topic.sites.values()):
         find_chromium()
     with ExitStack() as stack:
-        stack.enter_context(sole_crawler(home, name))
+        stack.enter_context(sole_crawler(home, name, worker=True))
         database = Database.open(home, name)
         stack.callback(database.close)
         ledger = Ledger(database)

@@ -1,6 +1,7 @@
 """The frontier as Scrapy's scheduler."""
 
 import asyncio
+import math
 import time
 from typing import Self
 
@@ -12,7 +13,7 @@ from crawler.spider import spider_of
 
 # With nothing to hand out, the engine would sleep for 5 s. Offering it any request wakes it.
 _WAKE_UP = Request("data:,")
-_SHORTEST_NAP = 0.002
+_SHORTEST_NAP, _LONGEST_NAP = 0.002, 0.1
 
 
 class FrontierScheduler(BaseScheduler):
@@ -41,7 +42,7 @@ class FrontierScheduler(BaseScheduler):
         if self._alarm:
             self._alarm.cancel()
         now = time.time()
-        nap = min(self._run.frontier.next_alarm() or now + 1, now + 1) - now
+        nap = min(self._run.frontier.next_alarm() or math.inf, now + _LONGEST_NAP) - now
         self._alarm = asyncio.get_running_loop().call_later(max(nap, _SHORTEST_NAP), self._wake)
         return None
 

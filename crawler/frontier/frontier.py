@@ -1,6 +1,7 @@
 """Hands out one request at a time, as late as possible, and takes in what came of it."""
 
 import time
+from collections.abc import Container
 from dataclasses import replace
 from itertools import chain
 
@@ -27,7 +28,7 @@ RETRY_SECONDS = 1
 class _Either:
     """Two sets of hosts as one, without copying them for every request."""
 
-    def __init__(self, first: set[str], second: set[str]) -> None:
+    def __init__(self, first: Container[str], second: Container[str]) -> None:
         self._first, self._second = first, second
 
     def __contains__(self, host: object) -> bool:
@@ -36,9 +37,14 @@ class _Either:
 
 class Frontier:
     def __init__(
-        self, topic: Topic, knowledge: Knowledge, ledger: Ledger, run: int, budget: int
+        self,
+        topic: Topic,
+        knowledge: Knowledge,
+        ledger: Ledger,
+        run: int,
+        not_leased: Container[str] | None,
     ) -> None:
-        self.budget = budget
+        self.budget = 0  # The requests for pages that may still be made.
         self.hosts = Hosts(topic.crawl.delay)
         self.sources = Sources(topic, knowledge, ledger, self.ask)
         self.in_flight = 0
@@ -49,7 +55,14 @@ class Frontier:
         # Visits whose origin's robots.txt is on its way, and their hosts, which get no more.
         self._parked: dict[str, list[Visit]] = {}
         self._unready: set[str] = set()
-        self._unavailable = _Either(self.hosts.busy, self._unready)
+        self._busy: Container[str] = self.hosts.busy
+        self._away: Container[str] = self.hosts.away
+        if not_leased is not None:
+            self._busy, self._away = (
+                _Either(self._busy, not_leased),
+                _Either(self._away, not_leased),
+            )
+        self._unavailable = _Either(self._busy, self._unready)
         self._redirects_to: dict[str, int] = {}
         self._taken: set[str] = set()
         self._revisits_first = False
@@ -82,9 +95,11 @@ class Frontier:
         lines = (line.hosts() for line in (self._robots_line, self._urgent, self._revisits))
         return set(chain(*lines, () if self._focus.gave_up else self._focus.waiting_hosts()))
 
-    def has_work(self) -> bool:
-        if self.in_flight or self.budget <= 0:
-            return self.in_flight > 0
+    def is_quiet(self, host: str) -> bool:
+        return not self.hosts[host].active
+
+    def has_requests(self) -> bool:
+        """Whether there is anything to ask of a host that is worth waiting for."""
         if set(self._robots_line.hosts()) - self.hosts.away:
             return True
         return bool(self.waiting_hosts() - self.hosts.away - self._unready)
@@ -120,7 +135,7 @@ class Frontier:
         self._taken.clear()
 
     def _candidate(self, now: float) -> Visit | None:
-        if visit := self._robots_line.take(self.hosts.busy, now):
+        if visit := self._robots_line.take(self._busy, now):
             return visit
         if visit := self._urgent.take(self._unavailable, now):
             return visit
@@ -128,9 +143,7 @@ class Frontier:
         self._revisits_first = not self._revisits_first
         if self._revisits_first and (visit := self._revisits.take(self._unavailable, now)):
             return visit
-        if not self._focus.gave_up and (
-            url := self._focus.take(self._unavailable, self.hosts.away)
-        ):
+        if not self._focus.gave_up and (url := self._focus.take(self._unavailable, self._away)):
             self._taken.add(url)
             return Visit(url, hops=self._redirects_to.pop(url, 0))
         return self._revisits.take(self._unavailable, now)
@@ -138,6 +151,9 @@ class Frontier:
     def _may_go(self, visit: Visit, now: float) -> bool:
         if visit.purpose == "robots" or self.sources.is_api(visit):
             return True
+        if visit.purpose == "page" and visit.url in self._knowledge.done_by_others:
+            self._taken.discard(visit.url)
+            return False
         origin = origin_of(visit.url)
         if not (rules := self._robots.get(origin, now)):
             if origin not in self._parked:

@@ -65,7 +65,8 @@ class Knowledge:
                 counter(connection, "rewrites"),
             )
         self._name = xxh3_64_hexdigest(repr(basis).encode())
-        self._position = 0
+        self.position = 0
+        self.done_by_others: set[str] = set()
         self.focus = self._restore() or self._begin()
         self.catch_up()
 
@@ -85,13 +86,17 @@ class Knowledge:
 
     def verdicts(self) -> dict[str, Verdict]:
         """Every stored page, judged with all that is known now."""
+        with self._database.read() as connection:
+            self.labels = _labels(self._topic, connection)  # Editors may have marked more.
         return {url: self._overruled(url, found) for url, found in self.focus.verdicts().items()}
 
-    def catch_up(self, own_run: int | None = None) -> None:
-        """Learn from what was committed since the last call, except by the run that is asking."""
+    def catch_up(self, own: int | None = None) -> None:
+        """Learn from what was committed since the last call, except by the writer `own`."""
         with self._database.read() as connection:
             last = counter(connection, "pages")
-            new = (self._position + 1, last)
+            if last == self.position:
+                return
+            new = (self.position + 1, last)
             found = select(seeds).where(seeds.c.change.between(*new)).order_by(seeds.c.change)
             for row in connection.execute(found):
                 self.add(Seed(row.url, row.origin, row.words))
@@ -101,26 +106,28 @@ class Knowledge:
                 .where(pages.c.change.between(*new))
                 .order_by(pages.c.sequence)
             )
-            if own_run:
-                query = query.where(pages.c.run.is_distinct_from(own_run))
+            if own is not None:
+                query = query.where(pages.c.worker != own)
             for row in connection.execute(query.execution_options(yield_per=500)):
+                if own is not None:
+                    self.done_by_others.add(row.url)
                 if row.features:
                     self.observe(row.url, Features.from_bytes(row.features), row.kind)
                 if row.outcome == "redirect":
                     self.focus.redirected(row.url, row.detail)
                 elif not row.features:
                     self.focus.done(row.url)
-        self._position = last
+        self.position = last
 
     def add(self, seed: Seed) -> None:
         self.focus.add(seed.url, seed.words, seed.trusted)
 
-    def checkpoint(self, own_run: int | None = None) -> None:
+    def checkpoint(self, own: int | None = None) -> None:
         """Call only when all that the focus has been told is committed."""
         if self._query:
             return
-        self.catch_up(own_run)
-        target = self._folder / f"focus-{self._name}-{self._position}.npz"
+        self.catch_up(own)
+        target = self._folder / f"focus-{self._name}-{self.position}.npz"
         unfinished = self._folder / f"focus-unfinished-{os.getpid()}.npz"
         self.focus.save(unfinished)
         unfinished.replace(target)
@@ -138,7 +145,7 @@ class Knowledge:
     def _restore(self) -> Focus | None:
         for path in () if self._query else self._folder.glob(f"focus-{self._name}-*.npz"):
             if focus := Focus.load(path, self._topic, self._admits):
-                self._position = int(path.stem.rpartition("-")[2])
+                self.position = int(path.stem.rpartition("-")[2])
                 return focus
         return None
 

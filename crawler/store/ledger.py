@@ -1,5 +1,6 @@
 """Writes outcomes in batches. A page's state, its links and its records commit together."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -47,6 +48,7 @@ class Seed:
 class Ledger:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.writer = secrets.randbits(31)  # Marks the pages that this process wrote.
         self._outcomes: dict[str, Outcome] = {}
         self._seeds: dict[str, Seed] = {}
 
@@ -70,7 +72,7 @@ class Ledger:
         with self._database.write() as connection:
             self._write_seeds(connection)
             for batch in chunks(list(self._outcomes.values())):
-                _write_pages(connection, batch)
+                _write_pages(connection, batch, self.writer)
                 _write_contents(connection, batch)
                 _write_records(connection, batch)
             yield connection
@@ -87,10 +89,11 @@ class Ledger:
             upsert(connection, seeds, rows)
 
 
-def _write_pages(connection: Connection, batch: list[Outcome]) -> None:
+def _write_pages(connection: Connection, batch: list[Outcome], writer: int) -> None:
     rows = [
         {name: getattr(outcome.state, name) for name in STATE_COLUMNS}
         | {"host": host_of(outcome.state.url), "change": number, "sequence": number}
+        | {"worker": writer}
         for outcome, number in zip(batch, advance(connection, "pages", len(batch)), strict=True)
     ]
     upsert(connection, pages, rows, keep=("sequence",))

@@ -38,18 +38,28 @@ class RunState:
     stop_reason: str | None  # None while it runs, and for good if it was killed.
 
 
-def begin_run(connection: Connection, query: str) -> int:
+def begin_run(connection: Connection, query: str, budget: int) -> int:
     now = time.time()
-    added = runs.insert().values(started=now, updated=now, query=query, **asdict(Tally()))
+    added = runs.insert().values(started=now, updated=now, query=query, budget=budget)
+    added = added.values(asdict(Tally()))
     number: int = connection.execute(added.returning(runs.c.id)).scalar_one()
     return number
 
 
-def update_run(connection: Connection, run: int, tally: Tally, reason: str | None = None) -> bool:
-    """Returns whether someone has asked the run to stop."""
+def update_run(connection: Connection, run: int, tally: Tally, stored: Tally) -> bool:
+    """Add what a worker has done since `stored`. Returns whether the run was asked to stop."""
+    counts = {
+        name: runs.c[name] + getattr(tally, name) - getattr(stored, name)
+        for name in ("pages", "on_topic", "products")
+    }
     changed = update(runs).where(runs.c.id == run)
-    changed = changed.values(updated=time.time(), stop_reason=reason, **asdict(tally))
+    changed = changed.values(updated=time.time(), queued=tally.queued, **counts)
     return bool(connection.scalar(changed.returning(runs.c.stop_requested)))
+
+
+def end_run(database: Database, run: int, reason: str) -> None:
+    with database.write() as connection:
+        connection.execute(update(runs).where(runs.c.id == run).values(stop_reason=reason))
 
 
 def request_stop(database: Database) -> None:

@@ -1,21 +1,24 @@
 """Connections to one topic's catalog: a SQLite file, or a schema in PostgreSQL."""
 
 import os
-import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
-from sqlalchemy import Connection, Engine, Table, create_engine, event, inspect, select, update
+from sqlalchemy import Connection, Engine, Table, create_engine, event, select, update
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.engine import URL
+from sqlalchemy.engine import URL, ExceptionContext
+from sqlalchemy.exc import DatabaseError, OperationalError
 
-from index.catalog.tables import counters, metadata, notes
+from index.catalog import postgres, schema
+from index.catalog.tables import counters, notes
+from topics.errors import TussahError
 from topics.home import Home
 
 T = TypeVar("T")
+FILE = "catalog.db"
 BUSY_SECONDS = 120
 
 
@@ -41,8 +44,16 @@ def sqlite_engine(path: Path, busy_seconds: float = BUSY_SECONDS) -> Engine:
     return engine
 
 
+def is_postgres(connection: Connection | Engine) -> bool:
+    return connection.dialect.name == "postgresql"
+
+
 def insert(connection: Connection, table: Table) -> sqlite.Insert:
     """An INSERT that takes ON CONFLICT, which both databases spell alike."""
+    if is_postgres(connection):
+        from sqlalchemy.dialects import postgresql
+
+        return cast(sqlite.Insert, postgresql.insert(table))
     return sqlite.insert(table)
 
 
@@ -83,36 +94,70 @@ def set_note(connection: Connection, name: str, value: str) -> None:
     upsert(connection, notes, [{"name": name, "value": value}])
 
 
+def embedded_topics(home: Home) -> list[str]:
+    """The topics that have a SQLite catalog, even if their file has since gone."""
+    return sorted(path.parent.name for path in home.root.glob(f"data/*/{FILE}"))
+
+
+class StorageError(TussahError):
+    """The database is full, damaged, busy or out of reach."""
+
+
+def _explain(context: ExceptionContext) -> None:
+    error = context.sqlalchemy_exception
+    if not context.is_pre_ping and (
+        isinstance(error, OperationalError) or type(error) is DatabaseError
+    ):
+        cause = str(context.original_exception).partition("\n")[0]
+        advice = "Is the disk full? " if "disk I/O" in cause else ""
+        raise StorageError(
+            f"The catalog cannot be used: {cause}. {advice}What was committed before is kept."
+        ) from error
+
+
 class Database:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        event.listen(engine, "handle_error", _explain)
+        with self.read() as connection:
+            if schema.version_of(connection) == schema.HEAD:
+                return
+        with self.write() as connection:
+            if is_postgres(connection):
+                postgres.create_schema(connection)
+            schema.bring_up_to_date(connection)
 
     @classmethod
     def open(cls, home: Home, name: str) -> Self:
-        database = cls(sqlite_engine(home.data(name) / "catalog.db"))
-        database._create()
-        return database
+        if url := postgres.database_url():
+            return cls(postgres.postgres_engine(url, name))
+        return cls.embedded(home, name)
 
-    def _create(self) -> None:
-        if inspect(self.engine).has_table(counters.name):
-            return
-        import index.duplicates.tables
-        import index.ranking.tables  # noqa: F401
-
-        with self.write() as connection:
-            metadata.create_all(connection)
-            first = {"records": 0, "pages": 0, "rewrites": 0, "identity": secrets.randbits(62)}
-            rows = [{"name": name, "value": value} for name, value in first.items()]
-            connection.execute(insert(connection, counters).on_conflict_do_nothing(), rows)
+    @classmethod
+    def embedded(cls, home: Home, name: str) -> Self:
+        return cls(sqlite_engine(home.data(name) / FILE))
 
     def read(self) -> Connection:
         return self.engine.connect()
 
     @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see the catalog as of one moment."""
+        with self.read() as connection:
+            if is_postgres(connection):
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            else:
+                connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. Writers take turns, so what it reads stays true until it commits."""
         with self.engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if is_postgres(connection):
+                postgres.take_turn(connection)
+            else:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
     def identity(self) -> int:

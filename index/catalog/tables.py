@@ -10,8 +10,22 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Table,
-    Text,
+    TypeDecorator,
+    types,
 )
+
+
+class _WithoutNul(TypeDecorator[str]):
+    """PostgreSQL refuses the NUL character, which a page or a visitor may send."""
+
+    impl = types.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: object) -> str | None:
+        return value and value.replace("\0", "\ufffd")
+
+
+Text = types.Text().with_variant(_WithoutNul(), "postgresql")
 
 metadata = MetaData()
 
@@ -71,6 +85,7 @@ pages = Table(
     # The number of its first outcome: the order in which a fresh start learns from them all.
     Column("sequence", BigInteger, nullable=False, index=True),
     Column("run", Integer, index=True),
+    Column("worker", Integer),
     Column("outcome", Text, nullable=False),
     Column("detail", Text),
     Column("fetched", Float, nullable=False),
@@ -133,12 +148,23 @@ runs = Table(
     Column("started", Float, nullable=False),
     Column("updated", Float, nullable=False),
     Column("query", Text, nullable=False),
+    Column("budget", Integer, nullable=False),  # The pages that no worker has drawn yet.
     Column("pages", Integer, nullable=False),
     Column("on_topic", Integer, nullable=False),
     Column("products", Integer, nullable=False),
     Column("queued", Integer, nullable=False),
     Column("stop_requested", Boolean, nullable=False, server_default="0"),
     Column("stop_reason", Text),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("run", Integer, nullable=False),
+    Column("beat", Float, nullable=False),
+    # The last change it had read when it found nothing to do.
+    Column("idle_at", BigInteger),
 )
 
 # Named texts, such as the fingerprint of the topic that the stored pages were read with.

@@ -1,0 +1,46 @@
+"""A consistent copy of a home. Indexes are left out, since they are rebuilt from the catalogs."""
+
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from index.catalog.copying import copy_catalog
+from index.catalog.database import Database, embedded_topics
+from index.catalog.postgres import database_url
+from topics.errors import TussahError
+from topics.home import Home
+
+
+def back_up(home: Home, folder: Path) -> list[str]:
+    """Returns the topics whose data was copied. The folder appears whole, or not at all."""
+    folder = folder.resolve()
+    if folder.exists() and any(folder.iterdir()):
+        raise TussahError(f"{folder} is not empty. Name a new folder for the backup.")
+    names = home.names() if database_url() else embedded_topics(home)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder.parent) as scratch:
+        copy = Home(Path(scratch, "home"))
+        topic_files = (home.topic_path(name) for name in home.names())
+        for path in (home.root / "scrapy.cfg", *topic_files, *home.root.glob("data/*")):
+            if path.is_file():
+                target = copy.root / path.relative_to(home.root)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(path, target)
+        for name in names:
+            with (
+                closing(Database.open(home, name)) as source,
+                closing(Database.embedded(copy, name)) as target_catalog,
+            ):
+                copy_catalog(source, target_catalog)
+            if (usage := home.data(name) / "usage.db").exists():
+                with (
+                    closing(sqlite3.connect(usage)) as old,
+                    closing(sqlite3.connect(copy.data(name) / usage.name)) as new,
+                ):
+                    old.backup(new)
+        if folder.exists():
+            folder.rmdir()
+        copy.root.rename(folder)
+    return names

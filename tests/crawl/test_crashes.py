@@ -1,0 +1,93 @@
+import resource
+import signal
+import sys
+import time
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from crawler.isolation import Isolated, WorkFailed
+from crawler.store.runs import request_stop
+from index.collection import Collection
+from index.search.request import SearchRequest
+from tests.crawl.web import Project, hub, product, wait_for
+
+COUNT = 120
+ALL = {f"n{n}" for n in range(COUNT)}
+
+
+@pytest.fixture
+def shop(project):
+    """Each product is reached through one other only, so a lost link loses products."""
+
+    def page(hit):
+        time.sleep(0.03)
+        n = int(hit.path[3:])
+        return product(f"n{n}", n + 1, *(f"/p/{m}" for m in (2 * n + 1, 2 * n + 2) if m < COUNT))
+
+    site = project.site({"/": hub("/p/0"), "/robots.txt": "", "*": page})
+    project.set(seeds=[site.url], crawl={"delay": 0.02})
+    return site
+
+
+def test_a_crawl_survives_every_way_of_ending(project, shop, tmp_path_factory):
+    def interrupt(how):
+        enough = len(shop.hits) + 15
+        with project.start("scrapy", "crawl", "trial") as crawl:
+            wait_for(lambda: len(shop.hits) >= enough or crawl.poll() is not None)
+            how(crawl)
+            return crawl.communicate()[0]
+
+    def meddle(crawl):
+        crawl.send_signal(signal.SIGSTOP)  # So that it is still running however slow we are.
+        try:
+            assert "already being crawled" in project.run("scrapy", "crawl", "trial", code=1)
+            project.run("tussah", "backup", str(copy))
+        finally:
+            crawl.send_signal(signal.SIGCONT)
+        with project.database() as database:
+            request_stop(database)
+
+    copy = tmp_path_factory.mktemp("backup") / "home"
+    assert "again to go on" in interrupt(lambda crawl: crawl.send_signal(signal.SIGINT))
+    assert max(Counter(shop.paths).values()) == 1
+    interrupt(lambda crawl: crawl.kill())
+    assert "it was asked to" in interrupt(meddle)
+    project.run("scrapy", "crawl", "trial")
+    assert project.products() == ALL
+    assert len([path for path in shop.paths if path.startswith("/p/")]) <= COUNT + 5
+
+    with closing(Project(copy)) as restored:
+        assert 10 < len(restored.products()) < COUNT
+        restored.set(seeds=[shop.url])
+        restored.crawl()
+        with closing(Collection(restored.home, "trial")) as collection:
+            assert collection.search(SearchRequest("mulberry")).total == COUNT
+
+
+def test_a_full_disk_stops_the_crawl_and_loses_nothing(project, shop):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (700_000, 700_000))
+
+    project.set(crawl={"delay": 0})
+    with project.start("scrapy", "crawl", "trial", preexec_fn=little_room) as crawl:
+        output = crawl.communicate()[0]
+    assert crawl.returncode == 1
+    assert "disk" in output and "Traceback" not in output
+    assert 1 < len(shop.hits) < COUNT
+    project.crawl()
+    assert project.products() == ALL
+
+
+def test_bad_work_costs_only_itself():
+    # The factory, `eval`, makes the worker: a function that evaluates whatever it is sent.
+    with Isolated(eval, "lambda code: eval(code)", seconds=2) as worker:
+        bad = {"1 / 0": "ZeroDivisionError", "sum(range(10**12))": "took over 2 s"}
+        if sys.platform == "linux":
+            bad["bytearray(3 << 30)"] = "memory"
+        futures = [(worker.submit(code), worker.submit("6 * 7"), bad[code]) for code in bad]
+        for failing, following, cause in futures:
+            with pytest.raises(WorkFailed, match=cause):
+                failing.result()
+            assert following.result() == 42

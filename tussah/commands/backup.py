@@ -1,0 +1,51 @@
+"""`tussah backup` and `tussah migrate`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def backup(folder: Path) -> None:
+    """Copy this home to a new FOLDER, even during a crawl. The copy is a home, ready to use."""
+    from index.backup import back_up
+    from topics.home import Home
+
+    names = back_up(Home.find(), folder)
+    click.echo(f"Backed up {', '.join(names) or 'the topic files'} to {folder}.")
+
+
+@click.command()
+@click.argument("topics", nargs=-1)
+def migrate(topics: tuple[str, ...]) -> None:
+    """Copy TOPICS (or every topic) from SQLite to the PostgreSQL in TUSSAH_DATABASE_URL."""
+    from contextlib import closing
+
+    from crawler.locking import sole_embedded_crawler
+    from index.catalog.copying import copy_catalog
+    from index.catalog.database import Database, embedded_topics
+    from index.catalog.postgres import VARIABLE, database_url
+    from topics.errors import TussahError
+    from topics.home import Home
+
+    home = Home.find()
+    if not database_url():
+        raise TussahError(f"Set {VARIABLE} to the PostgreSQL database to copy into.")
+    stored = embedded_topics(home)
+    if missing := [name for name in topics if name not in stored]:
+        raise TussahError(f"Nothing is stored here for {', '.join(missing)}.")
+    for name in topics or stored:
+        with (
+            sole_embedded_crawler(home, name),
+            closing(Database.embedded(home, name)) as source,
+            closing(Database.open(home, name)) as target,
+        ):
+            try:
+                counts = copy_catalog(source, target)
+            except TussahError as error:
+                raise TussahError(f"{name}: {error}") from error
+        click.echo(
+            f"{name}: copied and verified {counts['records']:,} records, {counts['pages']:,} pages."
+        )
+    click.echo(f"The SQLite files are untouched. They are not used while {VARIABLE} is set.")
