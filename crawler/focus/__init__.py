@@ -1,4 +1,4 @@
-"""Which pages are on topic and which link to fetch next. docs/methods/crawling.md has the formulas."""
+"""Which pages are on topic, and which link to fetch next. Formulas: docs/methods/crawling.md."""
 
 from crawler.focus.classifier import Verdict
 from crawler.focus.explanation import Explanation, Step

@@ -1,17 +1,33 @@
-"""The page classifier."""
+"""Says which pages are on topic: from keywords, then also from like pages, links and examples."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple, Self
+from zlib import crc32
 
 import numpy as np
 
-from crawler.focus.features import Features
-from crawler.focus.featurizer import PAGE_TERMS
-from crawler.focus.keywords import Keywords
+from crawler.focus.features import PAGE_TERMS, Features
+from crawler.focus.keywords import ARTICLE, LISTING, PRODUCT, Keywords
 from crawler.focus.table import Array, Table
-from crawler.focus.terms import SLOTS, Terms, slots_of
+from crawler.focus.terms import Terms, slots_of
+from crawler.focus.vocabulary import Corpus, Vocabulary
+from index.record import Kind
 from topics.schema import Topic
+from topics.urls import host_of
 
 ON_TOPIC = 0.5
+_KINDS: dict[Kind | None, int] = {"product": PRODUCT, "listing": LISTING}
+# The most that each kind of evidence can add to a page's log-odds, or take from them.
+_LIKE_PAGES, _LINKED_PAGES = 8, 4
+# By kind. A shop's pages all resemble and link to each other, whatever they sell.
+_TRUST_IN_LIKENESS = np.array([1, 0.15, 0.15])
+_ROUNDS = 5
+_FEW_PAGES = 5
+_EXAMPLE_MARGIN = 4  # The log-odds that an example should have had.
+_EXAMPLE_REACH = 2
+_GRADING = 0.5
+_NOVELTY = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,50 +36,183 @@ class Verdict:
     on_topic: bool
 
     @classmethod
-    def of(cls, score: float) -> "Verdict":
+    def of(cls, score: float) -> Self:
         return cls(float(score), bool(score >= ON_TOPIC))
+
+
+class Reading(NamedTuple):
+    """One page as the classifier's tables hold it, and the slots of all its features' terms."""
+
+    page: Array
+    mentions: Array
+    slots: Array
 
 
 class Classifier:
     def __init__(self, topic: Topic, terms: Terms) -> None:
         self.keywords = Keywords(topic, terms)
+        self.vocabulary = Vocabulary()
+        self.rows: dict[str, int] = {}
         self.pages = Table(
-            node=np.int32,
-            listing=np.bool_,
-            product=np.bool_,
+            kind=np.int8,
+            mark=np.int8,  # An editor's: 1 for on topic, -1 for off.
+            host=np.uint32,
             length=np.int32,
-            label=np.int8,
+            mentions=(np.int32, 2),  # Where its own begin and end.
             slots=(np.int32, PAGE_TERMS),
             counts=(np.uint16, PAGE_TERMS),
         )
-        self.affinity = np.zeros(SLOTS, np.float32)
-        self.level = 1.0
+        self._bias = self._base = 0.0
 
-    def read(self, features: Features, slots: Array, kind: str, host: int) -> tuple[Array, Array]:
-        page = np.zeros(1, self.pages.rows.dtype)
+    def read(self, features: Features, kind: Kind | None, url: str) -> Reading:
+        slots = slots_of(features.terms)
+        host = crc32(host_of(url).encode()) if url else 0
         own = len(features.counts)
-        page["listing"], page["product"] = kind == "listing", kind == "product"
-        page["length"] = features.length
+        page = np.zeros(1, self.pages.rows.dtype)
+        page["kind"], page["host"], page["length"] = (
+            _KINDS.get(kind, ARTICLE),
+            host,
+            features.length,
+        )
         page["slots"][0, :own], page["counts"][0, :own] = slots[:own], features.counts
-        return page, self.keywords.read(features, 0, host)
+        if url in self.rows:
+            page["mark"] = self.pages["mark"][self.rows[url]]
+        return Reading(page, self.keywords.read(features, host), slots)
 
-    def remember(self, node: int, page: Array, mentions: Array) -> None:
-        page["node"], mentions["page"] = node, len(self.pages)
-        for table, rows in (self.pages, page), (self.keywords.mentions, mentions):
-            added = table.grow(len(rows))
-            table.rows[added] = rows
+    def remember(self, url: str, reading: Reading) -> int:
+        """Keep a page to learn from, in place of an earlier version of it. Returns its row."""
+        row = self.rows.setdefault(url, len(self.rows))
+        if row == len(self.pages):
+            self.pages.grow(1)
+        earlier = slice(*self.pages["mentions"][row])
+        self.pages.rows[row] = reading.page[0]
+        self.pages["mentions"][row] = self.keywords.replace(earlier, reading.mentions, row)
+        return row
 
-    def scores(self, pages: Array, mentions: Array) -> Array:
-        evidence = self.keywords.evidence(mentions, pages)
-        scores: Array = evidence**2 / (evidence**2 + np.where(pages["product"], 0.5, self.level) ** 2)
-        return np.where(pages["label"], pages["label"] > 0, scores)
+    def mark(self, url: str, features: Features, kind: Kind | None, on_topic: bool) -> None:
+        row = (
+            self.rows[url]
+            if url in self.rows
+            else self.remember(url, self.read(features, kind, url))
+        )
+        self.pages["mark"][row] = 1 if on_topic else -1
 
-    def learn(self) -> Array:
-        pages, mentions = self.pages.rows, self.keywords.mentions.rows
-        evidence = self.keywords.evidence(mentions, pages)
-        self.level = max(0.6, 0.5 * np.sort(evidence)[-20:].mean())
-        return self.scores(pages, mentions)
+    def judge(self, reading: Reading) -> tuple[float, float]:
+        """One page's score and worth, by what was last learned."""
+        page, slots = reading.page, reading.page["slots"][0]
+        evidence = self.keywords.evidence(page, reading.mentions)
+        vector = self.vocabulary.vector(slots, page["counts"][0])
+        like = vector @ self.vocabulary.likeness[slots] + self._bias
+        learned = min(max(like, -_LIKE_PAGES), _LIKE_PAGES) + self._base
+        odds = _keyword_odds(evidence) + _TRUST_IN_LIKENESS[page["kind"]] * learned
+        scores = _scores(odds + vector @ self.vocabulary.examples[slots], evidence, page["mark"])
+        return float(scores[0]), float(_worth(scores, evidence)[0])
 
-    def terms(self, features: Features, count: int) -> list[tuple[str, float]]:
-        weights = self.keywords.slot_weights[slots_of(features.terms)]
-        return [(t, float(w)) for t, w in zip(features.terms, weights, strict=True) if w][:count]
+    def learn(self, sources: Array, targets: Array) -> tuple[Array, Array]:
+        """Every page's score and worth, given the links between them.
+
+        Each round starts again from the keywords, so what is learned cannot drift away from them.
+        """
+        pages, marks = self.pages.rows, self.pages["mark"]
+        self.keywords.find_templates(pages["host"])
+        evidence = self.keywords.evidence(pages, self.keywords.mentions.rows)
+        odds = prior = _keyword_odds(evidence)
+        trust = _TRUST_IN_LIKENESS[pages["kind"]]
+        corpus, neighbours = Corpus(pages), _Neighbours(sources, targets, len(pages))
+        for _ in range(_ROUNDS):
+            scores = _scores(odds, evidence, marks)
+            on, off, centred = scores.sum(), (1 - scores).sum(), scores - scores.mean()
+            leanings = corpus.leanings(centred)
+            likeness, nearby = corpus.likeness(centred, leanings), neighbours.mean(scores)
+            like, near = _Scale.fit(likeness, scores), _Scale.fit(nearby, scores)
+            # Where most pages are on topic, a doubtful one probably is too.
+            self._base = 2 * max(0, np.log((on + _FEW_PAGES) / (off + _FEW_PAGES)))
+            learned = _LIKE_PAGES * like(likeness) + _LINKED_PAGES * near(nearby) + self._base
+            odds = prior + trust * learned
+        examples = np.zeros(len(leanings))
+        if marks.any():
+            errors = marks * np.maximum(_EXAMPLE_MARGIN - marks * odds, 0)
+            examples, corrections = corpus.corrections(_EXAMPLE_REACH * errors, marks != 0)
+            odds = odds + corrections
+        scores = _scores(odds, evidence, marks)
+        worth = _worth(scores, evidence)
+        # Words met only on poor pages bode worse than new ones, which leads a lost crawl away.
+        boding = corpus.leanings(worth - max(worth.mean(), _NOVELTY))
+        slope = _LIKE_PAGES * like.trust * like.slope
+        self._bias = -slope * like.middle
+        self.vocabulary.update(corpus, boding, slope * leanings, examples)
+        return scores, worth
+
+    def terms(self, features: Features, reading: Reading) -> list[tuple[str, float]]:
+        """What each word adds to a page's log-odds, greatest first."""
+        page, slots, vocabulary = reading.page[0], reading.page["slots"][0], self.vocabulary
+        weights = _TRUST_IN_LIKENESS[page["kind"]] * vocabulary.likeness[slots]
+        learned = vocabulary.vector(slots, page["counts"]) * (weights + vocabulary.examples[slots])
+        names = map(self.keywords.name_of, features.terms)
+        shares: defaultdict[str, float] = defaultdict(float)
+        for name, share in zip(names, learned.tolist(), strict=False):
+            shares[name] += share
+        _, concepts, parts = self.keywords.shares(reading.page, reading.mentions)
+        # The keywords' odds are not a sum, so what they could give is divided among them.
+        speaking = parts[parts > 0].sum()
+        gain = _keyword_odds(np.array([0, speaking])) @ [-1, 1] / speaking if speaking else 1
+        for concept, part in zip(concepts, parts, strict=True):
+            shares[self.keywords.names[concept]] += float(gain * part)
+        return sorted(((n, x) for n, x in shares.items() if n and x), key=lambda t: -abs(t[1]))
+
+
+class _Scale(NamedTuple):
+    """Puts a measure on a scale where the usual page off topic is at -1/2 and on topic at 1/2."""
+
+    middle: float
+    slope: float
+    trust: float  # Low if either side has few pages, or the measure hardly tells them apart.
+
+    @classmethod
+    def fit(cls, measure: Array, scores: Array) -> Self:
+        on, off = scores.sum(), (1 - scores).sum()
+        high, low = measure @ scores / (on + 1e-9), measure @ (1 - scores) / (off + 1e-9)
+        centred = measure - measure.mean(), scores - on / len(scores)
+        spreads = [values @ values for values in centred]
+        if min(high - low, *spreads) < 1e-9:
+            return cls(0, 0, 0)
+        explained = (centred[0] @ centred[1]) ** 2 / (spreads[0] * spreads[1])
+        support = on / (on + _FEW_PAGES) * off / (off + _FEW_PAGES)
+        return cls((high + low) / 2, 1 / (high - low), support * explained)
+
+    def __call__(self, measure: Array) -> Array:
+        scaled: Array = self.trust * np.clip((measure - self.middle) * self.slope, -1, 1)
+        return scaled
+
+
+class _Neighbours:
+    """The pages that link to each page or that it links to. One with many links counts for less."""
+
+    def __init__(self, sources: Array, targets: Array, count: int) -> None:
+        self._pages, self._others = np.append(sources, targets), np.append(targets, sources)
+        self._weights = (np.bincount(self._pages, minlength=count) + 1.0) ** -0.5
+        self._total = self._sum(self._weights) + 0.3
+
+    def _sum(self, values: Array) -> Array:
+        return np.bincount(self._pages, values[self._others], len(values))
+
+    def mean(self, scores: Array) -> Array:
+        mean: Array = (self._sum(self._weights * scores) + 0.3 * scores) / self._total
+        return mean
+
+
+def _keyword_odds(evidence: Array) -> Array:
+    odds: Array = 3 * np.log(evidence + 0.05)
+    return odds
+
+
+def _scores(odds: Array, evidence: Array, marks: Array) -> Array:
+    scores = 0.5 + 0.5 * np.tanh(odds / 2)
+    scores = np.where(evidence > 0, scores, np.minimum(scores, 0.9 * ON_TOPIC))
+    return np.where(marks, marks > 0, scores)
+
+
+def _worth(scores: Array, evidence: Array) -> Array:
+    """A graded score for links to learn from, which ranks near misses and sure pages too."""
+    worth: Array = (1 - _GRADING) * scores + _GRADING * np.tanh(evidence / 2)
+    return worth

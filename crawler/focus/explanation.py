@@ -3,9 +3,25 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
+from crawler.focus.classifier import ON_TOPIC
+from crawler.focus.frontier import Frontier
+from crawler.focus.graph import NONE, Graph, State
+from crawler.focus.keywords import Keywords
+from crawler.focus.links import PRIOR_WEIGHTS
+from crawler.focus.queue import ABSENT
+
 Standing = Literal[
     "fetched", "queued", "fetching", "cut off", "failed", "redirected", "out of scope", "unknown"
 ]
+_STANDINGS: dict[int, Standing] = {
+    State.NEW: "queued",
+    State.TAKEN: "fetching",
+    State.FETCHED: "fetched",
+    State.FAILED: "failed",
+    State.REDIRECTED: "redirected",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,5 +44,51 @@ class Explanation:
     path: list[Step] = field(default_factory=list)
     # What each kind of evidence adds to the expected score.
     evidence: dict[str, float] = field(default_factory=dict)
-    # The keywords and excluded words in the URL and in the anchors of links to it.
+    # The keywords and excluded words in the anchor of the first link to it.
     keywords: list[str] = field(default_factory=list)
+
+
+def explain(url: str, graph: Graph, frontier: Frontier, keywords: Keywords) -> Explanation:
+    node = graph.numbers.get(url)
+    if node is None or node == NONE:
+        return Explanation("unknown" if node is None else "out of scope")
+    model, step = frontier.model, _step(node, graph, frontier)
+    standing = _STANDINGS[graph.nodes["state"][node]]
+    if standing == "queued" and frontier.queue.priorities[node] == ABSENT:
+        standing = "cut off"
+    score, evidence = step.score, {}
+    if score is None:
+        shares = model.evidence(np.array([node]))[0] * model.weights
+        score = float(np.clip(shares.sum() + model.bias, 0, 1))
+        evidence = {name: float(x) for name, x in zip(PRIOR_WEIGHTS, shares, strict=True) if x}
+    return Explanation(
+        standing,
+        score,
+        None if step.score is None else step.score >= ON_TOPIC,
+        step.allowance,
+        [_step(page, graph, frontier) for page in _path(node, graph, frontier)],
+        evidence,
+        keywords.names_in(model.nodes["anchor"][node]),
+    )
+
+
+def _step(node: int, graph: Graph, frontier: Frontier) -> Step:
+    score = float(graph.nodes["score"][node]) if node in graph.links else None
+    allowance = max(float(frontier.tunneling.nodes["allowance"][node]), -1)
+    return Step(graph.urls[node], score, allowance)
+
+
+def _path(node: int, graph: Graph, frontier: Frontier) -> list[int]:
+    """Back along the tunnel that the allowance came by, then by the way each page was found."""
+    path, tunnel = [node], frontier.tunneling.nodes
+    in_tunnel = True
+    while not graph.nodes["seed"][node]:
+        via = int(tunnel["via"][node])
+        in_tunnel = in_tunnel and via != NONE and via not in path
+        node = via if in_tunnel else int(graph.nodes["parent"][node])
+        if node == NONE:
+            break
+        # The two ways may cross, and the loop between the crossings explains nothing.
+        path = path[: path.index(node) + 1] if node in path else [*path, node]
+        in_tunnel &= bool(graph.nodes["score"][node] < ON_TOPIC and not tunnel["start"][node])
+    return path[:0:-1]

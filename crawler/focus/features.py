@@ -10,6 +10,7 @@ import numpy as np
 
 from crawler.focus.table import Array
 
+PAGE_TERMS = 200
 ANCHOR_TERMS = 6
 CONTEXT_TERMS = 12
 

@@ -7,12 +7,19 @@ from zlib import crc32
 
 import numpy as np
 
-from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS, LINK, MENTION, Features, Zone
+from crawler.focus.features import (
+    ANCHOR_TERMS,
+    CONTEXT_TERMS,
+    LINK,
+    MENTION,
+    PAGE_TERMS,
+    Features,
+    Zone,
+)
 from crawler.focus.terms import Terms
 from crawler.page import Block, Page
 from topics.schema import Topic
 
-PAGE_TERMS = 200
 MAX_LINKS = 3000
 _LEAD_LENGTH = 40
 _SPEC_LENGTH = 8
@@ -22,7 +29,9 @@ _EXTRA_WEIGHT = {Zone.NAME: 4, Zone.LEAD: 1}
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
 _CELLS = frozenset(["td", "dd", "tr"])
 _LABELLED = re.compile(r"[^:：]{1,24}[:：]")
-_TITLE_PARTS = re.compile(r"\s[-–—·:»>]+\s|[|｜_【】]|(?<=[^\x00-\x7f])[-–—]+|[-–—]+(?=[^\x00-\x7f])")
+_TITLE_PARTS = re.compile(
+    r"\s[-–—·:»>]+\s|[|｜_【】]|(?<=[^\x00-\x7f])[-–—]+|[-–—]+(?=[^\x00-\x7f])"
+)
 
 _Line = tuple[Zone, list[str]]
 # A link's anchor terms, context terms, and whether it stands in a menu.
@@ -41,12 +50,12 @@ class Featurizer:
         spans: list[tuple[str, int, int, bool]] = []
         prose = 0
         for block in page.blocks:
-            if block.chrome and not block.links:
+            if block.aside and not block.links:
                 continue
             start = len(stream)
             linked = self._read(block, stream, spans)
             words = stream[start:]
-            if not words or block.chrome or block.text.strip() == name:
+            if not words or block.aside or block.text.strip() == name:
                 continue
             zone = _zone(block, len(words), linked)
             if zone is Zone.BODY and prose < _LEAD_LENGTH:
@@ -68,7 +77,7 @@ class Featurizer:
                 place = link.start
             anchor = self._terms.of(link.anchor)
             if not link.nofollow:
-                spans.append((link.url, len(stream), len(stream) + len(anchor), block.chrome))
+                spans.append((link.url, len(stream), len(stream) + len(anchor), block.aside))
             stream += anchor
             linked += len(anchor)
             if text.startswith(link.anchor, place):  # A picture's alt text is not in the block.
@@ -117,8 +126,7 @@ class Featurizer:
 
         rows = []
         for anchor, context, chrome in links.values():
-            if len(anchor) > 1:  # A long name must not push its keyword out of the row.
-                anchor = sorted(dict.fromkeys(anchor), key=listed.__contains__, reverse=True)
+            anchor = self._terms.listed_first(anchor)
             rows.append((row(anchor, ANCHOR_TERMS), row(context, CONTEXT_TERMS), chrome))
         return Features(
             list(places),
@@ -145,7 +153,7 @@ def _split_title(page: Page) -> tuple[str, list[str]]:
 
 
 def _zone(block: Block, length: int, linked: int) -> Zone:
-    if linked > 0.6 * length:
+    if block.chrome or linked > 0.6 * length:
         return Zone.LINKS
     if block.tag in _HEADINGS:
         return Zone.LEAD

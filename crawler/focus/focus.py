@@ -1,4 +1,4 @@
-"""The crawl's mind: it judges fetched pages, learns from them, and says what to fetch next."""
+"""Judges fetched pages, learns from them, and says what to fetch next."""
 
 from collections.abc import Callable, Container
 from pathlib import Path
@@ -6,13 +6,14 @@ from typing import Self
 
 import numpy as np
 
+from crawler.focus.checkpoint import Checkpoint
 from crawler.focus.classifier import ON_TOPIC, Classifier, Verdict
-from crawler.focus.explanation import Explanation
+from crawler.focus.demand import Demand
+from crawler.focus.explanation import Explanation, explain
 from crawler.focus.features import Features
 from crawler.focus.frontier import Frontier
-from crawler.focus.graph import NONE, State
-from crawler.focus.table import Array
-from crawler.focus.terms import Terms, slots_of
+from crawler.focus.graph import NONE, Graph, State
+from crawler.focus.terms import Terms
 from index.record import Kind
 from topics.schema import Topic
 
@@ -20,22 +21,32 @@ GIVE_UP_AFTER = 1000
 # Learning costs in proportion to what is known, so it waits until that has grown by a share.
 _GROWTH = 0.06
 _URLS_PER_PAGE = 2000
+# When learning is further off than this many pages, a fetch rescores the URLs found with it.
+_LONG_WAIT = 50
 
 
 class Focus:
-    """Needs no network and no database. The same calls in the same order give the same state.
+    """Needs no network and no database, and can be rebuilt by replaying calls without `take`.
 
-    `admits` is the scope test, and is asked once for each new URL. All URLs are cleaned ones.
+    All URLs are cleaned ones. `admits` is the scope test, and is asked once for each new URL.
+    Links that hold the words of `query` come before all others.
     """
 
-    def __init__(self, topic: Topic, admits: Callable[[str], bool], seed: int = 0) -> None:
+    def __init__(
+        self, topic: Topic, admits: Callable[[str], bool], seed: int = 0, query: str = ""
+    ) -> None:
+        terms = Terms(topic)
+        demand = Demand(query, topic, terms) if query else None
         self._topic = topic
-        self._terms = Terms(topic)
-        self._classifier = Classifier(topic, self._terms)
-        self._frontier = Frontier(topic.crawl, self._classifier, admits, seed)
-        self._graph = self._frontier.graph
+        self._graph = Graph(admits)
+        self._classifier = Classifier(topic, terms)
+        self._frontier = Frontier(topic.crawl, self._graph, terms, self._classifier, demand, seed)
         self._found = False
         self._unlearned = 0
+        self._taught = False
+
+    def __contains__(self, url: str) -> bool:
+        return url in self._graph.numbers
 
     @property
     def queued(self) -> int:
@@ -57,16 +68,21 @@ class Focus:
         if trusted:
             self._frontier.add_seed(node)
         else:
-            self._frontier.add_find(node, slots_of(self._terms.of(words) + self._terms.of_url(url)))
+            self._frontier.add_find(node, words)
 
-    def take(self, busy: Container[str]) -> str | None:
-        """The best URL whose host is not busy."""
-        node = self._frontier.take(busy)
+    def take(self, busy: Container[str], away: Container[str] | None = None) -> str | None:
+        """The best URL whose host is not busy.
+
+        `away` are the busy hosts that will not be free soon. If it is given, a poor link is held
+        back while any other busy host has a good one.
+        """
+        node = self._frontier.take(busy, away)
         return None if node is None else self._graph.urls[node]
 
     def give_back(self, url: str) -> None:
         """Queue a taken URL again."""
-        if (node := self._graph.numbers.get(url)) in self._frontier.taken:
+        node = self._graph.numbers.get(url, NONE)
+        if node in self._frontier.taken:
             self._frontier.mark(node, State.NEW)
 
     def done(self, url: str) -> None:
@@ -75,79 +91,113 @@ class Focus:
         self._learn_if_due()
 
     def redirected(self, url: str, target: str) -> None:
+        """`url` is finished, and `target` takes its place."""
         node = self._finish(url, State.REDIRECTED)
         heir = self._frontier.node(target)
         if heir not in (NONE, node):
             self._frontier.inherit(node, heir)
+        self._learn_if_due()
 
     def _finish(self, url: str, state: State) -> int:
         node = self._frontier.node(url, anyway=True)
-        if self._graph.nodes["state"][node] != State.FETCHED:
+        if node not in self._graph.links:
             self._frontier.mark(node, state)
         return node
 
-    def observe(self, url: str, features: Features, kind: Kind) -> Verdict:
+    def observe(self, url: str, features: Features, kind: Kind | None) -> Verdict:
         """Judge a fetched page and queue its links. It need not have been taken, or be new."""
-        node = self._frontier.node(url, anyway=True)
-        slots = slots_of(features.terms)
-        page, mentions = self._classifier.read(features, slots, kind, 0)
-        verdict = Verdict.of(self._classifier.scores(page, mentions)[0])
+        frontier, nodes = self._frontier, self._graph.nodes
+        node = frontier.node(url, anyway=True)
+        reading = self._classifier.read(features, kind, url)
+        score, worth = self._classifier.judge(reading)
+        nodes["score"][node], nodes["worth"][node] = score, worth
+        nodes["row"][node] = self._classifier.remember(url, reading)
+        nodes["listing"][node] = kind == "listing"
+        nodes["heir"][node] = node
         if node not in self._graph.links:
-            self._classifier.remember(node, page, mentions)
-            self._unlearned += 1
-        self._frontier.mark(node, State.FETCHED)
-        self._graph.nodes["score"][node] = verdict.score
-        self._graph.nodes["listing"][node] = kind == "listing"
-        if not self._found:
-            self._frontier.tunneling.nodes["start"][node] = True
-        self._found |= verdict.on_topic
-        self._frontier.add_links(node, features, slots)
+            frontier.model.tried(node)
+        frontier.mark(node, State.FETCHED)
+        # Nothing is cut off until the crawl has reached the topic.
+        frontier.tunneling.nodes["start"][node] |= not self._found
+        self._found |= score >= ON_TOPIC
+        frontier.add_links(node, features, reading.slots)
+        self._unlearned += 1
         self._learn_if_due()
-        return verdict
+        if self._interval() > _LONG_WAIT and self._unlearned % 4 == 1:
+            frontier.reorder(frontier.queue.found_with(node))
+        return Verdict.of(score)
 
-    def teach(self, url: str, features: Features, on_topic: bool) -> None:
-        """Learn from a page that an editor has marked."""
-        page, mentions = self._classifier.read(features, slots_of(features.terms), "article", 0)
-        page["label"] = 1 if on_topic else -1
-        self._classifier.remember(self._frontier.node(url, anyway=True), page, mentions)
+    def teach(self, url: str, features: Features, on_topic: bool, kind: Kind | None = None) -> None:
+        """Learn from a page that an editor has marked, whether or not it is ever crawled."""
+        self._classifier.mark(url, features, kind, on_topic)
+        self._taught = True
 
-    def judge(self, features: Features, kind: Kind = "article") -> Verdict:
-        page, mentions = self._classifier.read(features, slots_of(features.terms), kind, 0)
-        return Verdict.of(self._classifier.scores(page, mentions)[0])
+    def judge(self, features: Features, kind: Kind | None = None, url: str = "") -> Verdict:
+        """By the present model. With `url`, the page's mark and its site's template count too."""
+        if self._taught:
+            self._learn()
+        return Verdict.of(self._classifier.judge(self._classifier.read(features, kind, url))[0])
+
+    def terms(
+        self, features: Features, count: int = 10, kind: Kind | None = None, url: str = ""
+    ) -> list[tuple[str, float]]:
+        """The words that most move the page's score, up or down, with their log-odds."""
+        if self._taught:
+            self._learn()
+        return self._classifier.terms(features, self._classifier.read(features, kind, url))[:count]
 
     def verdicts(self) -> dict[str, Verdict]:
         """Every observed page, judged again with all that the crawl has shown."""
-        self._learn()
-        scores = self._graph.nodes["score"]
+        if self._unlearned or self._taught:
+            self._learn()
+        scores = self._graph.nodes["score"].tolist()
         return {self._graph.urls[node]: Verdict.of(scores[node]) for node in self._graph.links}
 
     def least_certain(self, count: int) -> list[str]:
-        verdicts = self.verdicts()
-        return sorted(verdicts, key=lambda url: abs(verdicts[url].score - ON_TOPIC))[:count]
-
-    def terms(self, features: Features, count: int = 10) -> list[tuple[str, float]]:
-        return self._classifier.terms(features, count)
+        """The pages, listings aside, that an editor's mark would teach the most."""
+        verdicts, graph = self.verdicts(), self._graph
+        marks, nodes = self._classifier.pages["mark"], graph.nodes
+        pages = np.flatnonzero(graph.having(State.FETCHED) & ~nodes["listing"])
+        urls = [graph.urls[node] for node in pages[marks[nodes["row"][pages]] == 0]]
+        return sorted(urls, key=lambda url: abs(verdicts[url].score - ON_TOPIC))[:count]
 
     def explain(self, url: str) -> Explanation:
-        raise NotImplementedError
+        return explain(url, self._graph, self._frontier, self._classifier.keywords)
 
     def save(self, path: Path) -> None:
-        raise NotImplementedError
+        self._checkpoint().write(path)
 
     @classmethod
     def load(cls, path: Path, topic: Topic, admits: Callable[[str], bool]) -> Self | None:
-        return None
+        """None if the file is missing, damaged or made for other settings. Replay instead."""
+        focus = cls(topic, admits)
+        if not focus._checkpoint().read(path):
+            return None
+        focus._learn()
+        return focus
+
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint(self._topic, self._graph, self._classifier, self._frontier)
+
+    def _interval(self) -> float:
+        return max(2, _GROWTH * len(self._graph.links), len(self._graph.urls) / _URLS_PER_PAGE)
 
     def _learn_if_due(self) -> None:
-        pages, urls = len(self._graph.links), len(self._graph.urls)
-        due = max(2, _GROWTH * pages, urls / _URLS_PER_PAGE)
+        # New scores and shorter paths may open a URL that is cut off.
         last_chance = self._unlearned and not self.queued and not self._frontier.taken
-        if self._unlearned >= due or last_chance:
+        if self._unlearned >= self._interval() or self._taught or last_chance:
             self._learn()
 
     def _learn(self) -> None:
-        self._unlearned = 0
+        self._unlearned, self._taught = 0, False
+        nodes, fetched = self._graph.nodes, self._graph.having(State.FETCHED)
+        sources, targets = self._graph.edges()
         if len(self._classifier.pages):
-            scores: Array = self._classifier.learn()
-            self._graph.nodes["score"][self._classifier.pages["node"]] = scores
-            self._frontier.refresh()
+            rows, between = nodes["row"], fetched[targets]
+            scores, worth = self._classifier.learn(rows[sources[between]], rows[targets[between]])
+            nodes["score"][fetched] = scores[rows[fetched]]
+            nodes["worth"][fetched] = worth[rows[fetched]]
+        self._found = bool((nodes["score"] >= ON_TOPIC).any())
+        if not self._found:
+            self._frontier.tunneling.nodes["start"][fetched] = True
+        self._frontier.refresh(sources, targets)

@@ -8,7 +8,7 @@ import numpy as np
 from crawler.focus.table import Array, Table
 
 NONE = -1
-NO_NODES = np.zeros(0, np.intp)
+NO_NODES = np.zeros(0, np.int32)
 
 
 class State(IntEnum):
@@ -20,17 +20,23 @@ class State(IntEnum):
 
 
 class Graph:
+    """URLs are numbered from 0, and those numbers are the rows of every table of nodes."""
+
     def __init__(self, admits: Callable[[str], bool]) -> None:
         self._admits = admits
         self.urls: list[str] = []
         self.numbers: dict[str, int] = {}  # NONE for a URL that is out of scope.
-        self.links: dict[int, Array] = {}  # Each fetched page's targets.
+        self.links: dict[int, Array] = {}  # Each fetched page's targets, in the page's order.
         self.nodes = Table(
             state=np.int8,
             seed=np.bool_,
-            listing=np.bool_,
-            score=np.float32,  # The classifier's, once the page is fetched.
             parent=np.int32,  # The page that first linked here.
+            heir=np.int32,  # Where it redirects to, or else itself.
+            # The rest is known once the page is fetched.
+            listing=np.bool_,
+            row=np.int32,  # Among the classifier's pages.
+            score=np.float32,
+            worth=np.float32,
         )
 
     def number(self, url: str, anyway: bool = False) -> int:
@@ -44,12 +50,20 @@ class Graph:
 
     def catch_up(self, parent: int) -> list[str]:
         """Make rows for the URLs numbered since the last call, and return those."""
-        fresh = self.urls[len(self.nodes) :]
-        if fresh:
-            self.nodes.append(len(fresh), parent=parent)
+        first = len(self.nodes)
+        if fresh := self.urls[first:]:
+            self.nodes.append(len(fresh), parent=parent, heir=np.arange(first, len(self.urls)))
         return fresh
 
+    def having(self, state: State) -> Array:
+        """Whether each URL is in this state."""
+        found: Array = self.nodes["state"] == state.value
+        return found
+
     def edges(self) -> tuple[Array, Array]:
-        """The source and the target of every link."""
+        """The source and the target of every link, after redirects."""
         sources = np.repeat(list(self.links), list(map(len, self.links.values())))
-        return sources.astype(np.intp), np.concatenate([NO_NODES, *self.links.values()])
+        heirs = self.nodes["heir"]
+        for _ in range(3):  # Each round doubles the length of the chains that are followed.
+            heirs = heirs[heirs]
+        return sources.astype(np.int32), heirs[np.concatenate([NO_NODES, *self.links.values()])]

@@ -1,51 +1,196 @@
-"""The score expected of a page that is not yet fetched, from all the links to it."""
+"""The worth expected of a page that is not yet fetched, from all the links to it."""
+
+import re
 
 import numpy as np
 
 from crawler.focus.classifier import Classifier
 from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS
-from crawler.focus.graph import Graph
+from crawler.focus.graph import Graph, State
 from crawler.focus.table import Array, Table
+from crawler.focus.terms import SLOTS, slots_of
 
-EVIDENCE = {"linking pages": 0.3, "anchor keywords": 0.3, "nearby keywords": 0.3}
+# The weight of each kind of evidence until the crawl's own results adjust it.
+PRIOR_WEIGHTS = {
+    "worth of the linking pages": 0.15,
+    "number of links": -0.1,
+    "other links of those pages": 0.2,
+    "links beside it": 0.35,
+    "keywords in the anchor or URL": 0.35,
+    "keywords near the link": 0.2,
+    "words of the anchor": 0.5,
+    "best word of the anchor": 0.5,
+    "rarest word of the anchor": 0.1,
+    "words near the link": 2.0,
+    "links with like anchors": 0.3,
+    "URLs of like shape": 0.5,
+}
+_STIFFNESS = 15.0  # How many fetches it takes to move the weights.
+_CONTEXTS = 3
+_REACH = 3  # Links either side that count as beside a link.
+_UNTRIED = 3  # A page's own worth counts as this many of its links' results.
+_HOPE = 0.1
+_URL_END = re.compile(r"(?:([a-z_-]{1,12})\d)?.*?(\.\w{2,5})?$", re.DOTALL)
+_DIGITS = re.compile(r"\d+")
+_VALUES = re.compile(r"=[^&]*")
+
+
+def shape_of(url: str) -> str:
+    """What the URLs of one kind of page on one site share: `shop/c0/item-.html?colour`."""
+    address, _, query = url.partition("?")
+    _, _, host, path = address.split("/", 3)
+    folder, _, name = path.rstrip("/").rpartition("/")
+    ending = _URL_END.sub(r"\1\2", name, count=1)
+    return f"{host}/{_DIGITS.sub('0', folder)}/{ending}?{_VALUES.sub('', query)}"
 
 
 class LinkModel:
     def __init__(self, graph: Graph, classifier: Classifier) -> None:
-        self._graph, self._classifier = graph, classifier
-        self.weights = np.array(list(EVIDENCE.values()))
+        self._graph = graph
+        self._keywords = classifier.keywords.slot_weights
+        self._vocabulary = classifier.vocabulary
+        self._prior = np.array(list(PRIOR_WEIGHTS.values()), np.float32)
+        self.weights, self.bias = self._prior, 0.0
         self.nodes = Table(
+            # Sums over the pages that link here.
             links=np.float32,
             parents=np.float32,
+            siblings=np.float32,
+            beside=np.float32,
+            # What those links say.
+            sightings=np.int32,
             anchor_keywords=np.float32,
             nearby_keywords=np.float32,
+            url_keywords=np.float32,
             anchor=(np.int32, ANCHOR_TERMS),
-            context=(np.int32, CONTEXT_TERMS),
+            contexts=(np.int32, (_CONTEXTS, CONTEXT_TERMS)),
+            shapes=(np.int32, 2),  # The slots of the URL's shape and of its host.
         )
+        # Each fetched link's evidence as it stood just before.
+        self.trials = Table(node=np.int32, evidence=(np.float32, len(self._prior)))
+        # By slot of an anchor's term or a shape: how many such links were tried, and how far
+        # above the mean they turned out.
+        self._tried, self._gained = np.zeros((2, SLOTS), np.float32)
+        self._mean = 0.0
 
-    def extend(self, urls: list[str]) -> None:
-        self.nodes.grow(len(urls))
+    def extend(self, urls: list[str], hosts: list[str], keywords: list[float]) -> None:
+        shapes = slots_of([*map(shape_of, urls), *hosts]).reshape(2, -1).T
+        self.nodes.append(len(urls), shapes=shapes, url_keywords=keywords)
 
-    def describe(self, targets: Array, anchors: Array, contexts: Array) -> Array:
-        weights = self._classifier.keywords.slot_weights
-        named = weights[anchors].sum(1).clip(-1, 1)
-        self.nodes["links"][targets] += 1
-        self.nodes["anchor_keywords"][targets] += named
-        self.nodes["nearby_keywords"][targets] += weights[contexts].sum(1).clip(-1, 1)
-        self.nodes["anchor"][targets] = anchors
-        return targets[named > 0]
+    def describe(self, targets: Array, anchors: Array, contexts: Array) -> None:
+        """Pool what one more link to each target says. Terms are given as slots."""
+        nodes = self.nodes
+        earlier = nodes["sightings"][targets]
+        nodes["sightings"][targets] = earlier + 1
+        nodes["anchor_keywords"][targets] += self._keywords[anchors].sum(1).clip(-1, 1)
+        nodes["nearby_keywords"][targets] += np.tanh(self._keywords[contexts].sum(1) / 2)
+        nodes["contexts"][targets, earlier % _CONTEXTS] = contexts
+        nameless = nodes["anchor"][targets, 0] == 0
+        nodes["anchor"][targets[nameless]] = anchors[nameless]
+
+    def names_topic(self, nodes: Array) -> Array:
+        named: Array = self.nodes["anchor_keywords"][nodes] + self.nodes["url_keywords"][nodes] > 0
+        return named
 
     def fetched(self, page: int, targets: Array) -> None:
-        self.nodes["parents"][targets] += self._graph.nodes["score"][page]
+        """Pool a page's worth into its links' targets."""
+        worth = self._graph.nodes["worth"][page]
+        tried, results = self._results(targets)
+        rate = _yield(worth, tried.sum(), results.sum())
+        self.nodes["links"][targets] += 1
+        self.nodes["parents"][targets] += worth
+        self.nodes["siblings"][targets] += rate
+        self.nodes["beside"][targets] += _beside(tried, results, np.zeros(len(targets)), rate)
+
+    def tried(self, page: int) -> None:
+        """Note how a link turned out."""
+        nodes = np.array([page])
+        if self.nodes["sightings"][page]:
+            self.trials.append(1, node=page, evidence=self.evidence(nodes))
+            self._credit(nodes, self._graph.nodes["worth"][nodes])
+
+    def _credit(self, nodes: Array, outcomes: Array) -> None:
+        slots = np.hstack([self.nodes["anchor"][nodes], self.nodes["shapes"][nodes]]).ravel()
+        gains = np.repeat((outcomes - self._mean).astype(np.float32), ANCHOR_TERMS + 2)
+        np.add.at(self._tried, slots, np.float32(1))
+        np.add.at(self._gained, slots, gains)
+        self._gained[0] = 0
+
+    def _results(self, targets: Array) -> tuple[Array, Array]:
+        tried = self._graph.nodes["state"][targets] == State.FETCHED.value
+        return tried, self._graph.nodes["worth"][targets]
 
     def learn(self, sources: Array, targets: Array) -> None:
-        score = self._graph.nodes["score"]
-        self.nodes["parents"][:] = np.bincount(targets, score[sources], len(score))
+        """Pool every link again, and fit the weights to how links have turned out."""
+        worth, count = self._graph.nodes["worth"], len(self.nodes)
+        tried, results = self._results(targets)
+        rates = _yield(
+            worth, np.bincount(sources, tried, count), np.bincount(sources, results, count)
+        )
+        beside = _beside(tried, results, sources, rates[sources])
+        self.nodes["links"][:] = np.bincount(targets, minlength=count)
+        self.nodes["parents"][:] = np.bincount(targets, worth[sources], count)
+        self.nodes["siblings"][:] = np.bincount(targets, rates[sources], count)
+        self.nodes["beside"][:] = np.bincount(targets, beside, count)
+        if not len(self.trials):
+            return
+        # A listing is never kept, but is worth what it leads to.
+        outcomes = np.where(self._graph.nodes["listing"], np.maximum(worth, rates), worth)
+        nodes, evidence = self.trials["node"], self.trials["evidence"].astype(float)
+        outcomes = outcomes[nodes]
+        self._mean = outcomes.mean()
+        self._tried.fill(0)
+        self._gained.fill(0)
+        self._credit(nodes, outcomes)
+        # Ridge regression, pulled toward the prior weights rather than toward zero.
+        centred = evidence - evidence.mean(0)
+        normal = centred.T @ centred + _STIFFNESS * np.eye(len(self._prior))
+        change = np.linalg.solve(normal, centred.T @ (outcomes - evidence @ self._prior))
+        self.weights = (self._prior + change).astype(np.float32)
+        self.bias = float(self._mean - evidence.mean(0) @ self.weights)
 
     def evidence(self, nodes: Array) -> Array:
-        r = self.nodes.rows[nodes]
-        pooled = np.stack([r["parents"], r["anchor_keywords"], r["nearby_keywords"]], 1)
-        return pooled / (r["links"][:, None] + 1)
+        """A row for each URL, with a column for each of `PRIOR_WEIGHTS`."""
+        rows, vocabulary = self.nodes.rows[nodes], self._vocabulary
+        links, sightings = rows["links"], rows["sightings"]
+        anchor, shapes = rows["anchor"], rows["shapes"]
+        context = rows["contexts"].reshape(len(rows), -1)
+        anchor_leanings, anchor_size = vocabulary.leanings[anchor], (anchor > 0).sum(1) + 0.5
+        named = rows["anchor_keywords"] / np.maximum(sightings, 1) + rows["url_keywords"]
+        columns = [
+            np.log1p(rows["parents"]),
+            np.log1p(links),
+            rows["siblings"] / (links + 1),
+            rows["beside"] / (links + 1),
+            np.minimum(named, 1),
+            rows["nearby_keywords"] / (sightings + 1),
+            anchor_leanings.sum(1) / anchor_size,
+            anchor_leanings.max(1),
+            vocabulary.rarity[anchor].max(1),
+            vocabulary.leanings[context].sum(1) / ((context > 0).sum(1) + 4),
+            (self._gained[anchor] / (self._tried[anchor] + 1)).sum(1) / anchor_size,
+            (self._gained[shapes] / (self._tried[shapes] + 2)).sum(1) / 2,
+        ]
+        return np.array(columns, np.float32).T
 
     def scores(self, nodes: Array) -> Array:
-        return self.evidence(nodes) @ self.weights
+        scores: Array = self.evidence(nodes) @ self.weights + self.bias
+        return scores
+
+
+def _yield(worth: Array, tried: Array, results: Array) -> Array:
+    """The mean worth of a page's fetched targets, hopeful while there are few."""
+    rate: Array = (results + _UNTRIED * (worth / 2 + _HOPE)) / (tried + _UNTRIED)
+    return rate
+
+
+def _beside(tried: Array, results: Array, sources: Array, rate: Array) -> Array:
+    """For each link, the mean worth of the fetched ones next to it on its page."""
+    total, count = np.zeros(len(tried), np.float32), np.ones(len(tried), np.float32)
+    for gap in range(1, _REACH + 1):
+        same_page = sources[gap:] == sources[:-gap]
+        for sums, values in (total, results), (count, tried):
+            sums[gap:] += values[:-gap] * same_page
+            sums[:-gap] += values[gap:] * same_page
+    mean: Array = (total + rate) / count
+    return mean

@@ -1,4 +1,4 @@
-"""The waiting URLs by priority, arranged so that any number of them can be reprioritised at once."""
+"""The waiting URLs by priority, arranged so that any number can be given new ones at once."""
 
 from collections.abc import Container, Iterator
 from random import Random
@@ -32,13 +32,9 @@ class Queue:
     def priorities(self) -> Array:
         return self._urls["priority"]
 
-    @property
-    def hosts(self) -> Array:
-        """The number of each URL's host."""
-        return self._urls["host"]
-
-    def host_number(self, host: str) -> int | None:
-        return self._host_numbers.get(host)
+    def found_with(self, url: int) -> Array:
+        """Some URLs of the same host that were found at about the same time."""
+        return np.array(self._members[self._urls["bucket"][url]])
 
     def extend(self, hosts: list[str]) -> None:
         """Make room for new URLs on these hosts. They wait once they have a priority."""

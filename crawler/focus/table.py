@@ -29,7 +29,7 @@ class Table:
         start = self._size
         self._size += count
         if self._size > len(self._rows):
-            larger = np.zeros(2 * self._size, self._rows.dtype)
+            larger = np.zeros(self._size * 3 // 2, self._rows.dtype)
             larger[:start] = self._rows[:start]
             self._rows = larger
         return slice(start, self._size)

@@ -21,10 +21,11 @@ could did do does during each for from had has have he her here him his how howe
 it its many may more most much my no not of on one only or other our out over s she should since so
 some such t than that the their them then there these they this those though through to two under up
 us very was we were what when where which while who will with would you your
-的 了 和 是 在 与 及 或 也 都 就 而 被 把 对 为 以 于 中 上 下 有 不 这 那 该 其 它 你 我 您 将 会 个
-一个 这个 这些 我们 可以 如果 以及 或者 但是 因为 所以
+的 了 和 是 在 与 及 或 也 都 就 而 被 把 对 为 以 于 中 上 下 有 不 这 那 该 其 它 你 我 您
+将 会 个 一个 这个 这些 我们 可以 如果 以及 或者 但是 因为 所以
 """
 _HAN_WORD = re.compile(f"[{HAN}]+")
+_URL_WORDS = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_CACHED = 24
 _CACHE_SIZE = 200_000
 
@@ -85,10 +86,12 @@ class Terms(dict[str, tuple[str, ...]]):
         return words if self._starts.isdisjoint(words) else self._join_phrases(words)
 
     def of_url(self, url: str) -> list[str]:
-        """The words of a URL's path and query, last first, since the last say the most."""
-        path = unquote(url.split("/", 3)[-1])
-        words = self.of(" ".join(re.findall(r"[^\W\d_]{2,}", path)))
-        return words[::-1]
+        """The words of a URL's path and query."""
+        return self.of(" ".join(_URL_WORDS.findall(unquote(url.split("/", 3)[-1]))))
+
+    def listed_first(self, terms: list[str]) -> list[str]:
+        """Without repeats, and in an order that keeps the topic's words if the rest is cut."""
+        return sorted(dict.fromkeys(terms), key=self.listed.__contains__, reverse=True)
 
     def _join_phrases(self, words: list[str]) -> list[str]:
         """The longest phrase wins, so "silk road" is no mention of silk."""

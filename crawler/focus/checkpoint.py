@@ -1,0 +1,81 @@
+"""A crawl's state as one file of plain arrays, so that a restart need not replay every page."""
+
+import json
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from crawler.focus.classifier import Classifier
+from crawler.focus.frontier import Frontier
+from crawler.focus.graph import NO_NODES, NONE, Graph, State
+from crawler.focus.table import Array, Table
+from topics.schema import Topic
+from topics.urls import host_of
+
+
+class Checkpoint:
+    """Holds what was observed. What is learned from that is quick to learn again."""
+
+    def __init__(
+        self, topic: Topic, graph: Graph, classifier: Classifier, frontier: Frontier
+    ) -> None:
+        self._graph, self._classifier, self._queue = graph, classifier, frontier.queue
+        self._tables: dict[str, Table] = {
+            "nodes": graph.nodes,
+            "pages": classifier.pages,
+            "mentions": classifier.keywords.mentions,
+            "evidence": frontier.model.nodes,
+            "trials": frontier.model.trials,
+            "allowances": frontier.tunneling.nodes,
+        }
+        layouts = [str(table.rows.dtype) for table in self._tables.values()]
+        words = topic.keywords, topic.exclude, topic.synonyms, topic.dictionary
+        limits = topic.scope.model_dump(), topic.crawl.tunneling, topic.crawl.tunnel_steps
+        self._signature = [json.dumps([words, limits, layouts])]
+
+    def write(self, path: Path) -> None:
+        graph = self._graph
+        arrays = {name: table.rows for name, table in self._tables.items()} | {
+            "signature": _pack(self._signature),
+            "urls": _pack(graph.urls),
+            "refused": _pack([url for url, number in graph.numbers.items() if number == NONE]),
+            "judged": _pack(list(self._classifier.rows)),
+            "sources": np.array(list(graph.links), np.int32),
+            "ends": np.cumsum([0, *map(len, graph.links.values())]),
+            "targets": np.concatenate([NO_NODES, *graph.links.values()]),
+        }
+        partial = path.with_name(f"{path.name}.partial")
+        with partial.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+        partial.replace(path)
+
+    def read(self, path: Path) -> bool:
+        """Fill a new crawl's parts, unless the file is missing, damaged or for other settings."""
+        try:
+            with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+                if _unpack(archive["signature"]) != self._signature:
+                    return False
+                arrays = dict(archive)
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+            return False
+        for name, table in self._tables.items():
+            table.restore(arrays[name])
+        graph, ends = self._graph, arrays["ends"].tolist()
+        graph.urls = _unpack(arrays["urls"])
+        graph.numbers = {url: number for number, url in enumerate(graph.urls)}
+        graph.numbers.update(dict.fromkeys(_unpack(arrays["refused"]), NONE))
+        for place, source in enumerate(arrays["sources"].tolist()):
+            graph.links[source] = arrays["targets"][ends[place] : ends[place + 1]]
+        graph.nodes["state"][graph.having(State.TAKEN)] = State.NEW
+        self._classifier.rows = {url: row for row, url in enumerate(_unpack(arrays["judged"]))}
+        self._queue.extend(list(map(host_of, graph.urls)))
+        return True
+
+
+def _pack(lines: list[str]) -> Array:
+    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+
+
+def _unpack(array: Array) -> list[str]:
+    return array.tobytes().decode().splitlines()

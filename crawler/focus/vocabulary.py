@@ -1,0 +1,83 @@
+"""What the words of the fetched pages say of the topic, by TF-IDF."""
+
+import numpy as np
+
+from crawler.focus.table import Array
+from crawler.focus.terms import SLOTS
+
+# The unmarked pages together weigh as much as this many examples.
+_UNMARKED_WEIGHT = 5
+_UNMARKED_SAMPLE = 2000
+
+
+class Corpus:
+    """The TF-IDF vectors of some pages, with a column for each slot that they use."""
+
+    def __init__(self, pages: Array) -> None:
+        # These take a second to import, which a crawl need not wait for to begin.
+        from scipy.sparse import csr_array
+        from sklearn.feature_extraction.text import TfidfTransformer
+
+        present = pages["counts"] > 0
+        present[:, 0] = True  # The empty term, so that no page and no corpus is without a column.
+        slots = pages["slots"][present]
+        used = np.zeros(SLOTS, bool)
+        used[slots] = True
+        self.slots = np.flatnonzero(used)
+        columns = np.zeros(SLOTS, np.int32)
+        columns[self.slots] = np.arange(len(self.slots))
+        counts = np.maximum(pages["counts"][present], 1).astype(np.float32)
+        starts = np.append(0, present.sum(1).cumsum()).astype(np.int32)
+        matrix = csr_array((counts, columns[slots], starts), (len(pages), len(self.slots)))
+        tfidf = TfidfTransformer(sublinear_tf=True).fit(matrix)
+        self.idf = tfidf.idf_
+        self.idf[0] = 0
+        self._vectors = tfidf.transform(matrix, copy=False)
+        self._transposed = self._vectors.T
+        self.mass = self._transposed @ np.ones(len(pages), np.float32)
+        squares = csr_array((self._vectors.data**2, matrix.indices, starts), matrix.shape)
+        self._own = squares @ (1 / (self.mass + 1))
+
+    def leanings(self, scores: Array) -> Array:
+        """For each term, the mean score of the pages that use it, shrunk toward zero."""
+        leanings: Array = self._transposed @ scores.astype(np.float32) / (self.mass + 1)
+        return leanings
+
+    def likeness(self, scores: Array, leanings: Array) -> Array:
+        """How each page's terms lean, leaving out what the page itself taught them."""
+        likeness: Array = self._vectors @ leanings - self._own * scores
+        return likeness
+
+    def corrections(self, errors: Array, marked: Array) -> tuple[Array, Array]:
+        """Weights by term and by page that mend the marked pages and move the others little."""
+        from sklearn.linear_model import Ridge
+
+        others = np.flatnonzero(~marked)[:: len(marked) // _UNMARKED_SAMPLE + 1]
+        rows = np.append(np.flatnonzero(marked), others)
+        weights = np.where(marked[rows], 1, _UNMARKED_WEIGHT / max(len(others), 20))
+        ridge = Ridge(alpha=0.2, fit_intercept=False, solver="lsqr")
+        ridge.fit(self._vectors[rows], errors[rows], sample_weight=weights)
+        return ridge.coef_, self._vectors @ ridge.coef_
+
+
+class Vocabulary:
+    """What was last learned of each term, by slot, for the pages and links that come after."""
+
+    def __init__(self) -> None:
+        # IDF as a share of the greatest; how a term bodes for a link; and the log-odds that a unit
+        # of its TF-IDF gives a page, for being like other pages and like the editor's examples.
+        self.rarity, self.leanings, self.likeness, self.examples = np.zeros((4, SLOTS), np.float32)
+
+    def update(self, corpus: Corpus, leanings: Array, likeness: Array, examples: Array) -> None:
+        self.rarity.fill(1)
+        self.rarity[corpus.slots] = corpus.idf / (corpus.idf.max() or 1)
+        self.leanings[corpus.slots] = leanings
+        self.likeness[corpus.slots] = likeness
+        self.examples[corpus.slots] = examples
+        self.leanings[0] = 0
+
+    def vector(self, slots: Array, counts: Array) -> Array:
+        """One page's TF-IDF, as the corpus would have it."""
+        vector = (1 + np.log(np.maximum(counts, 1))) * self.rarity[slots]
+        unit: Array = vector / (np.sqrt(vector @ vector) or 1)
+        return unit
