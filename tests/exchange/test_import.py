@@ -30,8 +30,10 @@ SAVED = {
     "both languages": CLEAN.replace("品名,单价", "品名 Name,单价 Price"),
     "units in header": "名称,价格（万元）,产地,净含量(kg)\n西湖龙井,0.128,杭州,0.25\n"
     "安溪铁观音,0.00885,安溪,0.5\n",
-    "units row": "NAME,Price,Origin,Weight\n,元,,g\n西湖龙井,1280,杭州,250\n安溪铁观音,88.5,安溪,500\n",
-    "decimal commas": "name;price;origin;weight\n西湖龙井;1.280,00;杭州;250\n安溪铁观音;88,5;安溪;500\n",
+    "units row": "NAME,Price,Origin,Weight\n,元,,g\n"
+    "西湖龙井,1280,杭州,250\n安溪铁观音,88.5,安溪,500\n",
+    "decimal commas": "name;price;origin;weight\n西湖龙井;1.280,00;杭州;250\n"
+    "安溪铁观音;88,5;安溪;500\n",
     "json lines": '\ufeff{"name": "西湖龙井", "price": 1280, "产地": "杭州", "weight": 250}\r\n\r\n'
     '{"title": "安溪铁观音", "price": "88.50", "specs": {"产地": "安溪", "净含量": "500克"}}',
 }

@@ -61,10 +61,19 @@ def hit_cards(front: Front, hits: list[Hit], query: str, first: int) -> list[Car
             hit.record,
             f"{go}&n={position}&id={quote_plus(hit.record.id)}" if query else "",
             _marked(hit.name),
-            _marked(hit.snippet),
+            _marked(_after(hit.record.name, hit.snippet)),
         )
         for position, hit in enumerate(hits, first)
     ]
+
+
+def _after(name: str, snippet: Marked) -> Marked:
+    """A page's text often opens with the name, which the card has just shown."""
+    if not snippet.text.startswith(f"{name} "):
+        return snippet
+    cut = len(name) + 1
+    spans = [(start - cut, end - cut) for start, end in snippet.spans if start >= cut]
+    return Marked(snippet.text[cut:], spans)
 
 
 def _marked(text: Marked) -> str:

@@ -1,12 +1,16 @@
 """A topic as one reader sees it: its addresses, and its names and prices in their language."""
 
+import time
+from collections import Counter
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import quote, quote_plus
 
 from flask import current_app, request
 from flask_babel import gettext
 
+from index.catalog.database import Database
+from index.catalog.sample import holds_sample
 from index.collection import Collection
 from index.record import Record
 from index.search.result import PriceBasis
@@ -15,6 +19,11 @@ from topics.titles import field_title, topic_title, value_title
 from topics.units import PIECE, unit_label
 from webapp import formats
 from webapp.language import language
+
+
+@lru_cache(maxsize=64)
+def _holds_sample(database: Database, _second: int) -> bool:
+    return holds_sample(database)
 
 
 class Front:
@@ -29,6 +38,11 @@ class Front:
         self.suggest_url = f"{request.script_root}/api/{quote(name)}/suggest"
         self.basis = PriceBasis(self.topic.prices.currency, self.topic.prices.unit, False)
         self._labels: dict[tuple[str, str], str] = {}
+
+    @property
+    def is_sample(self) -> bool:
+        second = int(time.monotonic())
+        return self.topic.uses_sample and _holds_sample(self.collection.database, second)
 
     def item_url(self, record: Record) -> str:
         # An imported id may be any text, such as "..", so it cannot be part of the path.
@@ -94,6 +108,12 @@ class Front:
     @property
     def per_basis(self) -> str:
         return "" if self.basis.unit == PIECE else self.per(self.basis.unit)
+
+    def compare_among(self, records: list[Record]) -> None:
+        """Takes the currency and unit that suit these records, where no search has chosen."""
+        priced = Counter((r.currency, r.unit) for r in records if r.price is not None)
+        rates = Rates(self.topic.prices, priced)
+        self.basis = PriceBasis(rates.currency, rates.unit, False)
 
     def comparable(self, record: Record) -> Decimal | None:
         """The price in the currency and unit that filters and sorts use."""

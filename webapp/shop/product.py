@@ -10,7 +10,7 @@ from flask_babel import gettext
 from index.duplicates.groups import copies
 from index.duplicates.offers import offers
 from index.record import Record
-from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH, SearchRequest
+from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH
 from index.usage.visitors import visitor_of
 from webapp import formats
 from webapp.charts import LineChart, line_chart
@@ -19,6 +19,7 @@ from webapp.shop.front import Front
 
 MAX_COMPARED = 4
 MAX_LISTED = 20
+MAX_SIMILAR = 5
 MAX_SNAPSHOT = 20_000
 
 
@@ -27,12 +28,6 @@ class Line(NamedTuple):
 
     title: str
     values: list[str]
-
-
-def _front(topic: str) -> Front:
-    front = Front(topic)
-    front.basis = front.collection.search(SearchRequest(size=0)).prices or front.basis
-    return front
 
 
 def _record(front: Front) -> Record:
@@ -54,13 +49,16 @@ def go(topic: str) -> ResponseReturnValue:
 
 
 def item(topic: str) -> str:
-    front = _front(topic)
+    front = Front(topic)
     record = _record(front)
     database = front.collection.database
     sellers = offers(database, record)
+    front.compare_among([record, *sellers])
     sellers.sort(key=lambda offer: front.comparable(offer) or Decimal("Infinity"))
+    # Each product once, however many sell it.
     listed = {offer.id for offer in sellers}
-    similar = [other for other in front.collection.similar(record, 12) if other.id not in listed]
+    alike = front.collection.similar(record, 3 * MAX_SIMILAR)
+    similar = list({other.name: other for other in alike if other.id not in listed}.values())
     history = front.collection.records.price_history([record.id]).get(record.id, [])
     # Prices in another currency or unit do not belong on one axis.
     history = [p for p in history if (p.currency, p.unit) == (record.currency, record.unit)]
@@ -74,7 +72,7 @@ def item(topic: str) -> str:
         chart=_history_chart(front, record, [(p.seen, float(p.price)) for p in history]),
         offers=[card(front, offer) for offer in sellers[:MAX_LISTED]],
         copies=[card(front, copy) for copy in copies(database, record)[:MAX_LISTED]],
-        similar=[card(front, other) for other in similar[:5]],
+        similar=[card(front, other) for other in similar[:MAX_SIMILAR]],
         snapshot=record.text[:MAX_SNAPSHOT].splitlines(),
         compared=[record.id, *(offer.id for offer in sellers)][:MAX_COMPARED],
     )
@@ -93,9 +91,10 @@ def _history_chart(
 
 
 def compare(topic: str) -> str:
-    front = _front(topic)
+    front = Front(topic)
     ids = [text for text in dict.fromkeys(request.args.getlist("id")) if "\0" not in text]
     records = list(filter(None, map(front.collection.records.get, ids[:MAX_COMPARED])))
+    front.compare_among(records)
     lines = [
         Line(
             front.field_title(name),

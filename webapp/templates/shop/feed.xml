@@ -2,7 +2,7 @@
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ front.language }}">
   <id>{{ id }}</id>
   <title>{{ front.title }}{% for term in terms if term %} · {{ term }}{% endfor %}</title>
-  <subtitle>{{ _("New products and price drops") }}{% if front.topic.uses_sample %} · {{ _("Sample data") }}{% endif %}</subtitle>
+  <subtitle>{{ _("New products and price drops") }}{% if front.is_sample %} · {{ _("Sample data") }}{% endif %}</subtitle>
   <updated>{{ stamp(updated) }}</updated>
   <author><name>{{ front.title }}</name></author>
   <link rel="self" href="{{ origin }}{{ links.feed(front.language) }}"/>
