@@ -1,8 +1,8 @@
 """The catalog's tables for link ranking. A change here needs a migration."""
 
-from sqlalchemy import BigInteger, Column, Float, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Column, Float, Integer, LargeBinary, Table
 
-from index.catalog.tables import metadata
+from index.catalog.tables import Text, metadata
 
 # One row, replaced by each ranking.
 link_scores = Table(

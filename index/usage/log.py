@@ -4,14 +4,14 @@ import secrets
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, select
 
-from index.catalog.database import Database, insert, sqlite_engine
+from index.catalog.database import insert, sqlite_engine
 from index.usage.tables import VERSION, clicks, metadata, notes, searches, terms
 from index.usage.visitors import mark
 from topics.errors import TussahError
@@ -56,14 +56,14 @@ class Popular:
 class UsageLog:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "usage.db"
-        self._database = Database(sqlite_engine(self.path, _BUSY_SECONDS))
+        self._engine = sqlite_engine(self.path, _BUSY_SECONDS)
         self._secret = b""
         self._day, self._events = 0, Counter[int]()
 
     def _prepare(self) -> None:
         if self._secret:
             return
-        with self._database.write() as connection:
+        with self._transaction() as connection:
             version = connection.exec_driver_sql("PRAGMA user_version").scalar_one()
             if version > VERSION:
                 raise TussahError(f"{self.path} was written by a newer Tussah. Upgrade this one.")
@@ -76,13 +76,17 @@ class UsageLog:
 
     def reading(self) -> Connection:
         self._prepare()
-        return self._database.read()
+        return self._engine.connect()
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        self._prepare()
+        return self._transaction()
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        self._prepare()
-        with self._database.write() as connection:
+    def _transaction(self) -> Iterator[Connection]:
+        with self._engine.begin() as connection:
             connection.exec_driver_sql("PRAGMA secure_delete = ON")  # What expires is overwritten.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
     def add(self, events: Sequence[Search | Click]) -> None:
@@ -161,4 +165,4 @@ class UsageLog:
         return list(asked.values())
 
     def close(self) -> None:
-        self._database.close()
+        self._engine.dispose()

@@ -96,7 +96,7 @@ def test_search_shows_another_copy_when_the_best_is_hidden(collection):
 
 def test_words_are_proposed_from_pages_and_searches_until_accepted(crawled, collection):
     for visitor in "uvw":
-        collection.search(SearchRequest("莨绸"), visitor)
+        collection.search(SearchRequest("莨纱"), visitor)
     collection.search(SearchRequest("缂锦"), "u")
     collection.signals.refresh()
     crawled.topic_path("silk").write_text(TOPIC + "dictionary: [姆米]\n", encoding="utf-8")
@@ -105,7 +105,7 @@ def test_words_are_proposed_from_pages_and_searches_until_accepted(crawled, coll
     assert charmeuse.pieces == ["素", "绉", "缎"]
     assert charmeuse.pages >= 10
     assert "素绉缎" in charmeuse.examples[0]
-    assert proposed["莨绸"].visitors == 3
+    assert proposed["莨纱"].visitors == 3
     assert proposed.keys().isdisjoint(["姆米", "绉缎", "缂锦"])
 
 
