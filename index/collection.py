@@ -1,13 +1,14 @@
 """A topic's searchable records: what the site, the API and the commands search."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Concatenate, ParamSpec, TypeVar
 
 from index.catalog.database import Database
 from index.catalog.records import Records
 from index.catalog.sample import drop_stale_sample
-from index.engines.protocol import Snapshot
+from index.engines.protocol import Damaged, Snapshot
 from index.indexer import Indexer
 from index.ranking.signals import TopicSignals
 from index.record import Record
@@ -17,6 +18,9 @@ from index.search.searcher import Searcher
 from topics.errors import TussahError
 from topics.home import Home
 from topics.schema import Topic
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class UnknownTopic(TussahError):
@@ -63,26 +67,22 @@ class Collection:
 
     def search(self, request: SearchRequest, visitor: str | None = None) -> SearchResult:
         """With a visitor, the search is logged, unless it only pages, sorts or filters another."""
-        searcher, snapshot = self._current()
-        result = searcher.search(snapshot, request)
+        result = self._ask(Searcher.search, request)
         if visitor and request.query and request.is_new:
             # A search that had to be mended or relaxed is no good to suggest to others.
             found = 0 if result.relaxed or result.corrected else result.total
-            self.signals.searched(request.query, searcher.words(request.query), found, visitor)
+            self.signals.searched(request.query, self.words(request.query), found, visitor)
         return result
 
     def matches(self, request: SearchRequest, fields: Sequence[str] = ()) -> Matches:
         """All that a request finds, whatever its page, with the values of some fields."""
-        searcher, snapshot = self._current()
-        return searcher.matches(snapshot, request, fields)
+        return self._ask(Searcher.matches, request, fields)
 
     def similar(self, record: Record, limit: int = 8) -> list[Record]:
-        searcher, snapshot = self._current()
-        return searcher.similar(snapshot, record, limit)
+        return self._ask(Searcher.similar, record, limit)
 
     def suggest(self, prefix: str, limit: int = 8) -> list[str]:
-        searcher, snapshot = self._current()
-        return searcher.suggest(snapshot, prefix, limit)
+        return self._ask(Searcher.suggest, prefix, limit)
 
     def words(self, query: str) -> list[str]:
         """The terms under which clicks on this query's results are kept."""
@@ -95,8 +95,7 @@ class Collection:
             return self._indexer.update()
 
     def warm(self) -> None:
-        searcher, snapshot = self._current()
-        searcher.warm(snapshot)
+        self._ask(Searcher.warm)
 
     def close(self) -> None:
         self.signals.close()
@@ -108,6 +107,15 @@ class Collection:
             with self._lock:
                 if self._searcher.topic is not (topic := self.topic):
                     self._use(topic)
+
+    def _ask(
+        self, method: Callable[Concatenate[Searcher, Snapshot, P], T], *args: P.args, **kw: P.kwargs
+    ) -> T:
+        try:
+            return method(*self._current(), *args, **kw)
+        except Damaged:
+            self._indexer.engine.close()
+            return method(*self._current(), *args, **kw)
 
     def _current(self) -> tuple[Searcher, Snapshot]:
         self._notice_topic()

@@ -11,12 +11,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
-from filelock import FileLock
-
 from index.catalog.database import Database
 from index.catalog.records import Records
 from index.engines.opening import open_engine
-from index.engines.protocol import State
+from index.engines.protocol import Damaged, State
 from index.search.documents import DocumentMaker
 from index.topicfile import TopicFile
 from topics.home import Home
@@ -52,8 +50,13 @@ class Indexer:
             wanted = State(identity, self._maker().fingerprint, records.last_change())
             if snapshot and snapshot.state == wanted and not rebuild:
                 return snapshot.size
+            from filelock import FileLock  # Slow to import, and most calls return before this.
+
             with FileLock(self._home.data(self._name) / "index.lock"):
-                self._apply(records, identity, rebuild)
+                try:
+                    self._apply(records, identity, rebuild)
+                except Damaged:
+                    self._apply(records, identity, rebuild=True)
                 snapshot = self.engine.snapshot()
         return snapshot.size if snapshot else 0
 

@@ -1,16 +1,18 @@
 """Reading records, and following their changes."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy import ColumnElement, Dialect, Row, func, select
 
 from index.catalog.database import Database, chunks, counter
 from index.catalog.tables import blocked_sites, prices, records
-from index.record import Record
+from index.record import Record, Source
 
 # A record that may be shown, though a better copy may stand in for it.
 ALIVE = (
@@ -37,7 +39,28 @@ class PricePoint:
     unit: str | None
 
 
-def record_of(row: Row[Any]) -> Record:
+class _Shown(NamedTuple):
+    """The columns that make a record."""
+
+    key: int
+    data: str
+    corrections: str | None
+    site: str | None
+    source: Source
+    first_seen: int
+    last_seen: int
+    similar: int
+    pinned: bool
+
+
+@lru_cache(500)
+def _by_keys_sql(dialect: Dialect, count: int) -> str:
+    query = select(*(records.c[name] for name in _Shown._fields)).compile(dialect=dialect)
+    marks = ["?" if dialect.paramstyle == "qmark" else "%s"] * count
+    return f"{query} WHERE records.key IN ({', '.join(marks)})"
+
+
+def record_of(row: Row[Any] | _Shown) -> Record:
     """The record in a row of `records`, with the editors' corrections applied."""
     data = orjson.loads(row.data)
     if row.corrections:
@@ -47,7 +70,7 @@ def record_of(row: Row[Any]) -> Record:
     record = Record.from_json(data)
     record.site, record.source = row.site, row.source
     record.first_seen, record.last_seen = row.first_seen, row.last_seen
-    record.similar, record.pinned = row.similar, row.pinned
+    record.similar, record.pinned = row.similar, bool(row.pinned)
     return record
 
 
@@ -69,14 +92,20 @@ class Records:
             ]
 
     def by_keys(self, keys: Sequence[int]) -> dict[int, Record]:
-        with self.database.read() as connection:
-            return {
-                row.key: record_of(row)
-                for piece in chunks(keys)
-                for row in connection.execute(select(records).where(records.c.key.in_(piece)))
-            }
+        """Every search calls this, and SQLAlchemy's execution would take longer than the search."""
+        found: dict[int, Record] = {}
+        if not keys:
+            return found
+        with closing(self.database.engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            for piece in chunks(keys, 100):
+                cursor.execute(_by_keys_sql(self.database.engine.dialect, len(piece)), piece)
+                found |= {row.key: record_of(row) for row in map(_Shown._make, cursor.fetchall())}
+        return found
 
     def get(self, record_id: str, among: ColumnElement[bool] = ALIVE) -> Record | None:
+        if "\0" in record_id:  # PostgreSQL refuses it, and no id has one.
+            return None
         return next(self.where(among & (records.c.id == record_id)), None)
 
     def where(self, condition: ColumnElement[bool] = SEARCHABLE) -> Iterator[Record]:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from index.search.request import Range, Sort
 from index.search.result import Bucket
+from topics.errors import TussahError
 
 MAX_IMPACT = 255
 # Terms with this prefix are whole words as written. They make up the vocabulary.
@@ -16,6 +17,10 @@ WORD = "="
 # The field that holds the currency and unit of a document's price.
 PRICE_BASIS = "$basis"
 PRICE_DECIMALS = 6
+
+
+class Damaged(TussahError):
+    """The index cannot be read. Once its engine is closed and asked again, it counts as missing."""
 
 
 @dataclass(slots=True)
@@ -158,4 +163,5 @@ class Engine(Protocol):
     def writer(self, *, rebuild: bool) -> Writer:
         """To rebuild is to start from nothing, while the old index serves until the commit."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Let go of everything. The engine may be used again afterwards."""

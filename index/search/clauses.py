@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from index.engines.protocol import WORD, Clause, Snapshot, Term
 from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, units
-from topics.text import is_han
+from topics.text import stem
 
 # Weights beside a unit's 1: of two units side by side, and of a word in the very form typed.
 PAIR_WEIGHT = 0.25
@@ -20,6 +20,7 @@ IDF_POWER = 0.8
 TOGETHER_SHARE = 0.2
 WEIGHT_SCALE = 100
 _SHARE_SCALE = 6
+_BASE_SHARE = 2
 
 Option = tuple[Term, ...]
 
@@ -28,13 +29,17 @@ def share_of(clause: Clause) -> int:
     return sum(term.share for term in clause.options[0])
 
 
-def _divide(share: int, proportions: Sequence[float]) -> list[int]:
+def _divide(share: int, proportions: Mapping[str, float]) -> dict[str, int]:
     """Whole parts that add up to `share`, none of them zero if there is enough to go round."""
     least = 1 if share >= len(proportions) else 0
-    scale = (share - least * len(proportions)) / sum(proportions)
-    parts = [least + int(proportion * scale) for proportion in proportions]
-    parts[-1] += share - sum(parts)
+    scale = (share - least * len(proportions)) / sum(proportions.values())
+    parts = {term: least + int(proportion * scale) for term, proportion in proportions.items()}
+    parts[next(reversed(parts))] += share - sum(parts.values())
     return parts
+
+
+def _option(shares: Mapping[str, int], weights: Mapping[str, int]) -> Option:
+    return tuple([Term(text, shares.get(text, 0), weight) for text, weight in weights.items()])
 
 
 class Weigher:
@@ -44,69 +49,71 @@ class Weigher:
         self._snapshot = snapshot
         self._emphasis = emphasis
         self._frequencies: dict[str, int] = {}
+        # BM25's inverse document frequency, or 0 for a term that no document has.
+        self._rarities: dict[str, float] = {}
 
     def look_up(self, terms: Iterable[str]) -> None:
         """Ask about many terms in one go, which matters when the engine is a server."""
-        if new := {term for term in terms if term not in self._frequencies}:
-            self._frequencies |= self._snapshot.frequencies(new)
+        if new := set(terms).difference(self._frequencies):
+            size = self._snapshot.size
+            for term, count in self._snapshot.frequencies(new).items():
+                self._frequencies[term] = count
+                idf = math.log(1 + (size - count + 0.5) / (count + 0.5))
+                self._rarities[term] = idf**IDF_POWER if count else 0
 
-    def prepare(self, words: Sequence[str]) -> None:
-        sequence = all_units(words)
-        self.look_up([*sequence, *pairs(sequence)])
+    def prepare(self, phrasings: Iterable[Sequence[str]]) -> None:
+        """Look up some runs of words, as they must be before they are weighed."""
+        sequences = list(map(all_units, phrasings))
+        self.look_up(chain(*sequences, *map(pairs, sequences)))
 
     def frequency(self, term: str) -> int:
         if term not in self._frequencies:
             self.look_up([term])
         return self._frequencies[term]
 
-    def rarity(self, term: str) -> float:
-        """BM25's inverse document frequency, or 0 for a term that no document has."""
-        count = self.frequency(term)
-        if not count:
-            return 0
-        return math.log(1 + (self._snapshot.size - count + 0.5) / (count + 0.5)) ** IDF_POWER  # type: ignore[no-any-return]
-
-    def _weight(self, term: str, factor: float) -> int:
-        return math.ceil(WEIGHT_SCALE * factor * self.rarity(term))
-
     def share(self, words: Sequence[str]) -> int:
         """How much of a query the words are. It grows with rarity, but every unit counts."""
-        return sum(round(_SHARE_SCALE * (2 + self.rarity(unit))) for unit in all_units(words))
+        rarities = [self._rarities[unit] for word in words for unit in units(word)]
+        return round(_SHARE_SCALE * (_BASE_SHARE * len(rarities) + sum(rarities)))
 
     def _weights(self, words: Sequence[str], factor: float = 1) -> dict[str, int]:
-        weights = {}
+        rarities, weights = self._rarities, {}
         for word in words:
-            its_units = units(word)
-            scale = factor
+            its_units, scale = units(word), WEIGHT_SCALE * factor
             if self._emphasis:
-                scale *= self._emphasis.get(word if is_han(word) else its_units[0], 1)
+                scale *= self._emphasis.get(stem(word), 1)
             for unit in its_units:
-                weights[unit] = self._weight(unit, scale)
+                weights[unit] = math.ceil(scale * rarities[unit])
             for pair in inner_pairs(word):
-                weights[pair] = self._weight(pair, scale * PAIR_WEIGHT)
+                weights[pair] = math.ceil(scale * PAIR_WEIGHT * rarities[pair])
             if len(its_units) == 1 and len(word) > 2 and word.isalpha():
-                weights[WORD + word] = self._weight(its_units[0], scale * FORM_WEIGHT)
+                weights[WORD + word] = math.ceil(scale * FORM_WEIGHT * rarities[its_units[0]])
         return weights
+
+    def _pair_weights(self, joints: Iterable[str], factor: float = 1) -> dict[str, int]:
+        scale = WEIGHT_SCALE * PAIR_WEIGHT * factor
+        return {pair: math.ceil(scale * self._rarities[pair]) for pair in joints}
 
     def typed(self, words: Sequence[str], share: int) -> Option:
         """The words in any order. Part of them gains part of the share."""
-        parts = {unit: 2 + self.rarity(unit) for unit in all_units(words)}
+        parts = {}
         for word in words:
-            if together := inner_pairs(word):
-                whole = sum(parts[unit] for unit in units(word))
-                each = whole * TOGETHER_SHARE / (1 - TOGETHER_SHARE) / len(together)
-                parts |= dict.fromkeys(together, each)
-        shares = dict(zip(parts, _divide(share, list(parts.values())), strict=True))
-        weights = self._weights(words)
-        return tuple(Term(text, shares.get(text, 0), weight) for text, weight in weights.items())
+            whole = 0.0
+            for unit in units(word):
+                parts[unit] = _BASE_SHARE + self._rarities[unit]
+                whole += parts[unit]
+            together = inner_pairs(word)
+            for pair in together:
+                parts[pair] = whole * TOGETHER_SHARE / (1 - TOGETHER_SHARE) / len(together)
+        return _option(_divide(share, parts), self._weights(words))
 
     def phrase(self, words: Sequence[str], share: int, factor: float = 1) -> Option:
         """The words exactly in this order, or no share at all."""
         sequence = all_units(words)
         weights = self._weights(words, factor)
-        weights |= {pair: self._weight(pair, factor * PAIR_WEIGHT) for pair in pairs(sequence)}
-        scoring = (Term(text, 0, weight) for text, weight in weights.items())
-        return Term(" ".join(sequence), share, 0), *scoring
+        weights |= self._pair_weights(pairs(sequence), factor)
+        phrase = " ".join(sequence)
+        return _option({phrase: share}, {phrase: 0} | weights)
 
     def alternative(
         self, words: Sequence[str], instead_of: Sequence[str], share: int, clauses: int
@@ -118,16 +125,14 @@ class Weigher:
         factor = ALTERNATIVE_WEIGHT * worth / max(own, 1) / clauses
         if len(words) > 1 or not inner_pairs(words[0]):
             return self.phrase(words, share, factor)
-        together = dict.fromkeys(inner_pairs(words[0]), 1)
-        shares = dict(zip(together, _divide(share, list(together.values())), strict=True))
-        weights = self._weights(words, factor)
-        return tuple(Term(text, shares.get(text, 0), weight) for text, weight in weights.items())
+        shares = _divide(share, dict.fromkeys(inner_pairs(words[0]), 1))
+        return _option(shares, self._weights(words, factor))
 
     def neighbours(self, words: Sequence[str]) -> Clause:
         """The bonus for words that stand together as they do in the query."""
-        joints = dict.fromkeys(f"{units(a)[-1]}_{units(b)[0]}" for a, b in pairwise(words))
+        joints = [f"{units(left)[-1]}_{units(right)[0]}" for left, right in pairwise(words)]
         self.look_up(joints)
-        return Clause((tuple(Term(pair, 0, self._weight(pair, PAIR_WEIGHT)) for pair in joints),))
+        return Clause((_option({}, self._pair_weights(joints)),))
 
 
 def is_optional(word: str, words: Sequence[str]) -> bool:

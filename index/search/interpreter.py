@@ -55,14 +55,15 @@ class Interpreter:
         if not self.words and not self._special:
             return Interpretation(_NOTHING if self._has_text else Match(excluded=self._excluded))
         words, weigher = self.words, self.weigher
-        weigher.prepare(words)
         mended = _mended(words, repairs)
         alternatives = [*repairs, *self.wording.synonyms(words), *self._respaced()]
-        for start, end, other in repairs:
+        for start, end, other, rivals in repairs:
+            alternatives += [Alternative(start, end, [rival]) for rival in rivals]
             found = self.wording.synonyms(other)
             alternatives += [
                 Alternative(start, end, a.words) for a in found if a.end - a.start == len(other)
             ]
+        weigher.prepare([words, *(other.words for other in alternatives)])
         clauses, labels, searched = [], [], []
         for place, word in enumerate(words):
             others = [a for a in alternatives if a.start <= place < a.end]
@@ -83,6 +84,8 @@ class Interpreter:
     def _respaced(self) -> list[Alternative]:
         """Words that some write as one and others as two: backsplash, shower head."""
         plain = [word if word.isascii() and word.isalpha() else None for word in self.words]
+        if not any(plain):
+            return []
         joined = [
             Alternative(place, place + 2, [left + right])
             for place, (left, right) in enumerate(pairwise(plain))
@@ -105,20 +108,24 @@ class Interpreter:
             first = others[0]
             share = max(share, weigher.share(first.words) // (first.end - first.start))
         options = [weigher.typed([word], share)]
-        for start, end, words in others:
-            options.append(weigher.alternative(words, self.words[start:end], share, end - start))
+        for start, end, words, _ in others:
+            # Words that the collection lacks have no worth to pass on, so the likeliest sets it.
+            typed = self.words[start:end]
+            model = typed if all(map(weigher.frequency, all_units(typed))) else others[0].words
+            options.append(weigher.alternative(words, model, share, end - start))
         return Clause(tuple(options))
 
     def _special_clause(self, group: list[tuple[Text, list[str]]], searched: list[str]) -> Clause:
         """A phrase, or texts joined by OR. The user was precise, so it is never relaxed."""
         weigher = self.weigher
+        weigher.prepare(words for _, words in group)
         share = max(weigher.share(words) for _, words in group)
         options = []
         for part, words in group:
-            weigher.prepare(words)
             options.append((weigher.phrase if part.quoted else weigher.typed)(words, share))
             searched += words
-            for start, end, other in () if part.quoted else self.wording.synonyms(words):
+            for start, end, other, _ in () if part.quoted else self.wording.synonyms(words):
+                weigher.prepare([other])
                 if end - start == len(words):
                     options.append(weigher.alternative(other, words, share, 1))
                 else:
@@ -129,6 +136,6 @@ class Interpreter:
 
 def _mended(words: Sequence[str], repairs: Sequence[Alternative]) -> list[str]:
     mended = list(words)
-    for start, end, other in sorted(repairs, reverse=True):
+    for start, end, other, _ in sorted(repairs, reverse=True):
         mended[start:end] = other
     return mended

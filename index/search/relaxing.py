@@ -137,7 +137,7 @@ def _whole_words_only(match: Match) -> Match:
 
 def _rewritten(typed: str, words: Sequence[str], repairs: Sequence[Alternative]) -> str:
     """The query as typed, operators and all, with the repairs made."""
-    for start, end, other in repairs:
+    for start, end, other, _ in repairs:
         pattern = r"\W*".join(map(re.escape, words[start:end]))
         if not is_han(words[start]):
             pattern = f"(?<![a-z]){pattern}(?![a-z])"

@@ -18,6 +18,7 @@ _EDIT_COST = 4
 _MAX_WORDS = 12  # Each word costs look-ups, and a longer query has other words to go by.
 _MAX_WORD_LENGTH = 40
 _MAX_CANDIDATES = 6
+_MAX_HOMOPHONES = 4
 _RARER = 20  # A word may be a slip for one that is this many times as common.
 
 
@@ -114,8 +115,14 @@ class Speller:
                 guesses.append((evidence - _EDIT_COST, [other]))
         if chinese := self._vocabulary.from_pinyin(word):
             count = min(map(self._vocabulary.counts.__getitem__, chinese))
-            guesses.append((math.log(count), chinese))
-        return Alternative(place, place + 1, max(guesses)[1]) if guesses else None
+            guesses.append((math.log1p(count), chinese))
+        if not guesses:
+            return None
+        best = max(guesses)[1]
+        return Alternative(place, place + 1, best, self._rivals(word) if best is chinese else ())
+
+    def _rivals(self, pinyin: str) -> list[str]:
+        return self._vocabulary.sounding_like(pinyin)[1:_MAX_HOMOPHONES]
 
     def _unfinished_code(self, place: int) -> Alternative | None:
         """The beginning of a model number. A size is never completed: 20/22 is not 20/220."""
@@ -134,7 +141,7 @@ class Speller:
         if len(run) < 2 or all(map(self._together, run, run[1:])):
             return None
         chinese = self._vocabulary.from_pinyin("".join(run))
-        return Alternative(start, end, chinese) if chinese else None
+        return Alternative(start, end, chinese, self._rivals("".join(run))) if chinese else None
 
     def _lacks_pair(self, text: str) -> bool:
         return not all(map(self._together, text, text[1:]))

@@ -1,9 +1,13 @@
 """The collection's words, found by spelling, by sound and by their beginning."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import nlargest
+from itertools import pairwise
+
+import rjieba
 
 from index.search.pinyin import readings, sounds
 from topics.text import is_han
@@ -19,7 +23,8 @@ class Vocabulary:
     """Each table is built when it is first needed."""
 
     def __init__(self, counts: dict[str, int], listed: Iterable[str]) -> None:
-        self.counts = {word: 1 for word in listed if word.isalpha()} | counts
+        self._listed = [word for word in sorted(listed) if word.isalpha()]
+        self.counts = Counter(dict.fromkeys(self._listed, 1) | counts)
 
     def warm(self) -> None:
         for table in ("_alphabetic", "_by_reading", "_sounds"):
@@ -46,10 +51,15 @@ class Vocabulary:
         return characters
 
     @cached_property
-    def _by_sound(self) -> dict[str, str]:
-        """The commonest word for each sound."""
-        rarest_first = sorted(self._chinese, key=self.counts.__getitem__)
-        return {sound: word for word in rarest_first for sound in sounds(word)}
+    def _by_sound(self) -> dict[str, list[str]]:
+        """The words for each sound: the topic's own, then the commonest, then parts of words."""
+        commonest = sorted(self._chinese, key=self.counts.__getitem__, reverse=True)
+        parts = ("".join(pair) for word in commonest if len(word) > 2 for pair in pairwise(word))
+        table: dict[str, list[str]] = {}
+        for word in dict.fromkeys([*self._listed, *commonest, *filter(rjieba.has_word, parts)]):
+            for sound in sounds(word):
+                table.setdefault(sound, []).append(word)
+        return table
 
     @cached_property
     def _sounds(self) -> list[str]:
@@ -72,6 +82,9 @@ class Vocabulary:
                 if (other := before + character + after) in self.counts and other != word:
                     yield other
 
+    def sounding_like(self, typed: str) -> list[str]:
+        return self._by_sound.get(typed, [])
+
     def from_pinyin(self, typed: str) -> list[str] | None:
         """The fewest, and then commonest, words that sound like all of `typed`."""
         if not self._chinese:
@@ -79,7 +92,7 @@ class Vocabulary:
         best: dict[int, list[str]] = {0: []}
         for end in range(1, len(typed) + 1):
             ways = [
-                [*words, self._by_sound[typed[start:end]]]
+                [*words, self._by_sound[typed[start:end]][0]]
                 for start, words in best.items()
                 if typed[start:end] in self._by_sound
             ]
@@ -95,5 +108,6 @@ class Vocabulary:
         """The commonest words that begin with `prefix`, or whose pinyin does."""
         words = self.beginning_with(prefix, limit)
         if prefix.isascii() and self._chinese:
-            words += [self._by_sound[sound] for sound in _starting(self._sounds, prefix)]
+            for sound in _starting(self._sounds, prefix):
+                words += self._by_sound[sound][:2]
         return nlargest(limit, dict.fromkeys(words), key=self.counts.__getitem__)

@@ -18,6 +18,8 @@ class Alternative(NamedTuple):
     start: int
     end: int
     words: Sequence[str]
+    # Less likely words, each of which may stand in too.
+    rivals: Sequence[str] = ()
 
 
 @lru_cache(20_000)

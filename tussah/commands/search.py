@@ -1,6 +1,9 @@
 """`tussah search`."""
 
+import gc
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,11 +15,23 @@ if TYPE_CHECKING:
     from index.search.result import Hit, Marked, SearchResult
 
 _FACET_VALUES = 6
+_EXCLUSION = re.compile(r"-(?![fh]$)[^-]")
 # Crawled text must not move the cursor or recolour the terminal.
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 
 
-@click.command()
+class _WithExclusions(click.Command):
+    """Reads `-word` as part of the query, where click would take it for short options."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spaced = [
+            f" {arg}" if _EXCLUSION.match(arg) and before != "--sort" else arg
+            for before, arg in pairwise(["", *args])
+        ]
+        return super().parse_args(ctx, spaced)
+
+
+@click.command(cls=_WithExclusions)
 @click.argument("topic")
 @click.argument("query", nargs=-1)
 @click.option("-f", "--filter", "chosen", multiple=True, metavar="FIELD=VALUE", help="Repeatable.")
@@ -41,8 +56,10 @@ def search(
         if not equals:
             raise click.BadParameter(f"{choice!r} is not FIELD=VALUE.", param_hint="--filter")
         filters.setdefault(name, []).append(value)
+    gc.disable()  # This process is over in a second, much of it spent collecting among imports.
+    click.get_current_context().call_on_close(_resume_collecting)
     with tussah.open(topic) as library:
-        result = library.search(" ".join(query), filters=filters, **options)
+        result = library.search(" ".join(query).strip(), filters=filters, **options)
     if as_json:
         import orjson
 
@@ -51,6 +68,11 @@ def search(
         by_price = "price" in options["sort"] or options["price_min"] or options["price_max"]
         first = (options["page"] - 1) * options["size"] + 1
         click.echo("\n".join(_lines(result, first, bool(by_price))))
+
+
+def _resume_collecting() -> None:
+    gc.freeze()
+    gc.enable()
 
 
 def _plain(text: str) -> str:

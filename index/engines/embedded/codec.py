@@ -13,7 +13,7 @@ from typing import IO, Any
 from whoosh.codec.whoosh3 import WHOOSH3_HEADER_MAGIC, W3Codec, W3TermInfo
 from whoosh.fields import KEYWORD, Schema
 
-from index.engines.protocol import MAX_IMPACT
+from index.engines.protocol import MAX_IMPACT, Damaged
 
 FIELD = "terms"
 SCHEMA = Schema(**{FIELD: KEYWORD()})
@@ -75,7 +75,9 @@ def read_block(file: IO[bytes], info: Any) -> Block:
     offset, (length,) = info.extent()  # Whoosh forgets to unpack the length that it reads.
     file.seek(offset)
     block = file.read(length)
-    # The summary is one frame: a protocol mark and a frame mark, its length, and the frame.
+    if len(block) != length or not block.startswith(WHOOSH3_HEADER_MAGIC):
+        raise Damaged("The index was overwritten while in use.")
+    # The summary is one pickle frame: 11 bytes of marks and length, and then that many more.
     summary = _HEADER.size + 11 + block[_HEADER.size + 3]
     gaps, impacts, _ = pickle.loads(block[summary:])
     return gaps, impacts

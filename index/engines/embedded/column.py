@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,9 @@ from numpy.typing import NDArray
 from index.engines.embedded.contents import Values
 from index.engines.embedded.matching import Documents
 from index.engines.embedded.segment import Segment
+
+# For so few documents, plain Python is quicker than a pass over all of a field's values.
+_FEW = 40
 
 
 class Column:
@@ -26,35 +30,45 @@ class Column:
         self._live = live
         self._values = sorted({value for values in self.sets for value in values})
         self._places = {value: place for place, value in enumerate(self._values)}
-        # Which set holds which value, as two parallel arrays.
-        self._holders = np.repeat(np.arange(len(self.sets)), [len(s) for s in self.sets])
-        self._held = np.array([self._places[v] for values in self.sets for v in values], np.intp)
+        # The place of each set's first value, of its second, and so on. One past the last is none.
+        depth = max(map(len, self.sets), default=0)
+        self._layers = np.full((max(depth, 1), len(self.sets)), len(self._values))
+        for code, values in enumerate(self.sets):
+            for layer, value in enumerate(values):
+                self._layers[layer, code] = self._places[value]
 
     def has_any(self, documents: Documents, values: Collection[str]) -> NDArray[np.bool_]:
-        wanted = np.zeros(len(self._values), bool)
+        wanted = np.zeros(len(self._values) + 1, bool)
         wanted[[self._places[value] for value in values if value in self._places]] = True
-        allowed = np.zeros(len(self.sets), bool)
-        allowed[self._holders[wanted[self._held]]] = True
-        return allowed.take(self.codes[documents])
-
-    def _counts(self, documents: Documents) -> NDArray[np.int64]:
-        by_set = np.bincount(self.codes[documents], minlength=len(self.sets))
-        return np.bincount(self._held, by_set[self._holders], len(self._values)).astype(np.int64)
+        return wanted[self._layers].any(axis=0).take(self.codes.take(documents))
 
     def commonest(
         self, documents: Documents, limit: int, selected: Collection[str]
     ) -> list[tuple[str, int]]:
-        if not self._values and not selected:
-            return []
-        counts = self._counts(documents)
-        present = (counts > 0).nonzero()[0]
-        top = present[(-counts[present]).argsort(kind="stable")[:limit]]
-        found = dict(
-            zip(map(self._values.__getitem__, top.tolist()), counts[top].tolist(), strict=True)
-        )
-        for value in sorted(selected):
-            found[value] = int(counts[self._places[value]]) if value in self._places else 0
-        return list(found.items())
+        if not self._values:
+            top = []
+        elif len(documents) <= _FEW:
+            top = self._commonest_of_few(documents)[:limit]
+        else:
+            counts = self._counts(documents)
+            present = (counts > 0).nonzero()[0]
+            places = present[(-counts[present]).argsort(kind="stable")[:limit]]
+            values = map(self._values.__getitem__, places.tolist())
+            top = list(zip(values, counts[places].tolist(), strict=True))
+        for value in sorted(set(selected).difference(dict(top))) if selected else ():
+            top.append((value, int(np.count_nonzero(self.has_any(documents, [value])))))
+        return top
+
+    def _commonest_of_few(self, documents: Documents) -> list[tuple[str, int]]:
+        counts: dict[str, int] = {}
+        for code in self.codes.take(documents).tolist():
+            for value in self.sets[code]:
+                counts[value] = counts.get(value, 0) + 1
+        return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)
+
+    def _counts(self, documents: Documents) -> NDArray[np.intp]:
+        places = self._layers.take(self.codes.take(documents), axis=1)
+        return np.bincount(places.ravel(), minlength=len(self._values) + 1)[:-1]
 
     @cached_property
     def totals(self) -> dict[str, int]:

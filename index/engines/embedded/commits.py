@@ -16,14 +16,10 @@ from xxhash import xxh3_64
 
 from index.engines.embedded.codec import SCHEMA
 from index.engines.embedded.segment import INDEX_NAME
-from index.engines.protocol import State
+from index.engines.protocol import Damaged, State
 
 MANIFEST = "manifest.json"
 _FORMAT = 1
-
-
-class Damaged(Exception):
-    pass
 
 
 @dataclass(frozen=True)

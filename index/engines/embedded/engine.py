@@ -7,11 +7,12 @@ from typing import Any
 
 from whoosh.filedb.filestore import FileStorage
 
-from index.engines.embedded.commits import MANIFEST, Damaged, read_commit
+from index.engines.embedded.commits import MANIFEST, read_commit
 from index.engines.embedded.postings import PostingsCache
 from index.engines.embedded.segment import Segment
 from index.engines.embedded.snapshot import WhooshSnapshot
 from index.engines.embedded.writer import WhooshWriter
+from index.engines.protocol import Damaged
 
 
 class WhooshEngine:

@@ -1,19 +1,21 @@
 """Finds and scores the documents that match a plan's clauses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from index.engines.embedded.postings import PostingsReader
+from index.engines.embedded.segment import NO_POSTINGS
 from index.engines.protocol import Clause, Match, Term
 
 Documents = NDArray[np.intp]
 Shares = NDArray[np.unsignedinteger]
 
 # Looking a document up in a postings list costs about as much as passing over this many postings.
-_LOOKUP_COST = 10
+_LOOKUP_COST = 8
+_FEW = 300
 
 
 def find(postings: PostingsReader, match: Match) -> tuple[Documents, Shares]:
@@ -51,38 +53,39 @@ def find(postings: PostingsReader, match: Match) -> tuple[Documents, Shares]:
 def score(
     postings: PostingsReader, clauses: Sequence[Clause], documents: Documents
 ) -> NDArray[np.int64]:
-    impacts = _impact_reader(postings, documents)
     total = np.zeros(len(documents), np.int64)
-
-    def add(option: Sequence[Term], scores: NDArray[np.int64]) -> NDArray[np.int64]:
-        for text, _, weight in option:
-            if weight and (found := impacts(text)) is not None:
-                scores += found * np.int64(weight)
-        return scores
-
-    for options, _ in clauses if len(documents) else ():
-        if len(options) == 1:
-            add(options[0], total)
-        else:
-            total += reduce(np.maximum, (add(option, np.zeros_like(total)) for option in options))
+    if not len(documents):
+        return total
+    plain = [term for options, _ in clauses if len(options) == 1 for term in options[0]]
+    total += _sum(postings, plain, documents)
+    for options, _ in clauses:
+        if len(options) > 1:
+            total += reduce(np.maximum, (_sum(postings, option, documents) for option in options))
     return total
 
 
-def _impact_reader(
-    postings: PostingsReader, documents: Documents
-) -> Callable[[str], NDArray[np.uint8] | None]:
-    """Gives a term's impact in each of `documents`, or None if the term is nowhere."""
-
-    def read(term: str) -> NDArray[np.uint8] | None:
-        having, impacts = postings(term)
+def _sum(
+    postings: PostingsReader, terms: Sequence[Term], documents: Documents
+) -> NDArray[np.int64]:
+    """Each document's sum of weight × impact over the terms."""
+    total = np.zeros(len(documents), np.int64)
+    everywhere = None
+    weights, nearest, impacts = [], [], []
+    for text, _, weight in terms:
+        having, its_impacts = postings(text) if weight else NO_POSTINGS
         if not len(having):
-            return None
-        if len(documents) * _LOOKUP_COST < len(having) + len(postings.live) // 100:
+            continue
+        if len(documents) <= _FEW or len(documents) * _LOOKUP_COST < len(having):
             places = having.searchsorted(documents)
-            present = having.take(places, mode="clip") == documents
-            return impacts.take(places, mode="clip") * present  # type: ignore[no-any-return]
-        everywhere = np.zeros(len(postings.live), np.uint8)
-        everywhere[having] = impacts
-        return everywhere[documents]
-
-    return read
+            weights.append(weight)
+            nearest.append(having.take(places, mode="clip"))
+            impacts.append(its_impacts.take(places, mode="clip"))
+        else:
+            if everywhere is None:
+                everywhere = np.zeros(len(postings.live), np.int32)
+            np.add.at(everywhere, having, its_impacts * np.int32(weight))
+    if weights:
+        total += np.dot(weights, np.array(impacts) * (np.array(nearest) == documents))
+    if everywhere is not None:
+        total += everywhere.take(documents)
+    return total

@@ -35,11 +35,11 @@ class PostingsCache:
         self.bytes = 0
 
     def get(self, term: str) -> tuple[_Layout, Postings] | None:
-        with self._lock:
-            entry = self._entries.get(term)
-            if entry:
-                self._entries.move_to_end(term)
-            return entry
+        try:  # Each step is atomic, and most searches make dozens of these calls, so no lock.
+            self._entries.move_to_end(term)
+            return self._entries[term]
+        except KeyError:
+            return None
 
     def put(self, term: str, layout: _Layout, postings: Postings) -> None:
         with self._lock:

@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from whoosh.codec.whoosh3 import W3Codec, W3Segment
+from whoosh.codec.whoosh3 import W3Codec, W3Segment, W3TermsReader
+from whoosh.filedb.structfile import BufferFile
 from whoosh.reading import TermNotFound
 
 from index.engines.embedded.codec import FIELD, read_block, write_postings
 from index.engines.embedded.contents import ROW, Contents, Values
-from index.engines.protocol import WORD
+from index.engines.protocol import WORD, Damaged
 
 INDEX_NAME = "MAIN"
 _ARRAYS, _SEQUENCES = ".npz", ".seq"
@@ -72,9 +73,10 @@ class Segment:
         self._columns: dict[str, tuple[list[Values], NDArray[Any]]] = {}
         # Threads share the files' positions.
         self._lock = threading.RLock()
+        # Held in memory, since Whoosh would make several system calls for each look-up.
+        dictionary = (folder / entry.make_filename(W3Codec.TERMS_EXT)).read_bytes()
+        self._terms = W3TermsReader(entry.codec(), BufferFile(dictionary), len(dictionary), None)
         with ExitStack() as files:
-            self._terms = entry.codec().terms_reader(storage, entry)
-            files.callback(self._terms.close)
             self._postings, self._sequences = (
                 files.enter_context((folder / entry.make_filename(ending)).open("rb", buffering=0))
                 for ending in (W3Codec.POSTS_EXT, _SEQUENCES)
@@ -101,11 +103,11 @@ class Segment:
     def postings(self, term: str) -> Postings:
         if " " in term:
             return self._phrase(term)
+        try:
+            info = self._terms.term_info(FIELD, term.encode())
+        except TermNotFound:
+            return NO_POSTINGS
         with self._lock:
-            try:
-                info = self._terms.term_info(FIELD, term.encode())
-            except TermNotFound:
-                return NO_POSTINGS
             gaps, impacts = read_block(self._postings, info)
         return np.add.accumulate(gaps, dtype=np.intp), np.frombuffer(impacts, np.uint8)
 
@@ -125,6 +127,8 @@ class Segment:
             with self._lock:
                 self._sequences.seek(start)
                 text = self._sequences.read(end - start)
+            if len(text) != end - start:
+                raise Damaged("The index was overwritten while in use.")
             yield text
 
     def copy_to(self, contents: Contents, live: NDArray[np.bool_]) -> None:

@@ -1,0 +1,57 @@
+"""A topic's index in an OpenSearch cluster, behind an alias."""
+
+import os
+from collections.abc import Callable
+
+from index.engines.opensearch import layout
+from index.engines.opensearch.client import Client
+from index.engines.opensearch.snapshot import OpenSearchSnapshot
+from index.engines.opensearch.writer import OpenSearchWriter
+from index.engines.protocol import Damaged, State
+from topics.errors import TussahError
+
+SHARDS_VARIABLE = "TUSSAH_OPENSEARCH_SHARDS"
+_MOST_SHARDS = 1024
+
+
+class OpenSearchEngine:
+    def __init__(self, url: str, alias: Callable[[], str]) -> None:
+        self._client, self._alias = Client(url), alias
+        shards = os.environ.get(SHARDS_VARIABLE, "").strip() or "1"
+        if not shards.isdecimal() or not 1 <= int(shards) <= _MOST_SHARDS:
+            raise TussahError(f"{SHARDS_VARIABLE} must be a number from 1 to {_MOST_SHARDS}.")
+        self._shards = int(shards)
+        self._current: tuple[object, OpenSearchSnapshot] | None = None
+
+    def snapshot(self) -> OpenSearchSnapshot | None:
+        alias = self._alias()
+        if not (commit := self._commit(alias)):
+            return None
+        current = self._current
+        if current is None or current[0] != commit:
+            _, _, state, size = commit
+            current = self._current = commit, OpenSearchSnapshot(self._client, alias, state, size)
+        return current[1]
+
+    def writer(self, *, rebuild: bool) -> OpenSearchWriter:
+        alias = self._alias()
+        if not rebuild and (commit := self._commit(alias)):
+            return OpenSearchWriter(self._client, alias, commit[0])
+        return OpenSearchWriter.from_nothing(self._client, alias, self._shards)
+
+    def close(self) -> None:
+        self._current = None
+        self._client.close()
+
+    def _commit(self, alias: str) -> tuple[str, int, State, int] | None:
+        """The serving index, the number of its last commit, its state and its size."""
+        try:
+            found = self._client.read("GET", f"/{alias}/_doc/{layout.STATE}")
+        except Damaged:
+            return None
+        held = found.get("_source", {}).get(layout.STATE, {})
+        if held.get("format") != layout.FORMAT:
+            return None
+        identity, fingerprint, position = held["state"]
+        state = State(int(identity), fingerprint, int(position))
+        return found["_index"], found["_seq_no"], state, held["size"]

@@ -1,0 +1,122 @@
+"""Executes plans on the cluster."""
+
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+
+import orjson
+
+from index.engines.opensearch import layout, plans
+from index.engines.opensearch.client import Client, Json
+from index.engines.opensearch.matching import conditions, having, shares
+from index.engines.protocol import Answer, Match, Plan, State, Unavailable
+
+_REMEMBERED_TERMS = 200_000
+_SCROLL_PATIENCE = "2m"
+
+
+class OpenSearchSnapshot:
+    """Reads through the alias, so it sees a newer commit as soon as there is one.
+
+    What it remembers is dropped with it, when the engine sees that commit.
+    """
+
+    def __init__(self, client: Client, alias: str, state: State, size: int) -> None:
+        self.state, self.size = state, size
+        self._client, self._alias = client, alias
+        self._frequencies: dict[str, int] = {}
+        self._values: dict[str, dict[str, int]] = {}
+
+    def frequencies(self, terms: Collection[str]) -> dict[str, int]:
+        if len(self._frequencies) > _REMEMBERED_TERMS:
+            self._frequencies = {}
+        known = self._frequencies
+        if new := [term for term in terms if term not in known]:
+            known.update(zip(new, self._count(list(map(having, new))), strict=True))
+        return {term: known[term] for term in terms}
+
+    def best_shares(self, match: Match, count: int) -> list[int]:
+        query = {"bool": {"filter": conditions(match), "should": shares(match.clauses)}}
+        request = {"query": query, "stored_fields": "_none_"}
+        hits = self._search(request | {"size": count, "track_total_hits": False})["hits"]["hits"]
+        return [round(hit["_score"]) for hit in hits]
+
+    def values(self, field: str) -> Mapping[str, int]:
+        if field not in self._values:
+            self._values[field] = dict(self._tally(layout.field_path(field)))
+        return self._values[field]
+
+    def vocabulary(self) -> dict[str, int]:
+        return dict(self._tally("words"))
+
+    def execute(self, plan: Plan) -> Answer:
+        request = plans.hits_request(plan)
+        request |= {"track_scores": True, "docvalue_fields": ["pinned"], "stored_fields": "_none_"}
+        deep = plan.limit > layout.WINDOW
+        counting = {"aggs": plans.aggregations(plan), "track_total_hits": True}
+        answer = self._search(request | counting | {"size": 0 if deep else plan.limit})
+        hits, counted = answer["hits"]["hits"], answer.get("aggregations", {})
+        if deep:
+            with closing(self._scroll(request)) as every:
+                hits = list(islice(every, plan.limit))
+        return Answer(
+            answer["hits"]["total"]["value"],
+            [hit["sort"][-1] for hit in hits],
+            [round(hit["_score"]) for hit in hits],
+            [bool(hit["fields"]["pinned"][0]) for hit in hits],
+            plans.read_facets(plan, counted),
+            plans.read_histogram(counted),
+        )
+
+    def scan(
+        self, plan: Plan, fields: Sequence[str]
+    ) -> tuple[list[int], list[float | None], dict[str, list[tuple[str, ...]]]]:
+        request = plans.hits_request(plan) | {
+            "_source": list(map(layout.field_path, fields)) or False,
+            "script_fields": {"converted": plans.price_script(plan)},
+        }
+        keys, prices = [], []
+        values: dict[str, list[tuple[str, ...]]] = {name: [] for name in fields}
+        for hit in self._scroll(request):
+            keys.append(hit["sort"][-1])
+            prices.append(hit["fields"]["converted"][0])
+            stored = hit.get("_source", {}).get("fields", {})
+            for name in fields:
+                values[name].append(tuple(stored.get(layout.field_key(name), ())))
+        return keys, prices, values
+
+    def _search(self, request: Json, **params: str) -> Json:
+        return self._client.read("POST", f"/{self._alias}/_search", request, **params)
+
+    def _count(self, queries: Sequence[Json]) -> Iterator[int]:
+        requests = [{"query": query, "size": 0, "track_total_hits": True} for query in queries]
+        lines = b"".join(b"{}\n%b\n" % orjson.dumps(request) for request in requests)
+        for answer in self._client.read("POST", f"/{self._alias}/_msearch", lines)["responses"]:
+            if "error" in answer:
+                raise self._client.refusal(answer["status"], answer["error"])
+            yield self._client.whole(answer)["hits"]["total"]["value"]
+
+    def _scroll(self, request: Json) -> Generator[Json, None, None]:
+        """Every hit as of one moment, however far past the result window."""
+        answer = self._search(request | {"size": layout.WINDOW}, scroll=_SCROLL_PATIENCE)
+        try:
+            yield from answer["hits"]["hits"]
+            while len(answer["hits"]["hits"]) == layout.WINDOW:
+                onward = {"scroll_id": answer["_scroll_id"], "scroll": _SCROLL_PATIENCE}
+                answer = self._client.read("POST", "/_search/scroll", onward)
+                yield from answer["hits"]["hits"]
+        finally:
+            with suppress(Unavailable):  # It runs out by itself.
+                self._client.read("DELETE", "/_search/scroll", {"scroll_id": answer["_scroll_id"]})
+
+    def _tally(self, path: str) -> Iterator[tuple[str, int]]:
+        """Each of a field's values with its exact count, a page at a time."""
+        page: Json = {"sources": [{"value": {"terms": {"field": path}}}], "size": layout.WINDOW}
+        while True:
+            request = {"size": 0, "aggs": {"all": {"composite": page}}}
+            counted = self._search(request)["aggregations"]["all"]
+            for bucket in counted["buckets"]:
+                yield bucket["key"]["value"], bucket["doc_count"]
+            if len(counted["buckets"]) < layout.WINDOW:
+                return
+            page["after"] = counted["after_key"]

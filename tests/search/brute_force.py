@@ -1,0 +1,161 @@
+"""The engine protocol in the plainest Python, and random documents and plans to try it on."""
+
+from bisect import bisect_right
+from collections import Counter
+
+from index.engines.protocol import (
+    PRICE_BASIS,
+    PRICE_DECIMALS,
+    Answer,
+    Clause,
+    Document,
+    Match,
+    Plan,
+    Restriction,
+    Term,
+)
+from index.search.request import SORTS, Range
+from index.search.result import Bucket
+
+TERMS = [*"abcdef丝绸", "20/22"]
+VALUES = {"colour": ["red", "Red", "红", "blue", "a b"], "shop": [f"s{n}" for n in range(25)]}
+
+
+def has(document, text):
+    return f" {text} " in document.sequence if " " in text else text in document.terms
+
+
+def total_share(document, match):
+    """None if the document does not match."""
+    total = 0
+    for clause in match.clauses:
+        share = max(sum(t.share for t in o if has(document, t.text)) for o in clause.options)
+        if share < clause.required:
+            return None
+        total += share
+    if total < match.min_share or any(has(document, text) for text in match.excluded):
+        return None
+    return total
+
+
+def score(document, match):
+    return sum(
+        max(sum(t.weight * document.terms.get(t.text, 0) for t in o) for o in clause.options)
+        for clause in match.clauses
+    )
+
+
+def price(document, plan):
+    factor = plan.price_factors.get("".join(document.fields.get(PRICE_BASIS, ())))
+    return None if factor is None else round(document.price * factor, PRICE_DECIMALS)
+
+
+def passes(document, plan, ignoring=None):
+    def has_any(name, values):
+        return bool(set(document.fields.get(name, ())) & set(values))
+
+    if any(has_any(name, values) == negated for name, values, negated in plan.restrictions):
+        return False
+    if any(not has_any(n, values) for n, values in plan.selections.items() if n != ignoring):
+        return False
+    if ignoring == "price" or plan.price == Range():
+        return True
+    amount, low, high = price(document, plan), plan.price.low, plan.price.high
+    return amount is not None and (low or 0) <= amount <= (1e99 if high is None else high)
+
+
+def ordered(documents, plan):
+    def place(d):
+        amount = price(d, plan)
+        return {
+            "relevance": (not d.pinned, -score(d, plan.match), d.key),
+            "newest": (-d.first_seen, -d.key),
+            "price": (amount is None, amount or 0, d.key),
+            "-price": (amount is None, -(amount or 0), d.key),
+        }[plan.sort]
+
+    matching = [d for d in documents if total_share(d, plan.match) is not None]
+    return sorted((d for d in matching if passes(d, plan)), key=place)
+
+
+def execute(documents, plan):
+    matching = [d for d in documents if total_share(d, plan.match) is not None]
+    found = ordered(matching, plan)
+    facets = {}
+    for name, limit in plan.facets.items():
+        counts = Counter(
+            value for d in matching if passes(d, plan, name) for value in d.fields.get(name, ())
+        )
+        values = sorted(counts, key=lambda value: (-counts[value], value))[:limit]
+        values += sorted(set(plan.selections.get(name, ())) - set(values))
+        facets[name] = [(value, counts[value]) for value in values]
+    bars = {}
+    for d in matching if plan.price_edges else ():
+        if passes(d, plan, "price") and (amount := price(d, plan)) is not None:
+            bars.setdefault(bisect_right(plan.price_edges, amount), []).append(amount)
+    top = found[: plan.limit]
+    return Answer(
+        len(found),
+        [d.key for d in top],
+        [score(d, plan.match) for d in top],
+        [d.pinned for d in top],
+        facets,
+        [Bucket(min(bar), max(bar), len(bar)) for _, bar in sorted(bars.items())],
+    )
+
+
+def random_document(chance, key):
+    sequence = chance.choices(TERMS, weights=range(1, len(TERMS) + 1), k=chance.randrange(8))
+    fields = {
+        name: tuple(chance.sample(values, chance.choice([0, 1, 1, 1, 2, 3])))
+        for name, values in VALUES.items()
+        if chance.random() < 0.9
+    }
+    amount = chance.choice([None, 0.0, 0.125, 10.0, 88.2, 100.0, float(chance.randrange(300))])
+    if amount is not None:
+        fields[PRICE_BASIS] = (chance.choice(["CNY|m", "CNY|m", "USD|m", "EUR|kg"]),)
+    impacts = {term: chance.choice([1, 100, 100, 255]) for term in sequence}
+    text = f" {' '.join(sequence)} "
+    return Document(key, impacts, text, fields, amount, chance.randrange(5), chance.random() < 0.03)
+
+
+def random_match(chance):
+    def text():
+        return " ".join(chance.choices([*TERMS, "absent"], k=chance.choice([1, 1, 1, 1, 2, 3])))
+
+    def option():
+        texts = dict.fromkeys(text() for _ in range(chance.randint(1, 3)))
+        shares = [0, 1, 2, 150]
+        return tuple(
+            Term(t, chance.choice(shares), 0 if " " in t else chance.randrange(900)) for t in texts
+        )
+
+    clauses = tuple(
+        Clause(
+            tuple(option() for _ in range(chance.choice([1, 1, 3]))), chance.choice([0] * 5 + [2])
+        )
+        for _ in range(chance.randrange(4))
+    )
+    excluded = tuple(text() for _ in range(chance.choice([0, 0, 1])))
+    return Match(clauses, chance.choice([0, 1, 1, 3, 151]), excluded)
+
+
+def random_plan(chance):
+    def values(name):
+        return set(chance.sample([*VALUES[name], "absent"], chance.randrange(4)))
+
+    return Plan(
+        random_match(chance),
+        [
+            Restriction(n, values(n), chance.random() < 0.5)
+            for n in VALUES
+            if chance.random() < 0.15
+        ],
+        {name: values(name) or {"absent"} for name in VALUES if chance.random() < 0.3},
+        chance.choice([{"CNY|m": 1.0}, {"CNY|m": 1.0, "USD|m": 7.1}]),
+        Range(chance.choice([None, None, 0, 88.2]), chance.choice([None, None, 0, 100, 710])),
+        chance.choice(["relevance", *SORTS]),
+        chance.choice([0, 1, 10, 1000]),
+        {"colour": 30, "shop": 5, "nowhere": 5},
+        chance.choice([(), (1, 10, 50, 100, 200)]),
+    )

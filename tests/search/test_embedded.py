@@ -1,0 +1,69 @@
+"""What is particular to the Whoosh engine."""
+
+import pytest
+from whoosh.index import open_dir
+
+from index.engines.embedded import postings
+from index.engines.embedded.codec import FIELD
+from index.engines.embedded.segment import Segment
+
+
+@pytest.fixture
+def engine_kind():
+    return "whoosh"
+
+
+def folder(shop):
+    return shop.home.data("shop") / "index"
+
+
+def test_whoosh_itself_reads_the_index(shop):
+    shop.add(*(f"silk {'scarf' if number % 20 else 'tie'} {number}" for number in range(60)))
+    with open_dir(str(folder(shop))).reader() as reader:
+        assert reader.doc_count() == 60
+        assert list(reader.postings(FIELD, "tie").all_ids()) == [0, 20, 40]
+        assert list(reader.postings(FIELD, "silk").all_ids()) == list(range(60))
+
+
+def test_many_commits_leave_few_segments(shop):
+    for number in range(30):
+        shop.add(f"silk {number}")
+    assert len(list(folder(shop).glob("*.pst"))) < 9
+    assert shop.search("silk").total == 30
+
+
+def test_a_commit_reads_only_its_own_segment(shop, monkeypatch):
+    shop.add(*(f"silk {number}" for number in range(20)))
+    shop.search("silk")
+    shop.add("silk tie")
+    sizes, read = [], Segment.postings
+    monkeypatch.setattr(Segment, "postings", lambda s, t: sizes.append(len(s.rows)) or read(s, t))
+    assert shop.search("silk").total == 21
+    assert set(sizes) == {1}
+
+
+def test_the_cache_keeps_within_its_bound(shop, monkeypatch):
+    monkeypatch.setattr(postings, "CACHE_BYTES", 5000)
+    shop.add(*(f"silk {number}" for number in range(50)))
+    assert all(shop.ids(f"silk {number}") == [f"silk {number}"] for number in range(50))
+    assert 0 < shop.collection._indexer.engine._cache.bytes <= 5000
+
+
+@pytest.mark.parametrize("pattern", ["*.pst", "*.trm", "*.npz", "*.seq", "*.toc", "*.json"])
+@pytest.mark.parametrize("harm", ["cut", "flip", "remove"])
+def test_a_damaged_index_is_rebuilt(shop, pattern, harm):
+    shop.add("silk scarf", "wool scarf")
+    shop.collection._indexer.close()
+    (path,) = folder(shop).glob(pattern)
+    data = path.read_bytes()
+    path.unlink()
+    if harm != "remove":
+        path.write_bytes(data[:9] if harm == "cut" else data[:9] + bytes(b ^ 1 for b in data[9:]))
+    assert shop.ids('"silk scarf"') == ["silk scarf"]
+
+
+@pytest.mark.parametrize("pattern", ["*.pst", "*.seq"])
+def test_damage_while_the_index_is_open_is_noticed(shop, pattern):
+    shop.add("silk scarf", "wool scarf")
+    next(folder(shop).glob(pattern)).write_bytes(b"junk")
+    assert shop.ids('"silk scarf"') == ["silk scarf"]
