@@ -100,7 +100,7 @@ def stated_image(markup: Markup, base: str) -> Clue | None:
 
 def shown_image(layout: Layout, name: str, tree: LexborHTMLParser) -> Clue | None:
     """The picture that is nearest the name, described by it, large or in a gallery."""
-    best, found = 0.0, None
+    best, found = 1.5, None
     for node in tree.css("img")[:MAX_PICTURES]:
         attrs = node.attributes
         source = next((value for key in _SOURCES if (value := attrs.get(key))), "")
@@ -122,13 +122,9 @@ def shown_image(layout: Layout, name: str, tree: LexborHTMLParser) -> Clue | Non
             + 3 * (share_in(squeeze(attrs.get("alt") or ""), squeeze(name)) > 0.8)
             + 1.5 * _in_photo_area(node)
             + (side >= 250)
+            + bool(re.search(r"\.(?:jpe?g|webp)", source, re.IGNORECASE))
             - 2.5 * (".svg" in source)
-            - 1.5
-            * (
-                layout.blocks[place].aside
-                and layout.blocks[place].box is not None
-                and layout.distance(place) > 10
-            )
+            - 1.5 * (layout.blocks[place].aside and layout.distance(place) > 10)
         )
         if score > best and (url := clean_url(source, layout.page.base)):
             best, found = score, Clue(url, "picture near the name")

@@ -8,7 +8,7 @@ from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup
 from crawler.extract.pricing import Chosen
 from crawler.extract.specs import label_key
-from crawler.extract.stock import sold_out_notice
+from crawler.extract.stock import in_stock_notice, sold_out_notice
 from crawler.page import Page, obstacles
 from crawler.page.model import HEADINGS
 from index.record import Kind
@@ -100,6 +100,7 @@ def _offer_signs(layout: Layout, chosen: Chosen, can_buy: bool) -> dict[str, flo
         return signs | {"a buy button": 1.8}
     if layout.buy_buttons or sold_out_notice(layout):
         return signs | {"not on sale now": 1.5}
+    signs["in stock"] = 0.7 * bool(in_stock_notice(layout))
     short = (block.text.lower() for _, block in layout.near(400) if len(block.text) < 40)
     return signs | {"an enquiry button": 1.0 * any(map(wording.ENQUIRE.search, short))}
 

@@ -9,8 +9,9 @@ from itertools import accumulate
 from selectolax.lexbor import LexborNode
 
 from crawler.extract import wording
-from crawler.page import Block, Box, Page
+from crawler.page import Block, Box, Link, Page
 from crawler.page.chrome import name_words
+from topics.urls import clean_url
 
 MAX_PRICE_LINE = 160
 MAX_CARD_BLOCKS = 25
@@ -100,7 +101,8 @@ class Layout:
 
     @cached_property
     def _lines(self) -> list[float]:
-        return list(accumulate(0.1 if b.chrome or not b.text else 1 for b in self.blocks))
+        menus = (b.aside or (b.chrome and b.links) or not b.text for b in self.blocks)
+        return list(accumulate(0.1 if is_menu else 1 for is_menu in menus))
 
     @cached_property
     def _around(self) -> list[Box]:
@@ -109,43 +111,65 @@ class Layout:
         return list(box.lineage()) if box else []
 
     def _find_cards(self) -> list[Box]:
-        """Boxes of one shape that each hold a price and a link to a different page."""
+        """Boxes that hold a price and a link to another product, each like some other."""
         shapes: dict[tuple[str, str, int], dict[str, Box]] = defaultdict(dict)
+        cards: set[Box] = set()
         for place in self.priced:
             start = self.blocks[place].box
-            for box in start.lineage() if start else ():
-                if box.end - box.start > MAX_CARD_BLOCKS or self._holds_headline(box):
+            lineage = list(start.lineage()) if start else []
+            for height, box in enumerate(lineage):
+                if box.end - box.start > MAX_CARD_BLOCKS or self._is_the_products(box):
                     break
-                if target := self._target(box):
-                    shape = (
-                        box.tag,
-                        name_words(box.names).partition(" ")[0],
-                        sum(1 for _ in box.lineage()),
-                    )
-                    shapes[shape].setdefault(target, box)
+                links = [link for block in self.blocks[box.start : box.end] for link in block.links]
+                if link := self._title_link(box, links):
+                    shape = box.tag, name_words(box.names).partition(" ")[0], len(lineage) - height
+                    shapes[shape].setdefault(link.url, box)
+                    # A picture and a long name that lead to one page need no look-alike.
+                    if (
+                        box.end - box.start <= 6
+                        and len(link.anchor.encode()) > 30
+                        and _has_picture_link(box, link, self.page.base)
+                    ):
+                        cards.add(box)
                     break
-        cards = {box for group in shapes.values() if len(group) > 1 for box in group.values()}
-        return sorted(cards, key=lambda box: box.start)
+        cards.update(box for group in shapes.values() if len(group) > 1 for box in group.values())
+        return sorted(cards, key=lambda box: (box.start, box.end))
 
-    def _holds_headline(self, box: Box) -> bool:
-        return self.headline is not None and box.start <= self.headline < box.end
+    def _is_the_products(self, box: Box) -> bool:
+        """Whether a box holds the headline, or rows of a table of specs."""
+        if self.headline is not None and box.start <= self.headline < box.end:
+            return True
+        return (
+            box.tag == "tbody" and sum(b.tag == "th" for b in self.blocks[box.start : box.end]) > 2
+        )
 
-    def _target(self, box: Box) -> str | None:
-        """Where the box's most wordy link leads, if that may be to another product."""
-        links = [link for block in self.blocks[box.start : box.end] for link in block.links]
-        links = [link for link in links if link.url != self.page.url]
-        best = max(links, key=lambda link: len(link.anchor), default=None)
-        if best is None:
+    def _title_link(self, box: Box, links: list[Link]) -> Link | None:
+        """The box's most wordy link, if that may lead to another product."""
+        others = (link for link in links if link.url != self.page.url)
+        best = max(others, key=lambda link: len(link.anchor), default=None)
+        if best is None or (
+            self.headline is not None and best.anchor == self.blocks[self.headline].text
+        ):
             return None
-        if len(best.anchor.encode()) < 12:
-            named = sum(len(block.text) for block in self.blocks[box.start : box.end]) > 10
-            return (
-                best.url
-                if (named or box.tag not in ("td", "tr")) and box.node.css_first("a img")
-                else None
-            )
-        is_own = self.headline is not None and best.anchor == self.blocks[self.headline].text
-        return None if is_own else best.url
+        if len(best.anchor.encode()) >= 12:
+            return best
+        # A cell with only a price and a seller's icon names no product.
+        named = sum(len(block.text) for block in self.blocks[box.start : box.end]) > 12
+        return (
+            best if (named or box.tag not in ("td", "tr")) and box.node.css_first("a img") else None
+        )
+
+
+def _has_picture_link(box: Box, link: Link, base: str) -> bool:
+    around = (
+        box.parent
+        if box.parent and box.parent.end - box.parent.start <= box.end - box.start + 1
+        else box
+    )
+    anchors = around.node.css("a[href]:has(img)")
+    return any(
+        clean_url(anchor.attrs.get("href") or "", base) == link.url for anchor in anchors[:3]
+    )
 
 
 def _hides(node: LexborNode) -> bool:

@@ -19,11 +19,13 @@ from topics.units import unit_name
 Item = dict[str, Any]
 
 MAX_ITEMS = 2000
+MAX_VALUE = 2000
 _GOODS = {"product", "productgroup", "productmodel", "individualproduct", "vehicle", "car"}
 _GOODS_IF_OFFERED = {"book", "softwareapplication", "videogame", "course", "event", "movie"}
 # Properties whose items are other products.
 _OTHERS = {"isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "itemlistelement", "review"}
 _UNIT_CODES = {"MTR": "m", "YRD": "yd", "KGM": "kg", "MTK": "m2", "LTR": "l", "TNE": "t"}
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # JSON can spell these; a database cannot hold them.
 _STRAY_COMMA = re.compile(r",\s*(?=[}\]])")
 
 
@@ -131,7 +133,9 @@ def _text(value: object) -> str:
         attrs = value.attrs
         address = attrs.get("href") if value.tag != "a" else None
         value = attrs.get("content") or address or attrs.get("src") or value.text()
-    return " ".join(html.unescape(value).split()) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return ""
+    return " ".join(_UNSTORABLE.sub("", html.unescape(value[:MAX_VALUE])).split())
 
 
 def _types(item: Item) -> set[str]:

@@ -35,6 +35,7 @@ _BY_TAG = {"h1": 2.5, "h2": 1.2, "h3": 0.9, "h4": 0.5}
 
 def title_name(title: str) -> str:
     """A title without the site's name and its padding."""
+    title = title[:MAX_NAME]
     if (whole := _BRACKETED.match(title)) and not re.fullmatch(f".{{0,2}}{_KEYWORDS}*", whole[1]):
         return whole[1]
     parts = [part.strip() for part in _SEPARATOR.split(_PADDING.sub("|", title))]

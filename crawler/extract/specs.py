@@ -26,7 +26,9 @@ _NEXT_LABEL = re.compile(
 _BRACKETED = re.compile(r"【([^】]{2,8})】\s*[:：]?\s*([^【]+)")
 _HASH_CODE = re.compile(r"([A-Za-z ]{3,12}#) ?([\w.-]+)")
 _SPEC_AREA = re.compile(r"spec|param|attr|prop|character|feature|detail|tech|canshu")
-_OTHER_AREA = re.compile(r"\b(?:comments?|reviews?|faq|questions?|compar\w+|seller)\b")
+_OTHER_AREA = re.compile(
+    r"\b(?:comments?|reviews?|faq|questions?|ask|consult\w*|discuss\w*|compar\w+|seller)\b"
+)
 _CONTROL = re.compile(r"btn|button|follow|tooltip|tips|help|edit")
 _TRIM = " :：*•·-–\u200e\u200f\u200b"
 

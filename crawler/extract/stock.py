@@ -62,9 +62,13 @@ def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: boo
         return Clue("OutOfStock", notice)
     if value:
         return Clue(value, source)
-    if notice := _notice(layout, wording.IN_STOCK):
+    if notice := in_stock_notice(layout):
         return Clue("InStock", notice)
     return Clue("InStock", "offered for sale") if can_buy or priced else None
+
+
+def in_stock_notice(layout: Layout) -> str | None:
+    return _notice(layout, wording.IN_STOCK)
 
 
 def sold_out_notice(layout: Layout) -> str | None:

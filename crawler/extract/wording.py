@@ -30,7 +30,8 @@ LESSER_LABEL = re.compile(
 FORMER_LABEL = re.compile(
     r"(?:consigliato|conseillé|recomendado|anterior|antes|ancien prix|au lieu de|unverb|ehem|"
     r"vorher|původní|pôvodná|adviesprijs|старая цена|通常価格|risparmi|économi|sparen|ahorr|"
-    r"spedizione|livraison|versand|envío|doprava|доставка|送料|you save|list price|rrp|msrp|"
+    r"spedizione|livraison|versand|envío|doprava|доставка|送料|you save|sold by|ships from|"
+    r"arrives|returns?|list price|rrp|msrp|"
     r"retail price|valued? at|worth|payments? of|instal+ments? of|\d ?x(?: de)?|"
     r"orders? (?:of|over)|"
     r"spend|up to|extra|subtotal|total|coupon|月供|首付|保证金|注册资[本金]|红包|"
@@ -135,7 +136,7 @@ GOODS_LABEL = re.compile(
 # Labels of the shop's terms and controls, which say nothing of the goods.
 NOT_A_SPEC = re.compile(
     r"[价價]格?$|^(?:[购購][买買])?[数數]量$|[运運][费費]|配送|送至|促[销銷]|[优優]惠|分享|[电電][话話]|手机号|[传傳]真|邮箱|[联聯][系絡]|"
-    r"[评評][价價论論分]|提示|[声聲]明|^注意?$|^请|^已?[选選][择擇]?|^[上下]一|^服务$|^支持$|验证码|密码|^qq$|^微信$|"
+    r"[评評][价價论論分]|提示|[声聲]明|^注意?$|^请|^已?[选選][择擇]?|^[上下]一|^服务$|^支持$|验证码|密码|搜索|节省|网友|咨询|回复|^qq$|^微信$|"
     r"\b(?:price|preis|prix|prezzo|precio|cena|quantity|qty|shipping|delivery|share|tel|phone|fax|"
     r"e-?mail|total|subtotal|you save|reviews?|ratings?|stars?|https?|note|select|choose|"
     r"password)\b|^[qa]$"

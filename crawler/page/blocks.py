@@ -7,6 +7,7 @@ from topics.urls import clean_url
 
 MAX_DEPTH = 2000
 MAX_ANCHOR = 300
+MAX_NAMES = 300
 
 _BOX, _INLINE, _ANCHOR, _TEXT, _SKIP, _BREAK, _POINTER = range(7)
 _ROLES: dict[str | None, int] = {
@@ -161,7 +162,7 @@ class Cutter:
 
     def _close(self, box: Box) -> None:
         attrs = box.node.attrs
-        box.names = f"{attrs.get('class') or ''} {attrs.get('id') or ''}"
+        box.names = f"{attrs.get('class') or ''} {attrs.get('id') or ''}"[:MAX_NAMES]
         box.end = len(self.blocks)
         self.boxes.append(box)
 

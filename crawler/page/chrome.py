@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
-from crawler.page.model import Box, Page
+from crawler.page.model import Block, Box, Page
+
+Span = tuple[int, int]  # Of blocks.
 
 _TAGS = frozenset(["nav", "header", "footer", "aside", "dialog", "menu", "noscript"])
 _NAMES = re.compile(
@@ -20,11 +22,6 @@ _NAMES = re.compile(
 _LAYOUT = re.compile(r"\b(?:has|with|without|no|not)[-_]\S+|\S*(?:tab|sku|spec)\S*", re.IGNORECASE)
 _HEADER = re.compile(r"(?:^|\s)(?:site|page|main|global|top)?[-_]?head(?:er)?(?:\s|$)", re.I)
 _OTHERS = re.compile(
-    r"猜你|[为為][你您]推[荐薦]|看了又看|[买買]了又[买買]|[还還也](?:看|[买買購购]|浏览|瀏覽|喜[欢歡])|可能.{0,3}(?:喜[欢歡]|感[兴興]趣)|"
-    r"^.{0,4}(?:相[关關]|同[类類]|相似|[类類]似|其[他它]|[热熱][门門销銷卖賣]|推[荐薦]|最新|更多)"
-    r".{0,3}(?:[商产產]品|宝贝|推[荐薦]|文章|新[闻聞]|[资資][讯訊]|[阅閱][读讀]|供应|[书書]|车型|内容|信息)|"
-    r"^.{0,6}(?:推[荐薦]|排行榜?|[热熱][销銷卖賣]榜?)$|[浏瀏][览覽](?:[历歷]史|[记記][录錄]|[过過])|最近[浏瀏]|友情[链連]|搭配|"
-    r"おすすめ|関連(?:商品|記事)|"
     r"\b(?:(?:may|might)(?: also)? (?:like|be interested|need)|"
     r"also (?:bought|viewed|like|purchased)|"
     r"(?:related|similar|recommended|sponsored|other|popular|featured|more) "
@@ -32,6 +29,16 @@ _OTHERS = re.compile(
     r"bought together|best ?sellers|recommended for|we recommend|more from|complete the look|"
     r"goes well with|pairs? well with|ähnliche|kauften auch|auch gefallen|similaires|aimerez|"
     r"relacionados|similares|correlati|simili|podobn|gerelateerde|похожие|также)"
+)
+_OTHERS_ANY_SCRIPT = re.compile(
+    r"猜你|[为為][你您]推[荐薦]|看了又看|[买買]了又[买買]|[还還也](?:看|[买買購购]|浏览|瀏覽|喜[欢歡])|可能.{0,3}(?:喜[欢歡]|感[兴興]趣)|"
+    r"^.{0,4}(?:相[关關]|同[类類]|相似|[类類]似|其[他它]|[热熱][门門销銷卖賣]|推[荐薦]|最新|更多)"
+    r".{0,3}(?:[商产產]品|宝贝|推[荐薦]|文章|新[闻聞]|[资資][讯訊]|[阅閱][读讀]|供应|[书書]|车型|内容|信息)|"
+    r"^.{0,6}(?:推[荐薦]|排行榜?|[热熱][销銷卖賣]榜?)$|[浏瀏][览覽](?:[历歷]史|[记記][录錄]|[过過])|最近[浏瀏]|友情[链連]|搭配|"
+    r"おすすめ|関連(?:商品|記事)|" + _OTHERS.pattern
+)
+_LEGAL = re.compile(
+    r"©|Copyright\W{0,4}(?:\(c\)|\d)|[Aa]ll [Rr]ights [Rr]eserved|版[权權]所有|ICP[备证]"
 )
 
 MAX_CHROME_SHARE = 0.6  # Of the unlinked text: anything that holds more is a wrapper.
@@ -51,81 +58,93 @@ def _named_as_chrome(names: str) -> bool:
     return bool(_NAMES.search(name_words(_LAYOUT.sub("", names))) or _HEADER.search(names))
 
 
+class _Totals:
+    """Running totals of some count for each block, so that any box is summed in one step."""
+
+    def __init__(self, counts: list[int]) -> None:
+        self._sums = [0, *accumulate(counts)]
+        self.all = self._sums[-1]
+
+    def of(self, box: Box) -> int:
+        return self._sums[box.end] - self._sums[box.start]
+
+
 def mark_chrome(page: Page) -> None:
     blocks = page.blocks
-    # Running totals, so that any box is summed in one step.
-    sizes = [0, *accumulate([len(block.text) for block in blocks])]
-    linked = [0, *accumulate([block.linked for block in blocks])]
-    links = [0, *accumulate([len(block.links) for block in blocks])]
-    most = MAX_CHROME_SHARE * (sizes[-1] - linked[-1])
     headline = _headline(page)
-    announcing = {
+    sizes = _Totals([len(block.text) for block in blocks])
+    unlinked = _Totals([len(block.text) - block.linked for block in blocks])
+    links = _Totals([len(block.links) for block in blocks])
+    announcements = _announcements(blocks)
+    answered: set[int] = set()  # Announcements whose list has been found.
+    asides: list[Span] = []
+    controls: list[Span] = []
+    lists: list[Box] = []
+    main: Box | None = None
+    for box in page.boxes[:-1]:
+        start, end = box.start, box.end
+        if box.tag == "main":
+            main = box
+        is_wrapper = unlinked.of(box) > MAX_CHROME_SHARE * unlinked.all
+        if start <= headline < end or (is_wrapper and box.tag not in ("nav", "footer")):
+            continue
+        count = links.of(box)
+        if box.tag in _TAGS or (len(box.names) > 1 and _named_as_chrome(box.names)):
+            asides.append((start, end))
+        elif count and start - 1 in announcements:
+            answered.add(start - 1)
+            asides.append((start - 1, end))
+        elif count and end - start > 1 and start in announcements and start not in answered:
+            answered.add(start)
+            asides.append((start, end))
+        elif box.tag == "button":
+            controls.append((start, end))
+        elif count >= 3 and unlinked.of(box) < (1 - LINKED_SHARE) * sizes.of(box):
+            lists.append(box)
+    if main:
+        # The page itself says that the lists in there are content, and the rest is not.
+        lists = [box for box in lists if not main.start <= box.start < main.end]
+        if sizes.of(main) > sizes.all / 5 and headline >= 0:
+            asides += [(0, min(headline, main.start)), (max(headline + 1, main.end), len(blocks))]
+    for place in _covered(asides + _notices(blocks)):
+        blocks[place].chrome = blocks[place].aside = True
+    for place in _covered(controls + _menus(blocks, lists, links)):
+        blocks[place].chrome = True
+    # What little stands above the headline is the site's own, whatever its markup.
+    above = [block for block in blocks[: max(headline, 0)] if not block.chrome]
+    if above and sum(len(block.text) for block in above) < len(page.text) / 4:
+        for block in above:
+            block.chrome = len(block.text) < 80
+
+
+def _announcements(blocks: list[Block]) -> set[int]:
+    """The places of headings such as "You may also like"."""
+    return {
         place
         for place, block in enumerate(blocks)
         if 3 < len(block.text) < 70
-        and block.linked < len(block.text) / 2
-        and _OTHERS.search(block.text.lower())
+        and block.linked * 2 < len(block.text)
+        and (_OTHERS if block.text.isascii() else _OTHERS_ANY_SCRIPT).search(block.text.lower())
     }
-    main = [box for box in page.boxes if box.tag == "main"]
-    asides: list[tuple[int, int]] = []
-    followed: set[int] = set()  # Announcements whose list has been found.
-    buttons: list[tuple[int, int]] = []
-    lists: list[Box] = []
-    for box in page.boxes[:-1]:
-        start, end = box.start, box.end
-        size, in_links = sizes[end] - sizes[start], linked[end] - linked[start]
-        count = links[end] - links[start]
-        if start <= headline < end or (size - in_links > most and box.tag not in ("nav", "footer")):
-            continue
-        if box.tag in _TAGS or (len(box.names) > 1 and _named_as_chrome(box.names)):
-            asides.append((start, end))
-        elif count and start - 1 in announcing:
-            followed.add(start - 1)
-            asides.append((start - 1, end))
-        elif count and end - start > 1 and start in announcing and start not in followed:
-            followed.add(start)
-            asides.append((start, end))
-        elif box.tag == "button":
-            buttons.append((start, end))
-        elif count >= 3 and in_links > LINKED_SHARE * size:
-            lists.append(box)
-    if main and sizes[main[-1].end] - sizes[main[0].start] > sizes[-1] / 5 and headline >= 0:
-        asides += [
-            (0, min(headline, main[0].start)),
-            (max(headline + 1, main[-1].end), len(blocks)),
-        ]
-    for place in _covered(asides):
-        blocks[place].chrome = blocks[place].aside = True
-    for place in _covered(buttons):
-        blocks[place].chrome = True
-    _mark_lists(page, lists, main)
-    # What little stands above the headline is the site's own, whatever its markup.
-    above = [block for block in blocks[: max(headline, 0)] if not block.chrome]
-    if sum(len(block.text) for block in above) < len(page.text) / 4:
-        for block in above:
-            block.chrome = len(block.text) < 80
-    for block in blocks[-12:]:
-        if len(block.text) < 300 and re.search(
-            r"©|[Cc]opyright|版[权權]所有|ICP[备证]", block.text
-        ):
-            block.chrome = block.aside = True
 
 
-def _mark_lists(page: Page, lists: list[Box], main: list[Box]) -> None:
+def _notices(blocks: list[Block]) -> list[Span]:
+    """Copyright and licence lines at the foot of a page."""
+    last = range(max(0, len(blocks) - 12), len(blocks))
+    return [
+        (at, at + 1) for at in last if len(blocks[at].text) < 300 and _LEGAL.search(blocks[at].text)
+    ]
+
+
+def _menus(blocks: list[Block], lists: list[Box], links: _Totals) -> list[Span]:
     """Short links are a menu. Long ones are what the page is for, unless it has a text."""
-    blocks = page.blocks
-    lines = [len(b.text.encode()) for b in blocks if not b.chrome and b.linked < len(b.text) / 2]
-    has_text = sum(size for size in lines if size > PROSE_LINE) > PROSE
-    spans = []
-    for box in lists:
-        if main and main[0].start <= box.start < main[-1].end:
-            continue  # The page itself says that these are content.
-        anchors = (link.anchor for block in blocks[box.start : box.end] for link in block.links)
-        sizes = [] if has_text else [len(anchor.encode()) for anchor in anchors]
-        if sum(sizes) <= MENU_ANCHOR * len(sizes):
-            spans.append((box.start, box.end))
-    for place in _covered(spans):
-        blocks[place].chrome = True
+    if not lists:
+        return []
+    lines = [len(b.text.encode()) for b in blocks if not b.chrome and b.linked * 2 < len(b.text)]
+    if sum(size for size in lines if size > PROSE_LINE) <= PROSE:
+        anchors = _Totals([sum(len(link.anchor.encode()) for link in b.links) for b in blocks])
+        lists = [box for box in lists if anchors.of(box) <= MENU_ANCHOR * links.of(box)]
+    return [(box.start, box.end) for box in lists]
 
 
 def _headline(page: Page) -> int:
@@ -147,7 +166,7 @@ def _headline(page: Page) -> int:
     return next((place for place, block in found if block.tag == "h1"), -1)
 
 
-def _covered(spans: list[tuple[int, int]]) -> list[int]:
+def _covered(spans: list[Span]) -> list[int]:
     places: list[int] = []
     for start, end in sorted(spans):
         places += range(max(start, places[-1] + 1 if places else 0), end)

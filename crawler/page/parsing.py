@@ -13,6 +13,8 @@ from topics.urls import clean_url
 
 MAX_HTML_BYTES = 10 * 2**20
 MAX_TAGS = 400_000
+MAX_TITLE = 500
+MAX_META = 2000
 
 # Elements that stay open until their end tag.
 _NESTING = re.compile(
@@ -61,7 +63,7 @@ def _read_head(page: Page, tree: LexborHTMLParser) -> list[Link]:
         attrs = node.attributes
         if node.tag == "meta":
             name = attrs.get("property") or attrs.get("name") or attrs.get("http-equiv") or ""
-            name, content = name.strip().lower(), (attrs.get("content") or "").strip()
+            name, content = name.strip().lower(), (attrs.get("content") or "").strip()[:MAX_META]
             if name in ("robots", "tussah"):
                 rules = re.split(r"\s*[,;]\s*|(?<![:\s])\s+", content.lower())
                 page.noindex |= "noindex" in rules or "none" in rules
@@ -72,7 +74,7 @@ def _read_head(page: Page, tree: LexborHTMLParser) -> list[Link]:
                 page.meta.setdefault(name, content)
         elif node.tag == "title":
             if not page.title and node.parent and node.parent.tag in ("head", "body"):
-                page.title = " ".join(node.text().split())
+                page.title = " ".join(node.text().split())[:MAX_TITLE]
         elif href := attrs.get("href"):
             relations = (attrs.get("rel") or "").lower().split()
             if node.tag == "base":

@@ -140,19 +140,11 @@ def test_obstacles(html, expected):
 
 
 PIECES = [
-    *"<div> </div> <p> <h1> </h1> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <li> <br> <del>".split(),
-    *"<sup> <button> <nav> <main> <img> <frameset> <title> ¥ 88 .5 价格 ： 品牌 面议 1-9米 &#0; \0 <".split(),
-    *[
-        " ",
-        "加入购物车",
-        "名称",
-        "<a href=/1>",
-        "<a href=/2>",
-        "</a>",
-        "<span class=price>",
-        "</span>",
-    ],
-    *["<i itemtype=Product>", "<b itemprop=price>", "<area href=/3>", "<img src=a.jpg>"],
+    *"<div> </div> <p> <h1> </h1> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <li>".split(),
+    *"<br> <del> <sup> <button> <nav> <main> <img> <frameset> <title> </a> </span>".split(),
+    *"¥ 88 .5 ¥88 价格 ： 品牌 面议 1-9米 加入购物车 名称 猜你喜欢 &#0; \0 <".split(),
+    *[" ", "<a href=/1>", "<a href=/2>", "<span class=price>", "<img src=a.jpg>"],
+    *["<i itemtype=Product>", "<b itemprop=price>", "<area href=/3>"],
 ]
 
 

@@ -125,7 +125,10 @@ def test_quantity_tiers(extract, shown):
 
 
 def test_a_range_a_unit_and_a_minimum_order(extract):
-    shown = "<table><tr><td>单价：</td><td>12.5-18元/码</td></tr><tr><td>起订：</td><td>50 码</td></tr></table>"
+    shown = (
+        "<table><tr><td>单价：</td><td>12.5-18元/码</td></tr>"
+        "<tr><td>起订：</td><td>50 码</td></tr></table>"
+    )
     [record] = extract(NAME + shown + SPECS).records
     assert (record.price, record.price_max, record.unit, record.min_order) == (12.5, 18, "yd", 50)
 
@@ -133,6 +136,10 @@ def test_a_range_a_unit_and_a_minimum_order(extract):
 def test_json_ld_with_a_decimal_point_and_a_stray_semicolon(extract):
     result = extract(NAME, head=json_ld(price="3.350", priceCurrency="EUR", tail=";"))
     assert (result.records[0].price, result.sources["price"]) == (Decimal("3.35"), "JSON-LD")
+
+
+def test_text_that_cannot_be_stored_is_dropped_from_markup(extract):
+    assert extract("", "", json_ld("Silk\ud800 tie\0", price=5)).records[0].name == "Silk tie"
 
 
 def test_markup_that_keeps_the_list_price_loses(extract):
@@ -193,7 +200,8 @@ def test_the_name(extract, title, body):
         "<p>【门幅】1.14 m【花型】素色</p>",
         "<div><div>门幅：</div><div>1.14 m</div><div>花型：</div><div>素色</div></div>",
         '<ul class="attrs"><li><b>门幅</b><i>1.14 m</i></li><li><b>花型</b><i>素色</i></li></ul>',
-        '<div class="params"><div><p>门幅</p><p>1.14 m</p></div><div><p>花型</p><p>素色</p></div></div>',
+        '<div class="params"><div><p>门幅</p><p>1.14 m</p></div>'
+        "<div><p>花型</p><p>素色</p></div></div>",
     ],
 )
 def test_specs_and_the_fields_that_they_fill(extract, body):
