@@ -148,7 +148,7 @@ class Classifier:
         page, slots, vocabulary = reading.page[0], reading.page["slots"][0], self.vocabulary
         weights = _TRUST_IN_LIKENESS[page["kind"]] * vocabulary.likeness[slots]
         learned = vocabulary.vector(slots, page["counts"]) * (weights + vocabulary.examples[slots])
-        names = map(self.keywords.name_of, features.terms)
+        names, keywords = self.keywords.wording(features.terms)
         shares: defaultdict[str, float] = defaultdict(float)
         for name, share in zip(names, learned.tolist(), strict=False):
             shares[name] += share
@@ -157,7 +157,7 @@ class Classifier:
         speaking = parts[parts > 0].sum()
         gain = _keyword_odds(np.array([0, speaking])) @ [-1, 1] / speaking if speaking else 1
         for concept, part in zip(concepts, parts, strict=True):
-            shares[self.keywords.names[concept]] += float(gain * part)
+            shares[keywords[concept]] += float(gain * part)
         return sorted(((n, x) for n, x in shares.items() if n and x), key=lambda t: -abs(t[1]))
 
 

@@ -68,7 +68,7 @@ def explain(url: str, graph: Graph, frontier: Frontier, keywords: Keywords) -> E
         step.allowance,
         [_step(page, graph, frontier) for page in _path(node, graph, frontier)],
         evidence,
-        keywords.names_in(model.nodes["anchor"][node]),
+        keywords.words_in(model.nodes["anchor"][node]),
     )
 
 

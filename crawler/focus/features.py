@@ -27,9 +27,7 @@ class Zone(IntEnum):
 
 # A keyword or excluded word on one line. The line's hash tells a site's template from its content.
 MENTION = np.dtype([("term", "<u2"), ("zone", "u1"), ("count", "<u2"), ("line", "<u4")])
-LINK = np.dtype(
-    [("anchor", "<u2", ANCHOR_TERMS), ("context", "<u2", CONTEXT_TERMS), ("chrome", "?")]
-)
+LINK = np.dtype([("anchor", "<u2", ANCHOR_TERMS), ("context", "<u2", CONTEXT_TERMS)])
 _HEADER = struct.Struct("<5I")
 
 

@@ -1,6 +1,5 @@
 """Turns a parsed page into features, segmenting its text once."""
 
-import re
 from collections import Counter
 from itertools import chain
 from zlib import crc32
@@ -17,25 +16,20 @@ from crawler.focus.features import (
     Zone,
 )
 from crawler.focus.terms import Terms
+from crawler.focus.zones import seller_lines, split_title, zone_of
 from crawler.page import Block, Page
 from topics.schema import Topic
 
 MAX_LINKS = 3000
 _LEAD_LENGTH = 40
-_SPEC_LENGTH = 8
 # Only so many lines are told apart. A template's lines are at the start or the end.
 _EDGE_LINES = 10
 _EXTRA_WEIGHT = {Zone.NAME: 4, Zone.LEAD: 1}
-_HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
-_CELLS = frozenset(["td", "dd", "tr"])
-_LABELLED = re.compile(r"[^:：]{1,24}[:：]")
-_TITLE_PARTS = re.compile(
-    r"\s[-–—·:»>]+\s|[|｜_【】]|(?<=[^\x00-\x7f])[-–—]+|[-–—]+(?=[^\x00-\x7f])"
-)
 
 _Line = tuple[Zone, list[str]]
-# A link's anchor terms, context terms, and whether it stands in a menu.
-_Sighting = tuple[list[str], list[str], bool]
+# A link's target, where its anchor lies in the page's terms, and whether it stands in a menu.
+_Span = tuple[str, int, int, bool]
+_Sighting = tuple[list[str], list[str]]  # A link's anchor terms and context terms.
 
 
 class Featurizer:
@@ -43,21 +37,22 @@ class Featurizer:
         self._terms = Terms(topic)
 
     def features(self, page: Page) -> Features:
-        name, rest = _split_title(page)
-        lines: list[_Line] = [(Zone.NAME, self._terms.of(name))]
+        name, rest = split_title(page)
+        sellers = seller_lines(page)
+        lines: list[_Line] = [(Zone.NAME, self._name(name, [*sellers.values(), *rest[-1:]]))]
         lines += [(Zone.LINKS, self._terms.of(part)) for part in rest]
         stream: list[str] = []
-        spans: list[tuple[str, int, int, bool]] = []
+        spans: list[_Span] = []
         prose = 0
-        for block in page.blocks:
+        for place, block in enumerate(page.blocks):
             if block.aside and not block.links:
                 continue
             start = len(stream)
-            linked = self._read(block, stream, spans)
+            self._read(block, stream, spans)
             words = stream[start:]
-            if not words or block.aside or block.text.strip() == name:
+            if not words or block.aside or block.text == name:
                 continue
-            zone = _zone(block, len(words), linked)
+            zone = Zone.LINKS if place in sellers else zone_of(block, len(words))
             if zone is Zone.BODY and prose < _LEAD_LENGTH:
                 lines.append((Zone.LEAD, words[: _LEAD_LENGTH - prose]))
                 prose, words = prose + len(words), words[_LEAD_LENGTH - prose :]
@@ -66,11 +61,16 @@ class Featurizer:
         links.pop(page.url, None)
         return self._pack(lines, links)
 
-    def _read(
-        self, block: Block, stream: list[str], spans: list[tuple[str, int, int, bool]]
-    ) -> int:
-        """Add a block's terms to the stream, noting where its links are. Counts linked terms."""
-        text, place, linked = block.text, 0, 0
+    def _name(self, name: str, brands: list[str]) -> list[str]:
+        """A cotton towel from the Silk House is not silk."""
+        for brand in brands:
+            if brand in name and brand != name and set(self._terms.of(brand)) - self._terms.listed:
+                name = name.replace(brand, " ")
+        return self._terms.of(name)
+
+    def _read(self, block: Block, stream: list[str], spans: list[_Span]) -> None:
+        """Add a block's terms to the stream, noting where its links are."""
+        text, place = block.text, 0
         for link in block.links:
             if link.start > place:
                 stream += self._terms.of(text[place : link.start])
@@ -79,26 +79,22 @@ class Featurizer:
             if not link.nofollow:
                 spans.append((link.url, len(stream), len(stream) + len(anchor), block.aside))
             stream += anchor
-            linked += len(anchor)
             if text.startswith(link.anchor, place):  # A picture's alt text is not in the block.
                 place += len(link.anchor)
         stream += self._terms.of(text[place:])
-        return linked
 
-    def _sightings(
-        self, stream: list[str], spans: list[tuple[str, int, int, bool]]
-    ) -> dict[str, _Sighting]:
+    def _sightings(self, stream: list[str], spans: list[_Span]) -> dict[str, _Sighting]:
         """One for each target. A picture and a name that link to one product share it."""
         links: dict[str, _Sighting] = {}
         reach = CONTEXT_TERMS // 2
-        for url, start, end, chrome in spans:
+        for url, start, end, in_menu in spans:
             anchor = stream[start:end]
             if url in links:
-                earlier, context, was_chrome = links[url]
-                links[url] = earlier + anchor, context, chrome and was_chrome
+                earlier, context = links[url]
+                links[url] = earlier + anchor, context
             elif len(links) < MAX_LINKS:
                 around = stream[max(start - reach, 0) : start] + stream[end : end + reach]
-                links[url] = anchor, [] if chrome else around, chrome
+                links[url] = anchor, [] if in_menu else around
         return links
 
     def _pack(self, lines: list[_Line], links: dict[str, _Sighting]) -> Features:
@@ -125,9 +121,9 @@ class Featurizer:
                 mentions[places.setdefault(term, len(places)), zone, line] += 1
 
         rows = []
-        for anchor, context, chrome in links.values():
+        for anchor, context in links.values():
             anchor = self._terms.listed_first(anchor)
-            rows.append((row(anchor, ANCHOR_TERMS), row(context, CONTEXT_TERMS), chrome))
+            rows.append((row(anchor, ANCHOR_TERMS), row(context, CONTEXT_TERMS)))
         return Features(
             list(places),
             np.minimum([0, *map(counts.__getitem__, own)], 0xFFFF).astype("<u2"),
@@ -139,24 +135,3 @@ class Featurizer:
             list(links),
             np.array(rows, LINK),
         )
-
-
-def _split_title(page: Page) -> tuple[str, list[str]]:
-    """The page's own name, and the other parts of its title, which name its section and site."""
-    parts = [part.strip() for part in _TITLE_PARTS.split(page.title) if part.strip()]
-    headings = [b.text.strip() for b in page.blocks if b.tag == "h1" and not b.chrome]
-    # The first heading may be the company's name, which a title seldom starts with.
-    name = next((h for h in headings if h and page.title.startswith(h)), None)
-    if name is None:
-        name = headings[-1] if headings and headings[-1] not in parts else "".join(parts[:1])
-    return name, [part for part in parts if part not in name]
-
-
-def _zone(block: Block, length: int, linked: int) -> Zone:
-    if block.chrome or linked > 0.6 * length:
-        return Zone.LINKS
-    if block.tag in _HEADINGS:
-        return Zone.LEAD
-    if length <= _SPEC_LENGTH and (block.tag in _CELLS or _LABELLED.match(block.text)):
-        return Zone.SPEC
-    return Zone.BODY

@@ -21,12 +21,13 @@ class Keywords:
     def __init__(self, topic: Topic, terms: Terms) -> None:
         # A keyword and its synonyms are one concept.
         wanted = {word: topic.keywords[word] for word in terms.keywords.values()}
-        self.names = [*wanted, *dict.fromkeys(terms.excluded.values())]
-        number = {name: place for place, name in enumerate(self.names)}
+        names = [*wanted, *dict.fromkeys(terms.excluded.values())]
+        self._written = terms.written
+        number = {name: place for place, name in enumerate(names)}
         self._concepts = {t: number[word] for t, word in (terms.keywords | terms.excluded).items()}
         weights = np.array(list(wanted.values()) or [1.0])
         usual = weights @ weights / weights.sum()
-        self._weights = np.full(len(self.names), -weights.max() / usual)
+        self._weights = np.full(len(names), -weights.max() / usual)
         self._weights[: len(wanted)] = weights[: len(wanted)] / usual
         self.slot_weights = np.zeros(SLOTS, np.float32)
         self.slot_weights[slots_of(self._concepts)] = self._weights[list(self._concepts.values())]
@@ -43,13 +44,16 @@ class Keywords:
         concepts = {self._concepts[term] for term in terms if term in self._concepts}
         return max(-1.0, min(1.0, sum(self._weights[concept] for concept in concepts)))
 
-    def name_of(self, term: str) -> str:
-        """A keyword as the editor wrote it, and any other term as it is."""
-        return self.names[self._concepts[term]] if term in self._concepts else term
+    def wording(self, terms: list[str]) -> tuple[list[str], dict[int, str]]:
+        """These terms for people to read, and the word among them that stands for each concept."""
+        words: dict[int, str] = {}
+        for term in filter(self._concepts.__contains__, terms):
+            words.setdefault(self._concepts[term], self._written[term])
+        return [words.get(self._concepts.get(term, -1), term) for term in terms], words
 
-    def names_in(self, slots: Array) -> list[str]:
+    def words_in(self, slots: Array) -> list[str]:
         listed = zip(self._concepts, slots_of(self._concepts), strict=True)
-        return [self.names[self._concepts[term]] for term, slot in listed if slot in slots]
+        return [self._written[term] for term, slot in listed if slot in slots]
 
     def read(self, features: Features, host: int) -> Array:
         """A page's mentions, as rows for `mentions`."""
@@ -88,11 +92,13 @@ class Keywords:
         mentions = mentions[(nearest != lines) | (lines == 0)]
         page, zone = mentions["page"].astype(np.int64), mentions["zone"]
         kind = pages["kind"][page]
-        pairs, pair = np.unique(page * len(self.names) + mentions["concept"], return_inverse=True)
+        pairs, pair = np.unique(
+            page * len(self._weights) + mentions["concept"], return_inverse=True
+        )
         counts = np.bincount(pair, mentions["count"] * _COUNTS[kind, zone])
         bonus = np.zeros(len(pairs))
         np.maximum.at(bonus, pair, _BONUS[kind, zone])
-        page, concept = np.divmod(pairs, len(self.names))
+        page, concept = np.divmod(pairs, len(self._weights))
         strength = counts / (counts + 1 + pages["length"][page] / 100) + bonus
         return page, concept, self._weights[concept] * strength / self._bars[pages["kind"][page]]
 

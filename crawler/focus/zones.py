@@ -1,0 +1,55 @@
+"""Which parts of a page speak of its subject, and which only of its site or seller."""
+
+import re
+from itertools import pairwise
+
+from crawler.focus.features import Zone
+from crawler.page import Block, Page
+
+_SPEC_LENGTH = 8  # In terms.
+_HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
+_CELLS = frozenset(["td", "dd", "tr"])
+_LABELLED = re.compile(r"[^:：]{1,24}[:：]")
+_TITLE_BREAKS = re.compile(
+    r"\s[-–—·:»>]+\s|[|｜_【】]|(?<=[^\x00-\x7f])[-–—]+|[-–—]+(?=[^\x00-\x7f])"
+)
+# Labels whose values say who sells a thing or where it is filed, and not what it is.
+_SELLER = re.compile(
+    r"(?:\w{0,4}(?:品牌|公司|[厂廠商卖賣]家|[应應造产產]商|店[铺鋪]|企[业業]|主[营營]|[经經][营營]|地址|位置|[来來]源)\w{0,4}"
+    r"|brand(?: name)?|(?:compan|factor)y(?: name)?|manufacturer|seller|sold by|supplier|vendor"
+    r"|store|shop|main products|address|you are here)\s*(?:[:：]\s*(.*)|$)",
+    re.IGNORECASE,
+)
+
+
+def split_title(page: Page) -> tuple[str, list[str]]:
+    """The page's own name, and the other parts of its title, which name its section and site."""
+    parts = [part.strip() for part in _TITLE_BREAKS.split(page.title) if part.strip()]
+    headings = [b.text for b in page.blocks if b.tag == "h1" and b.text and not b.chrome]
+    # The first heading may be the company's name, which a title seldom starts with.
+    name = next((heading for heading in headings if page.title.startswith(heading)), None)
+    if name is None:
+        name = headings[-1] if headings and headings[-1] not in parts[1:] else "".join(parts[:1])
+    return name, [part for part in parts if part not in name]
+
+
+def seller_lines(page: Page) -> dict[int, str]:
+    """The places of the blocks that name a brand or a seller, with the name."""
+    found = {}
+    for place, (block, following) in enumerate(pairwise([*page.blocks, None])):
+        if block and len(block.text) < 80 and (match := _SELLER.match(block.text)):
+            if match[1]:
+                found[place] = match[1]
+            elif following and len(following.text) < 80:
+                found[place + 1] = following.text
+    return found
+
+
+def zone_of(block: Block, terms: int) -> Zone:
+    if block.chrome or block.linked > 0.6 * len(block.text):
+        return Zone.LINKS
+    if block.tag in _HEADINGS:
+        return Zone.LEAD
+    if terms <= _SPEC_LENGTH and (block.tag in _CELLS or _LABELLED.match(block.text)):
+        return Zone.SPEC
+    return Zone.BODY
