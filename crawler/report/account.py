@@ -57,7 +57,9 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
         query = select(records.c.hidden, shown.c.url).where(live)
         query = query.outerjoin(shown, shown.c.key == records.c.duplicate_of)
         record = connection.execute(query.order_by(records.c.key)).first()
-    terms = knowledge.focus.terms(Features.from_bytes(features)) if features else []
+    terms = []
+    if state and features:
+        terms = knowledge.focus.terms(Features.from_bytes(features), kind=state.kind, url=url)
     answer, detail = _answer(knowledge.refusal(url), record, state, link)
     return Account(url, answer, detail, state, link, terms, knowledge.labels.get(url))
 

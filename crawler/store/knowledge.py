@@ -29,6 +29,7 @@ _NO_BEARING_ON_FOCUS = {
     "sources": True,
     "crawl": {"max_pages", "delay", "every_hours", "contact"},
 }
+_STORED = select(pages.c.kind, contents.c.features).join(contents, contents.c.url == pages.c.url)
 
 
 def with_typed_seeds(topic: Topic, database: Database) -> Topic:
@@ -81,13 +82,17 @@ class Knowledge:
 
     def observe(self, url: str, features: Features, kind: Kind | None) -> Verdict:
         if url in self.labels:
-            self.focus.teach(url, features, self.labels[url])
+            self.focus.teach(url, features, self.labels[url], kind)
         return self._overruled(url, self.focus.observe(url, features, kind))
 
     def verdicts(self) -> dict[str, Verdict]:
         """Every stored page, judged with all that is known now."""
         with self._database.read() as connection:
-            self.labels = _labels(self._topic, connection)  # Editors may have marked more.
+            # Editors may have marked more pages meanwhile.
+            before, self.labels = self.labels, _labels(self._topic, connection)
+            for url, on_topic in self.labels.items() - before.items():
+                if row := connection.execute(_STORED.where(pages.c.url == url)).first():
+                    self.focus.teach(url, Features.from_bytes(row.features), on_topic, row.kind)
         return {url: self._overruled(url, found) for url, found in self.focus.verdicts().items()}
 
     def catch_up(self, own: int | None = None) -> None:

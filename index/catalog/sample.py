@@ -4,7 +4,6 @@ from sqlalchemy import delete, select
 
 from index.catalog.database import Database, advance
 from index.catalog.tables import contents, pages, records
-from index.catalog.writing import change_records
 from topics.sample import SAMPLE_HOSTS
 from topics.schema import Topic
 
@@ -20,6 +19,8 @@ def drop_stale_sample(database: Database, topic: Topic) -> None:
     """Forget what was crawled from the sample web, once the topic has seeds of its own."""
     if topic.uses_sample or not holds_sample(database):
         return
+    from index.catalog.writing import change_records  # Slow to load, and every search comes here.
+
     with database.write() as connection:
         crawled = records.c.site.in_(SAMPLE_HOSTS) & (records.c.source == "crawled")
         change_records(connection, crawled, gone=True)

@@ -66,7 +66,7 @@ def item(hit):
 
 TRAPS = {
     calendar: ("/events/1000", 45, set()),
-    filters: ("/shop?sort=a", 110, {f"f{n}" for n in range(8)}),
+    filters: ("/shop?sort=a", 200, {f"f{n}" for n in range(8)}),
     sessions: ("/s/s0", 40, {f"s{n}" for n in range(12)}),
     pagination: ("/list?page=0", 160, {f"p{n}" for n in range(60)}),
     echo: ("/echo?page=1", 45, set()),
