@@ -1,6 +1,7 @@
 """Real PostgreSQL and OpenSearch servers on loopback, each in a temporary folder."""
 
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -139,3 +140,19 @@ def opensearch():
         url = f"http://127.0.0.1:{port}"
         with running([program], folder, url, probe, signal.SIGKILL, env) as server:
             yield server
+
+
+@contextmanager
+def database(server):
+    """The address of a new, empty database."""
+    name = f"test_{secrets.token_hex(6)}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield f"{server.rpartition('/')[0]}/{name}"
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def drop_indexes(url):
+    urllib.request.urlopen(urllib.request.Request(f"{url}/tussah-*", method="DELETE")).close()
