@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from crawler.extract import wording
 from crawler.extract.layout import Layout
+from crawler.extract.lines import price_line
 from crawler.extract.markup import Markup, Offer
-from crawler.extract.shown import FORMER, Shown, price_line, shown_prices
+from crawler.extract.shown import FORMER, Shown, shown_prices
 from crawler.extract.stock import sold_out_notice
 from crawler.page import Box, Page
 from topics.currencies import OF_COUNTRY

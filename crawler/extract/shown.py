@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract import wording
 from crawler.extract.layout import MAX_PRICE_LINE, Layout
-from crawler.page import Box
+from crawler.extract.lines import Line, label_of, price_line
 from crawler.page.chrome import name_words
 from topics.currencies import currency_code
 from topics.prices import NOT_THE_PRICE, Money, find_basis, find_money, tidy
@@ -34,9 +34,7 @@ _CURRENT = re.compile(r"\b(?:sale|special|final|now|current|our|new|promo|deal|a
 _LESSER = re.compile(
     r"\b(?:unit|ppu|per|used|excl\w*|member|conv\w*|accessor\w*|addon|bundle|comparison|tax|notax|net)\b"
 )
-_CENTS = re.compile(r"cent|fraction|decimal|\bdec\b|\bsup|penn")
 _NUMBER_ONLY = re.compile(r"[\d.,]+(?: ?[-~] ?[\d.,]+)?")
-_TAIL = re.compile(r"[.,]\d\d?|/ ?\w{1,6}|[万萬]?元(?:/\w{1,3})?|[-~]")
 
 
 class Shown(NamedTuple):
@@ -44,12 +42,6 @@ class Shown(NamedTuple):
     score: float
     place: int
     reason: str
-
-
-class _Line(NamedTuple):
-    text: str
-    starts: list[int]  # Where each node's text begins.
-    nodes: list[LexborNode]
 
 
 def shown_prices(layout: Layout, local: str | None) -> list[Shown]:
@@ -66,39 +58,11 @@ def shown_prices(layout: Layout, local: str | None) -> list[Shown]:
         for money in find_money(line.text, local):
             before = line.text[end : money.start].lower()
             if not end and len(before) < 3:
-                before = f"{_label_of(layout, place)} {before}".strip()
+                before = f"{label_of(layout, place)} {before}".strip()
             if one := _judge(layout, place, line, _on_basis(money, before, local), before):
                 found.append(one)
                 end = money.end
     return _compared(found, layout)
-
-
-def _label_of(layout: Layout, place: int) -> str:
-    """The heading of a table cell, or else the line before, if it may be a label."""
-    blocks = layout.blocks
-    places = _headings(layout, blocks[place].box)
-    places = places if len(places) > 1 else [*places, place - 1]
-    texts = [blocks[at].text for at in places if 0 <= at < place and at != layout.headline]
-    labels = [tidy(t).lower() for t in texts if len(t) < 32 and not re.search(r"\d|[:：].", t)]
-    labels = [re.sub(r"(?<=[^ -~]) (?=[^ -~])", "", label) for label in labels]  # 价 格
-    return next(filter(wording.PRICE_LABEL.search, labels), labels[-1] if labels else "")
-
-
-def _headings(layout: Layout, cell: Box | None) -> list[int]:
-    """The places of the first cells in a table cell's row and column."""
-    row = cell.parent if cell and cell.tag == "td" else None
-    table = next((box for box in row.lineage() if box.tag == "table"), None) if row else None
-    if not (cell and row and table and (top := table.node.css_first("tr"))):
-        return []
-    cells, tops = ([node.mem_id for node in one.iter()] for one in (row.node, top))
-    above = (
-        layout.boxes.get(tops[cells.index(cell.node.mem_id)]) if len(cells) == len(tops) else None
-    )
-    return (
-        [row.start, above.start]
-        if above and above.end <= row.start and not re.search(r"\d", top.text())
-        else [row.start]
-    )
 
 
 def _on_basis(money: Money, label: str, local: str | None) -> Money:
@@ -152,60 +116,11 @@ def _may_be_bare_price(layout: Layout, place: int) -> bool:
         if currency_code(layout.blocks[place - 1].text):
             return False  # It is read together with its sign.
         named = block.box and _PRICE.search(block.box.names.lower())
-        return bool(named or wording.PRICE_LABEL.search(_label_of(layout, place)))
+        return bool(named or wording.PRICE_LABEL.search(label_of(layout, place)))
     return bool(wording.PRICE_LABEL.search(re.split(r"\d", tidy(block.text).lower())[0]))
 
 
-def price_line(layout: Layout, place: int) -> _Line:
-    """A block's text, with a price that is split over elements put together again."""
-    blocks = layout.blocks
-    nodes = list(blocks[place].nodes)
-    last = blocks[place].text
-    for block in blocks[place + 1 : place + 5]:
-        opened = last in ("-", "~") or (len(last) < 5 and currency_code(last))
-        cents = (
-            last[-1:].isdigit()
-            and len(block.text) == 2
-            and block.nodes
-            and _is_cents(block.nodes[0])
-        )
-        sign = last[-1:].isdigit() and len(nodes) == len(blocks[place].nodes) and last[0].isdigit()
-        if not (
-            opened or cents or _TAIL.fullmatch(block.text) or (sign and currency_code(block.text))
-        ):
-            break
-        nodes += block.nodes
-        last = block.text
-    text, starts = "", []
-    for node in nodes[:MAX_PRICE_LINE]:
-        raw = node.text_content or ""
-        piece = tidy(raw)
-        if piece[:1].isdigit() and text.rstrip()[-1:].isdigit():
-            if re.fullmatch(r"\d\d", piece) and _is_cents(node):
-                text = text.rstrip() + ("," if re.search(r"\.\d{3} ?$", text) else ".")
-            elif len(piece) > 1:
-                text += " | "  # Two numbers, which must not run together.
-        elif re.match(r"[.,]\d", piece) or (piece[:2].isdigit() and re.search(r"\d[.,] $", text)):
-            text = text.rstrip()
-        elif raw[:1].isspace() and not text.endswith(" "):
-            text += " "
-        starts.append(len(text))
-        text += piece + (" " if piece and raw[-1].isspace() else "")
-    return _Line(text, starts, nodes)
-
-
-def _is_cents(node: LexborNode) -> bool:
-    parent = node.parent
-    return bool(
-        parent
-        and (
-            parent.tag in ("sup", "small")
-            or _CENTS.search((parent.attrs.get("class") or "").lower())
-        )
-    )
-
-
-def _judge(layout: Layout, place: int, line: _Line, money: Money, before: str) -> Shown | None:
+def _judge(layout: Layout, place: int, line: Line, money: Money, before: str) -> Shown | None:
     digit = re.compile(r"\d").search(line.text, money.start)
     node = line.nodes[bisect_right(line.starts, digit.start() if digit else 0) - 1]
     struck, names, linked = _styling(layout, node, place)

@@ -25,6 +25,7 @@ _NEXT_LABEL = re.compile(
 )
 _BRACKETED = re.compile(r"【([^】]{2,8})】\s*[:：]?\s*([^【]+)")
 _HASH_CODE = re.compile(r"([A-Za-z ]{3,12}#) ?([\w.-]+)")
+_FIGURE = re.compile(r"[≥≤<>¥￥$€£]|[\d.,]+(?:$| ?[-~])")
 _SPEC_AREA = re.compile(r"spec|param|attr|prop|character|feature|detail|tech|canshu")
 _OTHER_AREA = re.compile(
     r"\b(?:comments?|reviews?|faq|questions?|ask|consult\w*|discuss\w*|compar\w+|seller)\b"
@@ -68,8 +69,10 @@ def _clean_label(text: str) -> str | None:
     label = re.sub(rf"(?<=[{_HAN}]) (?=[{_HAN}])", "", text.strip(_TRIM))
     if len(label.encode()) > MAX_LABEL or not re.search(r"[^\W\d_]", label):
         return None
-    if re.search(r"[。，！？!?：:{}$€£¥￥]|^\d+[.、]", label) or wording.NOT_A_SPEC.search(
-        label.lower()
+    if (
+        re.search(r"[。，！？!?：:{}$€£¥￥]|^\d+[.、]", label)
+        or _FIGURE.match(label)
+        or wording.NOT_A_SPEC.search(label.lower())
     ):
         return None
     return label
@@ -150,7 +153,8 @@ def _table_pairs(
             continue
         # An odd cell at the start names a group of rows.
         texts = [text for _, text in row[len(row) == 3 and len(rows[-1]) != 3 :]]
-        if len(texts) % 2 == 0:
+        # In a longer row of figures, such as order sizes, none is the next one's label.
+        if len(texts) % 2 == 0 and not any(_FIGURE.match(label) for label in texts[2::2]):
             for label, value in zip(texts[::2], texts[1::2], strict=True):
                 yield number, label, value
 

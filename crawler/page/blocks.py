@@ -1,9 +1,11 @@
 """Cuts a tree into lines of text with their links. This is the hot path of a crawl."""
 
+from functools import lru_cache
+
 from selectolax.lexbor import LexborNode
 
 from crawler.page.model import HEADINGS, Block, Box, Link, Unreadable
-from topics.urls import clean_url
+from topics.urls import MAX_URL_LENGTH, clean_url
 
 MAX_DEPTH = 2000
 MAX_ANCHOR = 300
@@ -31,6 +33,9 @@ _ROLES: dict[str | None, int] = {
 _MARK = "\0"
 
 
+_cached_url = lru_cache(maxsize=4096)(clean_url)
+
+
 class Cutter:
     """Walks one tree, without recursion."""
 
@@ -38,7 +43,7 @@ class Cutter:
         self.blocks: list[Block] = []
         self.boxes: list[Box] = []
         self._base = base
-        self._urls: dict[str, str | None] = {}
+        self._root = clean_url("/", base) or base
         # The line so far.
         self._parts: list[str] = []
         self._nodes: list[LexborNode] = []
@@ -114,11 +119,11 @@ class Cutter:
     def _link(self, node: LexborNode, attribute: str) -> Link | None:
         attrs = node.attrs
         target = attrs.get(attribute)
-        if not target or target[0] == "#":
+        if not target or target[0] == "#" or len(target) > 2 * MAX_URL_LENGTH:
             return None
-        if target not in self._urls:
-            self._urls[target] = clean_url(target, self._base)
-        if not (url := self._urls[target]):
+        # Menus repeat on every page of a site, and most of their links do not depend on the page.
+        base = self._root if target.startswith(("/", "http://", "https://")) else self._base
+        if not (url := _cached_url(target, base)):
             return None
         link = Link(url, "", 0, "nofollow" in (attrs.get("rel") or "").lower())
         self._links.append(link)

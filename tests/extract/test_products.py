@@ -121,6 +121,7 @@ def test_a_dollar_is_the_countrys_own(extract):
 def test_quantity_tiers(extract, shown):
     [record] = extract(f"{NAME}{shown}<a>立即询价</a>{SPECS}").records
     assert record.tiers == [Tier(52, 1, 99), Tier(48, 100, None)]
+    assert list(record.specs) == ["品牌", "货号", "材质", "门幅"]
     assert (record.price, record.price_max, record.unit, record.min_order) == (48, 52, "m", 1)
 
 
@@ -325,3 +326,4 @@ def test_the_sample_web(silk):
                 for name in ("name", "price", "price_max", "currency", "image"):
                     assert getattr(record, name) == getattr(truth, name), url
                 assert truth.specs.items() <= record.specs.items(), url
+                assert not any(label[0].isdigit() for label in record.specs), url
