@@ -81,7 +81,7 @@ def _store(connection: Connection, rows: list[dict[str, Any]]) -> None:
     replaced: dict[str, Any] = {n: statement.excluded[n] for n in rows[0] if n != "first_seen"}
     # A changed record stands alone until it has been compared again.
     replaced |= {"duplicate_of": None, "similar": 0}
-    connection.execute(statement.on_conflict_do_update(["id"], set_=replaced), rows)
+    connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=replaced), rows)
 
 
 def _arrivals(
