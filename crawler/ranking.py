@@ -17,10 +17,12 @@ from index.catalog.tables import contents, pages, records
 from index.ranking.links import Vector, kf_hits, page_keywords, pagerank, prior, weighted
 from index.ranking.store import save_ranking
 from topics.home import Home
+from topics.urls import host_of
 
 HUBS = 100
 MENU_LINK = 0.1  # Every page repeats its menu, which recommends nothing.
 HALF_LIFE = 365 * 86400
+_FEW_PAGES = 3
 _REDIRECTS = 10
 _TERMS = 64  # A page's most frequent, which come first.
 
@@ -58,18 +60,16 @@ class Graph:
         for _ in range(_REDIRECTS):
             numbers = {url: numbers[to] for url, to in redirects.items() if to in numbers} | numbers
         vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
-        targets, weights, words, counts = [], [], [], []
+        targets, words, counts = [], [], []
         for number, features in enumerate(page_features):
             found = np.fromiter(map(numbers.get, features.urls, repeat(-1)), np.int32)
-            stored = (found >= 0) & (found != number)
-            targets.append(found[stored])
-            weights.append(np.where(features.links["chrome"][stored], MENU_LINK, 1.0))
+            targets.append(np.unique(found[(found >= 0) & (found != number)]))
             counts.append(features.counts[1 : 1 + _TERMS])
             own = features.terms[1 : 1 + len(counts[-1])]
             words.append(np.fromiter(map(vocabulary.__getitem__, own), np.int32))
         return cls(
             urls,
-            _matrix(weights, targets, len(urls)),
+            _weaken_menus(_matrix(list(map(np.ones_like, targets)), targets, len(urls)), urls),
             page_keywords(_matrix(counts, words, len(vocabulary))),
             np.array(scores),
         )
@@ -118,6 +118,16 @@ def rank(database: Database) -> Ranking:
     best = [(graph.urls[n], float(hubs[n])) for n in np.argsort(-hubs)[:HUBS] if hubs[n] > 0]
     save_ranking(database, by_key, best)
     return Ranking(graph.urls, graph.links.nnz, scores, best)
+
+
+def _weaken_menus(links: sparse.csr_array, urls: list[str]) -> sparse.csr_array:
+    """A link is in a site's menu if most of the site's pages have it."""
+    _, sites, sizes = np.unique(list(map(host_of, urls)), return_inverse=True, return_counts=True)
+    sources = sites.repeat(np.diff(links.indptr))
+    pairs = sources * len(urls) + links.indices
+    _, pair, repeats = np.unique(pairs, return_inverse=True, return_counts=True)
+    links.data[repeats[pair] > np.maximum(sizes[sources] / 2, _FEW_PAGES)] = MENU_LINK
+    return links
 
 
 def _matrix(values: list[np.ndarray], columns: list[np.ndarray], width: int) -> sparse.csr_array:
