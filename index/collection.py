@@ -94,6 +94,13 @@ class Collection:
             self._notice_topic()
             return self._indexer.update()
 
+    def index_status(self) -> tuple[int, int] | None:
+        """The records in the index and the changes it lacks, or None if there is no index yet."""
+        snapshot = self._indexer.engine.snapshot()
+        if snapshot is None:
+            return None
+        return snapshot.size, max(self.records.last_change() - snapshot.state.position, 0)
+
     def warm(self) -> None:
         self._ask(Searcher.warm)
 

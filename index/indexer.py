@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -13,8 +14,8 @@ from typing import Protocol
 
 from index.catalog.database import Database
 from index.catalog.records import Records
-from index.engines.opening import open_engine
-from index.engines.protocol import Damaged, State
+from index.engines.opening import index_lock, open_engine
+from index.engines.protocol import Damaged, State, Unavailable
 from index.search.documents import DocumentMaker
 from index.topicfile import TopicFile
 from topics.home import Home
@@ -26,6 +27,8 @@ logger = logging.getLogger(__name__)
 BATCH = 1000
 # Each commit makes a segment that must later be merged, so commits should not be too frequent.
 FOLLOW_SECONDS = 1.5
+# Words repeat, so a bigger batch costs less for each record. A busy follower rests for longer.
+_REST, _LONGEST_REST = 8, 4
 
 
 class Stop(Protocol):
@@ -50,9 +53,7 @@ class Indexer:
             wanted = State(identity, self._maker().fingerprint, records.last_change())
             if snapshot and snapshot.state == wanted and not rebuild:
                 return snapshot.size
-            from filelock import FileLock  # Slow to import, and most calls return before this.
-
-            with FileLock(self._home.data(self._name) / "index.lock"):
+            with index_lock(self._home, self._name, database):
                 try:
                     self._apply(records, identity, rebuild)
                 except Damaged:
@@ -101,6 +102,18 @@ def catch_up(home: Home, name: str) -> int:
         return indexer.update()
 
 
+def catch_up_if_possible(home: Home, name: str) -> int | None:
+    """For jobs that write records, whose work is done even if the search server is down."""
+    try:
+        return catch_up(home, name)
+    except Unavailable as error:
+        logger.warning(
+            "%s The records are safe in the catalog. Search catches up when its server is back.",
+            error,
+        )
+        return None
+
+
 def reindex(home: Home, name: str) -> int:
     """Build the index anew. The old one serves until the new one is whole."""
     with closing(Indexer(home, name)) as indexer:
@@ -113,6 +126,7 @@ def follow(home: Home, name: str | None, stop: Stop) -> None:
     complaints: dict[str, str] = {}
     stopping = False
     while True:
+        began = time.thread_time()
         for topic in [name] if name else home.names():
             try:
                 if topic not in indexers:
@@ -125,7 +139,8 @@ def follow(home: Home, name: str | None, stop: Stop) -> None:
                 complaints[topic] = str(error)
         if stopping:
             return
-        stopping = stop.wait(FOLLOW_SECONDS)
+        rest = min(_REST * (time.thread_time() - began), _LONGEST_REST)
+        stopping = stop.wait(max(FOLLOW_SECONDS, rest))
 
 
 @contextmanager
@@ -140,7 +155,7 @@ def following(home: Home, name: str | None = None) -> Iterator[None]:
             yield
             if name:
                 child.communicate(b"\n")
-                catch_up(home, name)  # Finds nothing to do, unless the child failed.
+                catch_up_if_possible(home, name)  # Has nothing to do, unless the child failed.
         finally:
             child.kill()  # Safe at any moment, since a commit is atomic.
 

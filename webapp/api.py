@@ -7,6 +7,7 @@ from flask import Blueprint, Response, current_app, request
 from werkzeug.exceptions import HTTPException
 
 from index.collection import Collection, Collections, UnknownTopic
+from index.engines.protocol import Unavailable
 from index.search.request import MAX_QUERY_LENGTH, BadRequest
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
 from index.usage.visitors import visitor_of
@@ -92,6 +93,14 @@ def refuse(error: TussahError) -> Response:
     # The message may name files and quote settings, which are not for visitors.
     current_app.logger.error("%s", error)
     return _json({"error": "This topic is not available. The server's log says why."}, 503)
+
+
+@blueprint.errorhandler(Unavailable)
+def ask_to_retry(error: Unavailable) -> Response:
+    current_app.logger.error("%s", error)
+    response = _json({"error": "Search is down for the moment. Try again shortly."}, 503)
+    response.headers["Retry-After"] = "30"
+    return response
 
 
 @blueprint.errorhandler(HTTPException)

@@ -114,6 +114,7 @@ _SEARCH = [
     | {"style": "form", "explode": True},
     _parameter("price_min", "The lowest price, in the result's `prices`.", _NUMBER),
     _parameter("price_max", "The highest price, in the result's `prices`.", _NUMBER),
+    _parameter("basis", "The currency and unit to compare prices in, such as CNY/m.", _TEXT),
     _parameter("sort", "Unpriced records come last.", _TEXT, enum=SORTS, default="relevance"),
     _parameter("page", f"page × size is at most {MAX_DEPTH}.", _WHOLE, minimum=1, default=1),
     _parameter("size", "Hits a page.", _WHOLE, minimum=0, maximum=MAX_SIZE, default=DEFAULT_SIZE),
@@ -130,7 +131,7 @@ _SUGGEST = [
 _ERRORS = {
     "400": "A parameter is wrong.",
     "404": "There is no such topic or record.",
-    "503": "The topic cannot be opened.",
+    "503": "The topic cannot be opened, or its search server is down.",
 }
 
 

@@ -10,6 +10,7 @@ from werkzeug.datastructures import MultiDict
 from index.search.request import DEFAULT_SIZE, BadRequest, Range, SearchRequest, Sort
 
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_DEFAULTS = {"basis": None, "sort": "relevance", "page": 1, "size": DEFAULT_SIZE}
 _SWITCHES = ("exact", "histogram", "explain")
 _TRUTH = {"1": True, "true": True, "on": True, "0": False, "false": False, "": False}
 
@@ -32,6 +33,7 @@ def parse_request(args: "MultiDict[str, str]") -> SearchRequest:
         ranges=ranges,
         price_min=_number(args, "price_min"),
         price_max=_number(args, "price_max"),
+        basis=args.get("basis") or None,
         sort=cast(Sort, args.get("sort") or "relevance"),
         page=whole_number(args, "page", 1),
         size=whole_number(args, "size", DEFAULT_SIZE),
@@ -49,7 +51,7 @@ def to_params(request: SearchRequest) -> list[tuple[str, str]]:
     for name, bounds in request.ranges.items():
         numbers |= {f"min.{name}": bounds.low, f"max.{name}": bounds.high}
     params += [(key, str(n).removesuffix(".0")) for key, n in numbers.items() if n is not None]
-    for key, default in (("sort", "relevance"), ("page", 1), ("size", DEFAULT_SIZE)):
+    for key, default in _DEFAULTS.items():
         if getattr(request, key) != default:
             params.append((key, str(getattr(request, key))))
     return params + [(key, "1") for key in _SWITCHES if getattr(request, key)]

@@ -19,6 +19,10 @@ PRICE_BASIS = "$basis"
 PRICE_DECIMALS = 6
 
 
+class Unavailable(TussahError):
+    """The engine's server cannot be reached or refuses to work. The catalog is unaffected."""
+
+
 class Damaged(TussahError):
     """The index cannot be read. Once its engine is closed and asked again, it counts as missing."""
 

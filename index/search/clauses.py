@@ -11,8 +11,8 @@ from topics.text import stem
 # Weights beside a unit's 1: of two units side by side, and of a word in the very form typed.
 PAIR_WEIGHT = 0.25
 FORM_WEIGHT = 0.15
-# Of a synonym or correction, beside the word that it stands for.
-ALTERNATIVE_WEIGHT = 0.9
+# Of a synonym, beside the word that was typed.
+ALTERNATIVE_WEIGHT = 0.65
 # Below 1, a rare word counts for less than BM25 has it. A product must be the thing asked for,
 # and the word for the thing is usually the commonest in the query.
 IDF_POWER = 0.8
@@ -120,9 +120,8 @@ class Weigher:
     ) -> Option:
         """Other words for some of the query's, as an option in each of their `clauses`."""
         own = sum(self._weights(words).values())
-        known = all(map(self.frequency, all_units(instead_of)))
-        worth = sum(self._weights(instead_of).values()) if known else own
-        factor = ALTERNATIVE_WEIGHT * worth / max(own, 1) / clauses
+        worth = sum(self._weights(instead_of).values())
+        factor = (1 if words is instead_of else ALTERNATIVE_WEIGHT) * worth / max(own, 1) / clauses
         if len(words) > 1 or not inner_pairs(words[0]):
             return self.phrase(words, share, factor)
         shares = _divide(share, dict.fromkeys(inner_pairs(words[0]), 1))

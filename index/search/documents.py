@@ -14,13 +14,14 @@ from index.record import Record
 from index.search.prices import price_basis
 from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, size_pairs, units
 from topics.schema import Topic
-from topics.text import Analyzer
+from topics.text import Analyzer, is_han
 
 # Raise this when terms or impacts change, and every index is rebuilt.
-_VERSION = 2
+_VERSION = 3
 # Fields that every topic has, unless its file defines one of that name.
 BUILT_IN_FACETS = ("site", "kind", "source")
 BUILT_IN_FIELDS = (*BUILT_IN_FACETS, "filetype", "brand", "availability")
+_SHORT = 30
 _BREAK = "|"  # No phrase crosses it.
 
 
@@ -69,13 +70,10 @@ def _text_pairs(words: Sequence[str]) -> list[str]:
     found += [
         f"{units(left)[-1]}_{units(right)[0]}"
         for left, right in pairwise(words)
-        if left[-1].isdecimal()
-        or right[0].isdecimal()
-        or (
-            (len(left) == 1 or len(right) == 1)
-            and left not in STOP_WORDS
-            and right not in STOP_WORDS
-        )
+        if (len(left) == 1 or len(right) == 1 or left[-1].isdecimal() or right[0].isdecimal())
+        and is_han(left) == is_han(right)
+        and left not in STOP_WORDS
+        and right not in STOP_WORDS
     ]
     return found
 
@@ -83,6 +81,8 @@ def _text_pairs(words: Sequence[str]) -> list[str]:
 class DocumentMaker:
     def __init__(self, topic: Topic, analyzer: Analyzer) -> None:
         self._words = analyzer.written_words
+        # Brands, colours and the like repeat from record to record.
+        self._analyze_short = lru_cache(20_000)(self._analyze_detail)
         self._built_in = [name for name in BUILT_IN_FIELDS if name not in topic.fields]
         # An index with another fingerprint was made differently, and must be rebuilt.
         self.fingerprint = xxh3_64_hexdigest(
@@ -98,7 +98,8 @@ class DocumentMaker:
         if details := self._details(record):
             terms, start = [], len(sequence)
             for detail in details:
-                its_terms, its_units = self._analyze_detail(detail)
+                analyze = self._analyze_short if len(detail) < _SHORT else self._analyze_detail
+                its_terms, its_units = analyze(detail)
                 terms += its_terms
                 sequence += [*its_units, _BREAK]
             impacts = _add(impacts, _impacts(_SPECS, terms, len(sequence) - start))

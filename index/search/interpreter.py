@@ -101,18 +101,21 @@ class Interpreter:
         self.weigher.look_up(term for term, _ in terms)
         return [other for term, other in terms if self.weigher.frequency(term)]
 
+    def _has(self, words: Sequence[str]) -> bool:
+        return all(map(self.weigher.frequency, all_units(words)))
+
     def _word_clause(self, word: str, others: Sequence[Alternative]) -> Clause:
         weigher = self.weigher
         share = weigher.share([word])
-        if others and not all(map(weigher.frequency, units(word))):
-            first = others[0]
-            share = max(share, weigher.share(first.words) // (first.end - first.start))
+        # A word that no record has is worth as much as the likeliest one to stand in for it.
+        model = next((other for other in others if self._has(other.words)), None)
+        if model and not self._has([word]):
+            share = max(share, weigher.share(model.words) // (model.end - model.start))
         options = [weigher.typed([word], share)]
         for start, end, words, _ in others:
-            # Words that the collection lacks have no worth to pass on, so the likeliest sets it.
             typed = self.words[start:end]
-            model = typed if all(map(weigher.frequency, all_units(typed))) else others[0].words
-            options.append(weigher.alternative(words, model, share, end - start))
+            instead_of = model.words if model and not self._has(typed) else typed
+            options.append(weigher.alternative(words, instead_of, share, end - start))
         return Clause(tuple(options))
 
     def _special_clause(self, group: list[tuple[Text, list[str]]], searched: list[str]) -> Clause:
@@ -127,7 +130,8 @@ class Interpreter:
             for start, end, other, _ in () if part.quoted else self.wording.synonyms(words):
                 weigher.prepare([other])
                 if end - start == len(words):
-                    options.append(weigher.alternative(other, words, share, 1))
+                    instead_of = words if self._has(words) else other
+                    options.append(weigher.alternative(other, instead_of, share, 1))
                 else:
                     options.append(weigher.typed([*words[:start], *other, *words[end:]], share))
                 searched += other

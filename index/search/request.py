@@ -1,5 +1,6 @@
 """What a user asks for."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
@@ -14,6 +15,7 @@ MAX_SIZE = 100
 MAX_DEPTH = 10_000  # page × size
 MAX_QUERY_LENGTH = 300
 MAX_FILTER_VALUES = 200
+_BASIS = re.compile(r"([A-Za-z]{3})?/[^/]{1,30}")
 
 
 class BadRequest(TussahError):
@@ -37,6 +39,8 @@ class SearchRequest:
     ranges: Mapping[str, Range] = field(default_factory=dict)
     price_min: float | None = None
     price_max: float | None = None
+    # The `PriceBasis.name` to compare prices in, such as CNY/m. Left out, the commonest is taken.
+    basis: str | None = None
     sort: Sort = "relevance"
     page: int = 1
     size: int = DEFAULT_SIZE
@@ -50,6 +54,8 @@ class SearchRequest:
             raise BadRequest(f"A query may have at most {MAX_QUERY_LENGTH} characters.")
         if self.sort not in SORTS:
             raise BadRequest(f"sort must be one of {', '.join(SORTS)}.")
+        if self.basis is not None and not _BASIS.fullmatch(self.basis):
+            raise BadRequest("basis must be a currency and a unit, such as CNY/m.")
         if self.page < 1:
             raise BadRequest("page must be 1 or more.")
         if not 0 <= self.size <= MAX_SIZE:
@@ -62,7 +68,11 @@ class SearchRequest:
             raise BadRequest(f"At most {MAX_FILTER_VALUES} filter values may be chosen.")
 
     @property
+    def bounds_price(self) -> bool:
+        return self.price_min is not None or self.price_max is not None
+
+    @property
     def is_new(self) -> bool:
         """Whether this is a search as first typed, and not a page, order or filter of one."""
-        narrowed = self.filters or self.ranges or (self.price_min, self.price_max) != (None, None)
+        narrowed = self.filters or self.ranges or self.bounds_price
         return self.page == 1 and self.sort == "relevance" and not narrowed

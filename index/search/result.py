@@ -70,8 +70,13 @@ class PriceBasis:
 
     currency: str | None
     unit: str | None
-    # Whether the collection has other prices that cannot be converted, and so count as unpriced.
+    # Whether there are other prices that cannot be converted, and so count as unpriced.
     partial: bool
+
+    @property
+    def name(self) -> str:
+        """For `SearchRequest.basis`."""
+        return f"{self.currency or ''}/{self.unit}"
 
 
 @dataclass(slots=True)

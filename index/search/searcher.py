@@ -14,11 +14,11 @@ from index.search.documents import DocumentMaker
 from index.search.filters import Filters
 from index.search.highlight import Highlighter
 from index.search.interpreter import Interpretation, Interpreter
-from index.search.prices import EDGES, Comparison, bars, compare_prices
+from index.search.prices import EDGES, PriceComparer, bars
 from index.search.ranking import WINDOW, Ranked, explain, rank
 from index.search.relaxing import Relaxer
 from index.search.request import MAX_QUERY_LENGTH, Range, SearchRequest
-from index.search.result import FacetValue, Hit, Matches, SearchResult
+from index.search.result import FacetValue, Hit, Matches, PriceBasis, SearchResult
 from index.search.signals import Signals
 from index.search.suggestions import suggest
 from index.search.syntax import Query, Text, parse_query
@@ -28,6 +28,7 @@ from topics.schema import Topic
 from topics.text import Analyzer
 
 FACET_VALUES = 30
+_PRICE_BASES = 100
 _PAST_QUERIES = 1000
 # A big vocabulary is slow to load and changes little, so it may lag by this much.
 _VOCABULARY_LAG = 0.02
@@ -43,7 +44,7 @@ class Searcher:
         self._wording = Wording(topic, self._analyzer)
         self._filters = Filters(topic)
         self._maker = DocumentMaker(topic, self._analyzer)
-        self._comparison: tuple[State, Comparison] | None = None
+        self._comparer: tuple[State, PriceComparer] | None = None
         self._known_words: tuple[State, float, Vocabulary] | None = None
 
     def words(self, query: str) -> list[str]:
@@ -51,6 +52,7 @@ class Searcher:
 
     def search(self, snapshot: Snapshot, request: SearchRequest) -> SearchResult:
         plan, reading, words = self._plan(snapshot, request)
+        basis = self._compare_prices(snapshot, request, plan)
         end = request.page * request.size
         plan.limit = max(end, WINDOW) if end and request.sort == "relevance" else end
         plan.facets = dict.fromkeys(self._filters.facets, FACET_VALUES)
@@ -66,7 +68,7 @@ class Searcher:
             self._hits(page, reading, request.explain),
             facets,
             bars(answer.histogram),
-            self._prices(snapshot).basis,
+            basis,
             reading.relaxed,
             reading.corrected,
             reading.did_you_mean,
@@ -76,14 +78,16 @@ class Searcher:
         for name in fields:
             self._filters.check(name)
         plan, _, words = self._plan(snapshot, request)
+        basis = self._compare_prices(snapshot, request, plan)
         keys, prices, values = snapshot.scan(plan, fields)
         answer = snapshot.execute(replace(plan, limit=WINDOW))
-        if boosts := self._boosts(plan, answer, words):
+        # A server's index may have moved on between the two calls.
+        if answer.keys == keys[:WINDOW] and (boosts := self._boosts(plan, answer, words)):
             places = {key: place for place, key in enumerate(keys[:WINDOW])}
             order = [places[ranked.key] for ranked in rank(answer, boosts)]
             for column in (keys, prices, *values.values()):
                 column[:WINDOW] = [column[place] for place in order]  # type: ignore[assignment]
-        return Matches(keys, prices, values, self._prices(snapshot).basis)
+        return Matches(keys, prices, values, basis)
 
     def similar(self, snapshot: Snapshot, record: Record, limit: int) -> list[Record]:
         """The records of the same kind that have most of this one's name and field values."""
@@ -126,9 +130,8 @@ class Searcher:
             reading.match,
             self._filters.restrictions(snapshot, query.conditions, request.ranges),
             self._filters.selections(snapshot, request.filters),
-            self._prices(snapshot).factors,
-            Range(request.price_min, request.price_max),
-            request.sort,
+            price=Range(request.price_min, request.price_max),
+            sort=request.sort,
         )
         return plan, reading, words
 
@@ -150,12 +153,27 @@ class Searcher:
                 hits.append(hit)
         return hits
 
-    def _prices(self, snapshot: Snapshot) -> Comparison:
-        known = self._comparison
+    def _compare_prices(
+        self, snapshot: Snapshot, request: SearchRequest, plan: Plan
+    ) -> PriceBasis | None:
+        """Give the plan its price factors, and return the basis that they convert to."""
+        known = self._comparer
         if known is None or known[0] != snapshot.state:
-            comparison = compare_prices(self.topic.prices, snapshot.values(PRICE_BASIS))
-            known = self._comparison = snapshot.state, comparison
-        return known[1]
+            comparer = PriceComparer(self.topic.prices, snapshot.values(PRICE_BASIS))
+            known = self._comparer = snapshot.state, comparer
+        comparer = known[1]
+        basis, factors = comparer.usual
+        if basis and request.basis:
+            basis, factors = comparer.named(request.basis)
+        elif basis and basis.partial:
+            # A facet's count must be the total after clicking it, so a click must not change what
+            # a price bound means.
+            counting = Plan(plan.match) if request.bounds_price else replace(plan)
+            counting.facets = {PRICE_BASIS: _PRICE_BASES}
+            if counts := snapshot.execute(counting).facets[PRICE_BASIS]:
+                basis, factors = comparer.best_for(dict(counts))
+        plan.price_factors = factors
+        return basis
 
     def _vocabulary(self, snapshot: Snapshot) -> Vocabulary:
         if known := self._known_words:

@@ -101,7 +101,7 @@ class Speller:
             return None
         guesses: list[tuple[float, list[str]]] = []
         for other, edits in self._candidates(word, 1 if len(word) < 6 else 2).items():
-            if count := self._count(other):
+            if count := self._count(other) or other in self._listed:  # It may have synonyms.
                 evidence = math.log(count) + 2 * math.log1p(self._fit(place, other))
                 guesses.append((evidence - _EDIT_COST * edits, [other]))
         for cut in range(2, len(word) - 1):

@@ -97,6 +97,21 @@ def test_prices_are_compared_in_one_currency(shop):
     assert not shop.search().prices.partial
 
 
+def test_prices_are_compared_in_the_unit_of_the_matches(shop):
+    def offer(name, price, unit=None, **more):
+        return Record(f"{name} {price}", name=name, price=price, currency="CNY", unit=unit, **more)
+
+    red = {"colour": ["red"]}
+    shop.add(*(offer("scarf", price) for price in (1, 2, 3, 4)), offer("satin roll", 5))
+    shop.add(offer("satin", 100, "m", fields=red), offer("satin", 95, "yd", fields=red))
+    assert shop.ids("satin", sort="price") == ["satin 100", "satin 95", "satin roll 5"]
+    assert shop.ids("satin", price_max=101) == ["satin 100"]
+    assert shop.ids("satin", price_max=101, basis="CNY/piece") == ["satin roll 5"]
+    assert [shop.search(filters=f).prices.name for f in ({}, red)] == ["CNY/piece", "CNY/m"]
+    assert shop.search(filters=red, price_max=200).total == 0
+    assert shop.search(filters=red, price_max=200, basis="CNY/m").total == 2
+
+
 @pytest.mark.parametrize("sort", SORTS)
 def test_pages_show_each_match_once_in_the_order_of_the_export(stocked, sort, monkeypatch):
     monkeypatch.setattr(

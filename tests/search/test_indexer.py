@@ -22,6 +22,7 @@ def test_updates_and_removals_reach_a_running_collection(shop):
     shop.store(Record("a", name="wool scarf"), "silk cap")
     with shop.collection.database.write() as connection:
         change_records(connection, records.c.id == "b", hidden=True)
+    assert shop.collection.index_status() == (2, 3)
     assert catch_up(shop.home, "shop") == 2
     assert (shop.ids("silk"), shop.ids("wool")) == (["silk cap"], ["a"])
     assert shop.collection.suggest("ti") == []

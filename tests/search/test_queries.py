@@ -83,7 +83,7 @@ def test_an_empty_query_browses(stocked):
 def test_corrections(stocked):
     for query, corrected, best in [
         ("sichou", "丝绸", "丝绸面料"),
-        ("si chou mianliao", "丝绸面料", "丝绸面料"),
+        ("si chou mianliao", "丝绸 面料", "丝绸面料"),
         ("zhensiweijin", "真丝围巾", "真丝围巾"),
         ("changqun", "长裙", "长裙"),
         ("丝稠面料", "丝绸面料", "丝绸面料"),

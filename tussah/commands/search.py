@@ -37,6 +37,7 @@ class _WithExclusions(click.Command):
 @click.option("-f", "--filter", "chosen", multiple=True, metavar="FIELD=VALUE", help="Repeatable.")
 @click.option("--price-min", type=float, help="The lowest price.")
 @click.option("--price-max", type=float, help="The highest price.")
+@click.option("--basis", metavar="CURRENCY/UNIT", help="What to compare prices in, such as CNY/m.")
 @click.option("--sort", type=click.Choice(SORTS), default="relevance", help="The order.")
 @click.option("--page", default=1, help="The page to show.")
 @click.option("--size", default=10, show_default=True, help="Results on a page.")

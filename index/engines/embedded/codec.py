@@ -1,83 +1,89 @@
-"""Whoosh's own postings format, written and read a whole list at a time.
+"""Whoosh's term dictionary and postings, written and read a whole list at a time.
 
-Whoosh handles one posting per Python call, which is many times slower. The blocks made here are
-ordinary W3 blocks, which Whoosh's readers understand.
+Whoosh's codec makes several Python calls for each posting, and dozens for each term. The files made
+here are ordinary ones of its W3 format, which its own readers understand.
 """
 
 import pickle
 import struct
 from array import array
-from collections.abc import Iterable
-from typing import IO, Any
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import IO
 
-from whoosh.codec.whoosh3 import WHOOSH3_HEADER_MAGIC, W3Codec, W3TermInfo
+from whoosh.codec.whoosh3 import WHOOSH3_HEADER_MAGIC
 from whoosh.fields import KEYWORD, Schema
+from whoosh.filedb.filetables import OrderedHashReader, OrderedHashWriter
+from whoosh.filedb.structfile import BufferFile, StructFile
 
 from index.engines.protocol import MAX_IMPACT, Damaged
 
 FIELD = "terms"
 SCHEMA = Schema(**{FIELD: KEYWORD()})
 
-_HEADER = struct.Struct("!4si")
+_FIELD_NUMBER = b"\0\0"
+# W3TermInfo: flags, weight, documents, two lengths, top weight, first and last document, extent.
+_TERM_INFO = struct.Struct("!BfIBBfIIqi")
+_BLOCK_HEADER = struct.Struct("!4si")
 _PROTOCOL = 4
+# A block's summary is one pickle frame: 11 bytes, of which the fourth has the length of the rest.
+_FRAME_BYTES, _FRAME_LENGTH = _BLOCK_HEADER.size + 11, _BLOCK_HEADER.size + 3
 # A shorter list is smaller and quicker to load as a list than as an array.
 _SHORT = 24
 
 # The gaps between a term's document numbers, and its impact in each document.
-Block = tuple["array[int] | list[int]", bytes]
-
-
-class _BlockWriter:
-    """Stands in for W3PostingsWriter, taking all of a term's postings in one call."""
-
-    def __init__(self, file: Any) -> None:
-        self._file = file
-        self._offset = 0
-
-    def start_postings(self, _format: object, info: Any) -> None:
-        self._info = info
-
-    def add_posting(self, gaps: "array[int]", impacts: bytes, last: int, _length: None) -> None:
-        count = len(impacts)
-        summary = pickle.dumps((count, last, MAX_IMPACT, 0, 0, 0), _PROTOCOL)
-        data = pickle.dumps((gaps.tolist() if count < _SHORT else gaps, impacts, None), _PROTOCOL)
-        # A negative length marks a term's last block.
-        block = _HEADER.pack(WHOOSH3_HEADER_MAGIC, -len(summary) - len(data)) + summary + data
-        self._file.write(block)
-        self._info = W3TermInfo(count, count, maxweight=MAX_IMPACT, minid=gaps[0], maxid=last)
-        self._info.set_extent(self._offset, len(block))
-        self._offset += len(block)
-
-    def finish_postings(self) -> Any:
-        return self._info
-
-
-class _BlockCodec(W3Codec):  # type: ignore[misc]
-    def postings_writer(self, file: Any, byteids: bool = False) -> _BlockWriter:
-        return _BlockWriter(file)
+Block = tuple[Sequence[int], bytes]
 
 
 def write_postings(
-    storage: Any, segment: Any, postings: Iterable[tuple[str, "array[int]", bytes, int]]
+    terms_path: Path, postings_path: Path, postings: Iterable[tuple[str, "array[int]", bytes, int]]
 ) -> None:
     """Write each term, in sorted order, with its gaps, impacts and last document."""
-    writer = _BlockCodec().field_writer(storage, segment)
-    writer.start_field(FIELD, SCHEMA[FIELD])
-    for term, gaps, impacts, last in postings:
-        writer.start_term(term.encode())
-        writer.add(gaps, impacts, last, None)
-        writer.finish_term()
-    writer.finish_field()
-    writer.close()
+    memory = BytesIO()  # Whoosh asks for the position at each term, a system call on a real file.
+    file = StructFile(memory, onclose=lambda _: terms_path.write_bytes(memory.getvalue()))
+    terms = OrderedHashWriter(file)
+    terms.extras["fieldmap"] = {FIELD: 0}
+    offset = 0
+    with postings_path.open("wb") as blocks:
+        for term, gaps, impacts, last in postings:
+            count = len(impacts)
+            body = pickle.dumps((count, last, MAX_IMPACT, 0, 0, 0), _PROTOCOL) + pickle.dumps(
+                (gaps.tolist() if count < _SHORT else gaps, impacts, None), _PROTOCOL
+            )
+            # A negative length marks a term's last block.
+            size = blocks.write(_BLOCK_HEADER.pack(WHOOSH3_HEADER_MAGIC, -len(body)) + body)
+            info = _TERM_INFO.pack(0, count, count, 0, 0, MAX_IMPACT, gaps[0], last, offset, size)
+            terms.add(_FIELD_NUMBER + term.encode(), info)
+            offset += size
+    terms.close()
 
 
-def read_block(file: IO[bytes], info: Any) -> Block:
-    offset, (length,) = info.extent()  # Whoosh forgets to unpack the length that it reads.
+class TermReader:
+    """Gives each term's block. One thread may use it at a time."""
+
+    def __init__(self, terms_path: Path, postings: IO[bytes]) -> None:
+        # Held in memory, since Whoosh would make several system calls for each look-up.
+        dictionary = terms_path.read_bytes()
+        self._terms = OrderedHashReader(BufferFile(dictionary), len(dictionary))
+        self._postings = postings
+
+    def get(self, term: str) -> Block | None:
+        info = self._terms.get(_FIELD_NUMBER + term.encode())
+        return None if info is None else _read_block(self._postings, info)
+
+    def __iter__(self) -> Iterator[tuple[str, Sequence[int], bytes]]:
+        self._postings.seek(0)
+        blocks = BytesIO(self._postings.read())
+        for key, info in self._terms.items():
+            yield key[len(_FIELD_NUMBER) :].decode(), *_read_block(blocks, info)
+
+
+def _read_block(file: IO[bytes], info: bytes) -> Block:
+    offset, size = _TERM_INFO.unpack(info)[-2:]
     file.seek(offset)
-    block = file.read(length)
-    if len(block) != length or not block.startswith(WHOOSH3_HEADER_MAGIC):
+    block = file.read(size)
+    if len(block) != size or not block.startswith(WHOOSH3_HEADER_MAGIC):
         raise Damaged("The index was overwritten while in use.")
-    # The summary is one pickle frame: 11 bytes of marks and length, and then that many more.
-    summary = _HEADER.size + 11 + block[_HEADER.size + 3]
-    gaps, impacts, _ = pickle.loads(block[summary:])
+    gaps, impacts, _ = pickle.loads(block[_FRAME_BYTES + block[_FRAME_LENGTH] :])
     return gaps, impacts

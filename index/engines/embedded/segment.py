@@ -12,16 +12,13 @@ from typing import Any
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from whoosh.codec.whoosh3 import W3Codec, W3Segment, W3TermsReader
-from whoosh.filedb.structfile import BufferFile
-from whoosh.reading import TermNotFound
+from whoosh.codec.whoosh3 import W3Codec, W3Segment
 
-from index.engines.embedded.codec import FIELD, read_block, write_postings
+from index.engines.embedded.codec import TermReader, write_postings
 from index.engines.embedded.contents import ROW, Contents, Values
 from index.engines.protocol import WORD, Damaged
 
 INDEX_NAME = "MAIN"
-_ARRAYS, _SEQUENCES = ".npz", ".seq"
 
 # Rising document numbers, and a term's impact in each.
 Postings = tuple[NDArray[np.intp], NDArray[np.uint8]]
@@ -30,6 +27,12 @@ NO_POSTINGS: Postings = (np.zeros(0, np.intp), np.zeros(0, np.uint8))
 
 def _packed(value: object) -> NDArray[np.uint8]:
     return np.frombuffer(orjson.dumps(value), np.uint8)
+
+
+def _paths(storage: Any, entry: Any) -> list[Path]:
+    """A segment's terms, postings, per-document arrays and sequences."""
+    endings = (W3Codec.TERMS_EXT, W3Codec.POSTS_EXT, ".npz", ".seq")
+    return [Path(storage.folder, entry.make_filename(ending)) for ending in endings]
 
 
 def write_segment(storage: Any, contents: Contents) -> Any:
@@ -43,7 +46,8 @@ def write_segment(storage: Any, contents: Contents) -> Any:
                 vocabulary[postings[0].removeprefix(WORD)] = len(postings[2])
             yield postings
 
-    write_postings(storage, entry, noting_words())
+    terms, postings, arrays_path, sequences = _paths(storage, entry)
+    write_postings(terms, postings, noting_words())
     arrays: dict[str, Any] = {
         "rows": np.array(contents.rows, ROW),
         "offsets": np.cumsum([0, *map(len, contents.sequences)]),
@@ -54,18 +58,17 @@ def write_segment(storage: Any, contents: Contents) -> Any:
     for name, sets, codes in contents.columns():
         arrays |= {f"sets{len(names)}": _packed(sets), f"codes{len(names)}": codes}
         names.append(name)
-    folder = Path(storage.folder)
-    np.savez(folder / entry.make_filename(_ARRAYS), fields=_packed(names), **arrays)
-    with (folder / entry.make_filename(_SEQUENCES)).open("wb") as file:
+    np.savez(arrays_path, fields=_packed(names), **arrays)
+    with sequences.open("wb") as file:
         file.writelines(contents.sequences)
     return entry
 
 
 class Segment:
     def __init__(self, storage: Any, entry: Any) -> None:
-        folder = Path(storage.folder)
+        terms, postings, arrays, sequences = _paths(storage, entry)
         self.name: str = entry.segment_id()
-        with np.load(folder / entry.make_filename(_ARRAYS)) as stored:
+        with np.load(arrays) as stored:
             self._arrays = dict(stored)
         self.rows: NDArray[Any] = self._arrays["rows"]
         self.postings_count = int(self._arrays["postings"])
@@ -73,14 +76,9 @@ class Segment:
         self._columns: dict[str, tuple[list[Values], NDArray[Any]]] = {}
         # Threads share the files' positions.
         self._lock = threading.RLock()
-        # Held in memory, since Whoosh would make several system calls for each look-up.
-        dictionary = (folder / entry.make_filename(W3Codec.TERMS_EXT)).read_bytes()
-        self._terms = W3TermsReader(entry.codec(), BufferFile(dictionary), len(dictionary), None)
         with ExitStack() as files:
-            self._postings, self._sequences = (
-                files.enter_context((folder / entry.make_filename(ending)).open("rb", buffering=0))
-                for ending in (W3Codec.POSTS_EXT, _SEQUENCES)
-            )
+            self._terms = TermReader(terms, files.enter_context(postings.open("rb", buffering=0)))
+            self._sequences = files.enter_context(sequences.open("rb", buffering=0))
             # Searches may still be reading when a commit drops the segment.
             weakref.finalize(self, files.pop_all().close)
 
@@ -103,12 +101,11 @@ class Segment:
     def postings(self, term: str) -> Postings:
         if " " in term:
             return self._phrase(term)
-        try:
-            info = self._terms.term_info(FIELD, term.encode())
-        except TermNotFound:
-            return NO_POSTINGS
         with self._lock:
-            gaps, impacts = read_block(self._postings, info)
+            block = self._terms.get(term)
+        if block is None:
+            return NO_POSTINGS
+        gaps, impacts = block
         return np.add.accumulate(gaps, dtype=np.intp), np.frombuffer(impacts, np.uint8)
 
     def _phrase(self, phrase: str) -> Postings:
@@ -136,13 +133,7 @@ class Segment:
         kept = np.flatnonzero(live)
         numbers = np.where(live, np.cumsum(live) - 1 + len(contents.rows), -1)
         with self._lock:
-            contents.add_postings(
-                (
-                    (term.decode(), *read_block(self._postings, info))
-                    for (_, term), info in self._terms.items()
-                ),
-                numbers,
-            )
+            contents.add_postings(self._terms, numbers)
         columns = [(name, *self.column(name)) for name in self._fields]
         rows = zip(kept.tolist(), self.rows[kept].tolist(), self.sequences(kept), strict=True)
         for number, row, sequence in rows:

@@ -18,6 +18,7 @@ from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Answer, Match, P
 from index.search.result import Bucket
 
 Mask = NDArray[np.bool_]
+_PRICE = "$price"  # No field has this name.
 _PINNED = 1 << 52  # More than any score.
 
 
@@ -36,7 +37,6 @@ class WhooshSnapshot:
             for name in ("key", "price", "first_seen", "pinned")
         )
         self._columns: dict[str, Column] = {}
-        self._converted: tuple[Mapping[str, float], NDArray[np.float64]] | None = None
         # A search asks for its best shares and then executes, mostly with the same clauses.
         self._last_found: tuple[Match, Documents, Shares] | None = None
 
@@ -69,7 +69,7 @@ class WhooshSnapshot:
         }
         histogram = []
         if plan.price_edges:
-            prices = self._prices(plan)[_passing(candidates, masks, but=PRICE_BASIS)]
+            prices = self._prices(plan, _passing(candidates, masks, but=_PRICE))
             histogram = _buckets(prices, plan.price_edges)
         top, scores = self._first(plan, matches, plan.limit)
         keys, pinned = self._keys[top].tolist(), self._pinned[top].tolist()
@@ -80,7 +80,7 @@ class WhooshSnapshot:
     ) -> tuple[list[int], list[float | None], dict[str, list[Values]]]:
         matches = _passing(*self._filter(plan))
         ordered, _ = self._first(plan, matches, len(matches))
-        prices = [None if isnan(p) else p for p in self._prices(plan)[ordered].tolist()]
+        prices = [None if isnan(p) else p for p in self._prices(plan, ordered).tolist()]
         values = {}
         for name in fields:
             column = self._column(name)
@@ -111,9 +111,9 @@ class WhooshSnapshot:
         }
         low, high = plan.price.low, plan.price.high
         if low is not None or high is not None:
-            prices = self._prices(plan)[documents]
-            masks[PRICE_BASIS] = prices >= (-np.inf if low is None else low)
-            masks[PRICE_BASIS] &= prices <= (np.inf if high is None else high)
+            prices = self._prices(plan, documents)
+            masks[_PRICE] = prices >= (-np.inf if low is None else low)
+            masks[_PRICE] &= prices <= (np.inf if high is None else high)
         return documents, masks
 
     def _first(
@@ -130,7 +130,7 @@ class WhooshSnapshot:
         if plan.sort == "newest":
             order = _lowest(-self._first_seen[documents], -keys, limit)
         else:
-            prices = self._prices(plan)[documents] * (1 if plan.sort == "price" else -1)
+            prices = self._prices(plan, documents) * (1 if plan.sort == "price" else -1)
             order = _lowest(np.where(np.isnan(prices), np.inf, prices), keys, limit)
         return documents[order], score(self._postings, plan.match.clauses, documents[order])
 
@@ -139,14 +139,12 @@ class WhooshSnapshot:
             self._columns[name] = Column(self._segments, name, self._postings.live)
         return self._columns[name]
 
-    def _prices(self, plan: Plan) -> NDArray[np.float64]:
-        converted = self._converted
-        if converted is None or converted[0] != plan.price_factors:
-            bases = self._column(PRICE_BASIS)
-            factors = [plan.price_factors.get("".join(basis), np.nan) for basis in bases.sets]
-            prices = self._raw_prices * np.array(factors)[bases.codes]
-            converted = self._converted = plan.price_factors, prices.round(PRICE_DECIMALS)
-        return converted[1]
+    def _prices(self, plan: Plan, documents: Documents) -> NDArray[np.float64]:
+        """Converted, and NaN where there is none."""
+        bases = self._column(PRICE_BASIS)
+        factors = np.array([plan.price_factors.get("".join(b), np.nan) for b in bases.sets])
+        prices = self._raw_prices.take(documents) * factors.take(bases.codes.take(documents))
+        return prices.round(PRICE_DECIMALS)  # type: ignore[no-any-return]
 
 
 def _passing(documents: Documents, masks: dict[str, Mask], but: str | None = None) -> Documents:
