@@ -139,10 +139,13 @@ def find_money(text: str, local: str | None = None) -> list[Money]:
     return found
 
 
+def _multiple(count: str | None, unit: str) -> str:
+    return f"{int(count)} {unit_name(unit)}" if count and int(count) > 1 else unit_name(unit)
+
+
 def _unit_of(match: re.Match[str]) -> str | None:
     if match["unit"]:
-        count = int(match["count"] or 1)
-        return (f"{count} " if count > 1 else "") + unit_name(match["unit"])
+        return _multiple(match["count"], match["unit"])
     first = _PER_FIRST.search(match.string, max(0, match.start() - 16), match.start())
     return unit_name(first[1]) if first else None
 
@@ -152,8 +155,8 @@ def find_basis(heading: str, local: str | None = None) -> tuple[str | None, str 
     heading = tidy(heading)
     words = re.findall(r"\b[A-Z]{3}\b|[A-Z]{0,2}[$€£¥]|[美欧港日]?元(?![月旦年])|人民币", heading)
     currency = next(filter(None, (currency_code(word, local) for word in words)), None)
-    unit = re.search(rf"(?:/|per |每) ?({_UNIT})", heading.lower())
-    return currency, unit_name(unit[1]) if unit else None
+    per = re.search(rf"(?:/|per |每) ?(\d{{1,5}})? ?({_UNIT})", heading.lower())
+    return currency, _multiple(*per.groups()) if per else None
 
 
 def find_min_order(text: str) -> tuple[Decimal, str | None] | None:

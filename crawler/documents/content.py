@@ -12,7 +12,8 @@ class Content:
     lines: list[str] = field(default_factory=list)
     tables: list[list[list[str]]] = field(default_factory=list)
 
-    def add_table(self, rows: list[list[str]]) -> None:
-        self.tables.append(rows)
+    def add_table(self, rows: list[list[str]], titled: bool = True) -> None:
+        # The line above a table may name its currency and unit.
+        self.tables.append([self.lines[-1:], *rows] if titled else rows)
         # A merged cell is repeated in each column that it covers.
         self.lines += [" ".join(dict.fromkeys(row)) for row in rows]

@@ -1,6 +1,7 @@
 """Word, PowerPoint and Excel. Their libraries are optional, so each is imported when needed."""
 
 import io
+import re
 from itertools import islice
 
 from crawler.documents.content import MAX_PAGES, MAX_ROWS, Content
@@ -56,11 +57,15 @@ def read_workbook(body: bytes) -> Content:
             for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
                 for row in rows[top : bottom + 1]:
                     row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
-            content.add_table(rows)
+            content.add_table(rows, titled=False)
             room = max(0, room - len(rows))
     return content
 
 
 def _cell_text(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
     # Excel shows 15 digits, which hides the error in sums such as 0.1 + 0.2.
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+    text = f"{value:.15g}"
+    # As text, 1.234 would be over a thousand in a column of euros.
+    return f"{text}0" if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text) else text

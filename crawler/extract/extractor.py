@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawler.extract import identity, kinds
+from crawler.extract import identity, kinds, signs
 from crawler.extract.evidence import Clue
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, read_markup
@@ -70,7 +70,7 @@ class Extractor:
         local = local_currency(page, markup)
         ruled = self._run_rules(page, tree)
         rows: list[Row] = []
-        if "price" in ruled or kinds.may_be_product(layout, markup):
+        if "price" in ruled or signs.may_be_product(layout, markup):
             rows = price_rows(html_tables(layout), local)
             # The prices in a list belong to its rows, unless the page sells them as one product.
             self._read_product(layout, tree, markup, local, result, "price" in ruled, len(rows) > 1)
@@ -97,13 +97,13 @@ class Extractor:
         chosen = choose_price(layout, markup, local)
         specs = read_specs(layout, self._filler.knows)
 
-        signs = kinds.product_evidence(layout, markup, chosen, can_buy, specs, self._filler.knows)
+        weights = signs.product_evidence(layout, markup, chosen, can_buy, specs, self._filler.knows)
         if ruled:
-            signs = {"the site's price rule": kinds.PRODUCT}
-        if sum(signs.values()) < kinds.PRODUCT:
+            weights = {"the site's price rule": signs.PRODUCT}
+        if sum(weights.values()) < signs.PRODUCT:
             return
         record.kind = "product"
-        result.sources["kind"] = ", ".join(sign for sign, weight in signs.items() if weight > 0)
+        result.sources["kind"] = ", ".join(sign for sign, weight in weights.items() if weight > 0)
         record.specs = specs | {k: v for k, v in markup.specs.items() if v not in specs.values()}
         stock = find_availability(layout, markup, can_buy, chosen.price.amount is not None)
         sold_out = stock is not None and stock.value == "OutOfStock"
@@ -122,7 +122,8 @@ class Extractor:
         """What each of the site's rules finds. One that finds nothing changes nothing."""
         rules = self._topic.site(host_of(page.url)).rules
         selection = Selection(tree)
-        return {name: texts for name, rule in rules.items() if (texts := selection.texts(rule))}
+        found = {name: selection.texts(rule, name == "price") for name, rule in rules.items()}
+        return {name: texts for name, texts in found.items() if texts}
 
     def _apply_rules(
         self, ruled: dict[str, list[str]], page: Page, local: str | None, result: Extraction

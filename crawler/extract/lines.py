@@ -1,15 +1,18 @@
 """Puts together the text of a price, which markup splits up, and finds its label."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract import wording
 from crawler.extract.layout import MAX_PRICE_LINE, Layout
-from crawler.page import Box
+from crawler.page import Block, Box
 from topics.currencies import currency_code
 from topics.prices import tidy
+
+STRUCK = ("del", "s", "strike")
 
 _CENTS = re.compile(r"cent|fraction|decimal|\bdec\b|\bsup|penn")
 _TAIL = re.compile(r"[.,]\d\d?|/ ?\w{1,6}|[万萬]?元(?:/\w{1,3})?|[-~]")
@@ -22,34 +25,40 @@ class Line(NamedTuple):
 
 
 def price_line(layout: Layout, place: int) -> Line:
-    """A block's text, with a price that is split over elements put together again."""
-    blocks = layout.blocks
-    nodes = list(blocks[place].nodes)
-    last = blocks[place].text
-    for block in blocks[place + 1 : place + 5]:
-        opened = last in ("-", "~") or (len(last) < 5 and currency_code(last))
-        cents = (
-            last[-1:].isdigit()
-            and len(block.text) == 2
-            and block.nodes
-            and _is_cents(block.nodes[0])
-        )
-        sign = last[-1:].isdigit() and len(nodes) == len(blocks[place].nodes) and last[0].isdigit()
-        if not (
-            opened or cents or _TAIL.fullmatch(block.text) or (sign and currency_code(block.text))
-        ):
+    """A block's text, with the pieces of a price that the next blocks hold."""
+    blocks = layout.blocks[place : place + 5]
+    nodes = list(blocks[0].nodes)
+    for last, block in pairwise(blocks):
+        if not _continues(last, block):
             break
         nodes += block.nodes
-        last = block.text
+    return join_nodes(nodes)
+
+
+def _continues(last: Block, block: Block) -> bool:
+    if _TAIL.fullmatch(block.text) or last.text in ("-", "~"):
+        return True
+    if len(last.text) < 5 and currency_code(last.text):
+        return True
+    if not re.fullmatch(r"[\d.,]+", last.text[-12:].lstrip("¥￥$€£ ")):
+        return False
+    is_cents = len(block.text) == 2 and _is_cents(block.nodes[0])
+    return is_cents or (last.text[0].isdigit() and bool(currency_code(block.text)))
+
+
+def join_nodes(nodes: list[LexborNode]) -> Line:
+    """Tidied text in which 19<sup>99</sup> is one number, and 88<s>120</s> is two."""
     text, starts = "", []
-    for node in nodes[:MAX_PRICE_LINE]:
-        raw = node.text_content or ""
-        piece = tidy(raw)
+    pieces = [tidy(node.text_content or "") for node in nodes[:MAX_PRICE_LINE]]
+    for at, piece in enumerate(pieces):
+        raw = nodes[at].text_content or ""
         if piece[:1].isdigit() and text.rstrip()[-1:].isdigit():
-            if re.fullmatch(r"\d\d", piece) and _is_cents(node):
+            ends_line = not re.search(r"\w", "".join(pieces[at + 1 :])) and text[-1] != " "
+            is_whole = not re.search(r"[.,]\d\d? ?$", text)
+            if is_whole and re.fullmatch(r"\d\d", piece) and _is_cents(nodes[at], ends_line):
                 text = text.rstrip() + ("," if re.search(r"\.\d{3} ?$", text) else ".")
             elif len(piece) > 1:
-                text += " | "  # Two numbers, which must not run together.
+                text += " | "
         elif re.match(r"[.,]\d", piece) or (piece[:2].isdigit() and re.search(r"\d[.,] $", text)):
             text = text.rstrip()
         elif raw[:1].isspace() and not text.endswith(" "):
@@ -59,15 +68,13 @@ def price_line(layout: Layout, place: int) -> Line:
     return Line(text, starts, nodes)
 
 
-def _is_cents(node: LexborNode) -> bool:
-    parent = node.parent
-    return bool(
-        parent
-        and (
-            parent.tag in ("sup", "small")
-            or _CENTS.search((parent.attrs.get("class") or "").lower())
-        )
-    )
+def _is_cents(node: LexborNode, ends_line: bool = False) -> bool:
+    if not (parent := node.parent) or parent.tag in STRUCK:
+        return False
+    names = (parent.attrs.get("class") or "").lower()
+    if parent.tag in ("sup", "small") or _CENTS.search(names):
+        return True
+    return ends_line and not re.search("old|was|market|origin|list|count|sold|sale|num", names)
 
 
 def label_of(layout: Layout, place: int) -> str:
@@ -88,11 +95,9 @@ def _headings(layout: Layout, cell: Box | None) -> list[int]:
     if not (cell and row and table and (top := table.node.css_first("tr"))):
         return []
     cells, tops = ([node.mem_id for node in one.iter()] for one in (row.node, top))
-    above = (
-        layout.boxes.get(tops[cells.index(cell.node.mem_id)]) if len(cells) == len(tops) else None
-    )
-    return (
-        [row.start, above.start]
-        if above and above.end <= row.start and not re.search(r"\d", top.text())
-        else [row.start]
-    )
+    # A first row with figures in it is no header.
+    if len(cells) == len(tops) and not re.search(r"\d", top.text()):
+        above = layout.boxes.get(tops[cells.index(cell.node.mem_id)])
+        if above and above.end <= row.start:
+            return [row.start, above.start]
+    return [row.start]

@@ -56,7 +56,8 @@ def html_tables(layout: Layout) -> Iterator[Table]:
         rows = box.node.css("tr")
         if len(box.node.css("table")) > 1 or 2 * sum(bool(b.links) for b in blocks) >= len(rows):
             continue
-        yield _grid(rows[:MAX_ROWS])
+        note = layout.blocks[box.start - 1].text if box.start else ""
+        yield [[note], *_grid(rows[:MAX_ROWS])]
 
 
 def _grid(rows: list[LexborNode]) -> Table:
@@ -121,7 +122,7 @@ def _columns(header: list[str]) -> tuple[int, int] | None:
 def _read(header: list[str], body: Table, notes: str, local: str | None) -> Iterator[Row]:
     name_at, price_at = _columns(header) or (0, 0)
     currency, unit = find_basis(f"{header[price_at]} {notes}", local)
-    scale = 10_000 if "万" in header[price_at] else 1
+    scale = 10_000 if "万" in header[price_at] or re.search("单位[:： ]*万元", notes) else 1
     extras = [_column(header, pattern) for pattern in (_UNIT, _CURRENCY, _MIN_ORDER)]
     skipped = {name_at, price_at, _column(header, _NUMBERING), *extras}
     for row in body:

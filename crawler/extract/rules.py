@@ -5,6 +5,7 @@ from functools import cached_property
 from lxml import etree, html
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.extract.lines import STRUCK, join_nodes
 from topics.selectors import is_xpath, split_css
 
 _VALUE_ATTRIBUTES = {"meta": "content", "img": "src", "input": "value", "link": "href"}
@@ -16,13 +17,13 @@ class Selection:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self._tree = tree
 
-    def texts(self, rule: str) -> list[str]:
-        found = self._by_xpath(rule) if is_xpath(rule) else self._by_css(rule)
+    def texts(self, rule: str, is_price: bool = False) -> list[str]:
+        found = self._by_xpath(rule) if is_xpath(rule) else self._by_css(rule, is_price)
         return [text for one in found if (text := " ".join(one.split()))]
 
-    def _by_css(self, rule: str) -> list[str]:
+    def _by_css(self, rule: str, is_price: bool) -> list[str]:
         selector, attribute = split_css(rule)
-        return [_value(node, attribute) for node in self._tree.css(selector)]
+        return [_value(node, attribute, is_price) for node in self._tree.css(selector)]
 
     def _by_xpath(self, rule: str) -> list[str]:
         # Browsers add <tbody>, so a path copied from one needs the tree as a browser builds it.
@@ -40,6 +41,16 @@ class Selection:
         return html.document_fromstring((self._tree.html or "<html>").encode(), parser)
 
 
-def _value(node: LexborNode, attribute: str | None) -> str:
-    attribute = attribute or _VALUE_ATTRIBUTES.get(node.tag or "")
-    return (node.attrs.get(attribute) or "") if attribute else node.text()
+def _value(node: LexborNode, attribute: str | None, is_price: bool) -> str:
+    if attribute := attribute or _VALUE_ATTRIBUTES.get(node.tag or ""):
+        return node.attrs.get(attribute) or ""
+    if not is_price:
+        return node.text()
+    struck = {
+        inner.mem_id
+        for element in node.css(",".join(STRUCK))
+        if element != node
+        for inner in element.traverse(include_text=True)
+    }
+    texts = (one for one in node.traverse(include_text=True) if one.is_text_node)
+    return join_nodes([one for one in texts if one.mem_id not in struck]).text

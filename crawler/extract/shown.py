@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract import wording
 from crawler.extract.layout import MAX_PRICE_LINE, Layout
-from crawler.extract.lines import Line, label_of, price_line
+from crawler.extract.lines import STRUCK, Line, label_of, price_line
 from crawler.page.chrome import name_words
 from topics.currencies import currency_code
 from topics.prices import NOT_THE_PRICE, Money, find_basis, find_money, tidy
@@ -176,9 +176,7 @@ def _styling(layout: Layout, node: LexborNode, place: int) -> tuple[bool, str, b
             " ".join(attrs.get(key) or "" for key in ("class", "id", "itemprop", "data-testid"))
         )
         names += f" {words}"
-        struck |= parent.tag in ("del", "s", "strike") or "line-through" in (
-            attrs.get("style") or ""
-        )
+        struck |= parent.tag in STRUCK or "line-through" in (attrs.get("style") or "")
         # A class such as `has-old-price` on a box with both prices says nothing of either.
         struck |= _is_old(words) and not _holds_two(parent) and not _is_sole_price(parent)
         linked |= parent.tag == "a" and bool(layout.blocks[place].linked)

@@ -118,6 +118,15 @@ def test_a_chinese_sheet_with_notes_units_and_sums(silk):
     )
 
 
+def test_a_number_cell_is_never_read_as_thousands(silk):
+    [row] = (
+        Extractor(silk)
+        .extract(read(workbook([["Name", "Price EUR/100g"], ["Yarn", 1.234]])))
+        .records[1:]
+    )
+    assert (row.price, row.currency, row.unit) == (Decimal("1.234"), "EUR", "100 g")
+
+
 def packed(name, size):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -90,6 +90,8 @@ def test_other_amounts_are_not_the_price(extract, shown):
     ("shown", "price", "currency"),
     [
         ('<p class="price">$19<span class="cents">99</span></p>', "19.99", "USD"),
+        ("<p><b>$</b><b>19</b><b>99</b></p>", "19.99", "USD"),
+        ("<p>$19<s>29</s></p>", "19", "USD"),
         ("<p>Was $30.00</p><p>Now $19.99</p><p>You save $10.01</p>", "19.99", "USD"),
         ("<p>$19.99 or 4 payments of $5.00</p><p>Free shipping over $50</p>", "19.99", "USD"),
         ("<p>UVP 1.499,00 €</p><p>1.299,<sup>00</sup> €</p>", "1299", "EUR"),
@@ -298,6 +300,21 @@ def test_a_sites_rules_override_what_is_found(extract, silk):
     assert (record.image, record.availability) == ("https://shop.example/big.jpg", "OutOfStock")
     assert (record.fields["width"], record.fields["weave"]) == (["140"], ["双绉"])
     assert result.sources["price"] == "the site's rule"
+
+
+def test_a_price_rule_skips_what_is_struck_out(extract, silk):
+    topic = silk.model_copy(update={"sites": {"shop.example": Site(rules={"price": ".p"})}})
+    result = extract("<p class=p><del><b>$30</b></del> $19<sup>99</sup></p>", topic=topic)
+    assert (result.kind, result.records[0].price) == ("product", Decimal("19.99"))
+
+
+def test_a_note_above_a_price_list_gives_its_scale(extract):
+    table = "<table><tr><td>品种<td>报价<tr><td>生丝<td>48.5<tr><td>干茧<td>15</table>"
+    rows = extract(f"<h1>今日行情</h1><p>单位：万元/吨</p>{table}", "今日行情").records[1:]
+    assert [(row.price, row.currency, row.unit) for row in rows] == [
+        (485000, "CNY", "t"),
+        (150000, "CNY", "t"),
+    ]
 
 
 def test_a_price_list_on_a_page_gives_products(extract):
