@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from index.collection import UnknownTopic
+from index.engines.protocol import Unavailable
 from index.search.request import BadRequest
 from topics.errors import TussahError
 
@@ -25,7 +26,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
 def _broken_topic(error: TussahError) -> ResponseReturnValue:
     # The message names files on the server, so it is for the log and not for the public.
     current_app.logger.error("%s", error)
-    return _page(503)
+    return render_template("error.html", status=503, passing=isinstance(error, Unavailable)), 503
 
 
 def _page(status: int, detail: str = "") -> ResponseReturnValue:

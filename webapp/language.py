@@ -20,6 +20,12 @@ _YEAR = 365 * 86400
 
 def install(app: Flask) -> None:
     Babel(app, locale_selector=language).domain_instance = _PoFiles()
+    # Straight to the catalog: Flask-Babel's own way there is slow for a page full of labels.
+    app.jinja_env.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda text: _catalog(language()).gettext(text),
+        lambda one, many, count: _catalog(language()).ngettext(one, many, count),
+        newstyle=True,
+    )
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.globals.update(language=language, other_language=other_language)
     app.after_request(_remember)

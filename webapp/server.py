@@ -10,6 +10,7 @@ from typing import Any
 
 from flask import Flask
 from waitress import create_server
+from waitress.channel import HTTPChannel
 
 from index.indexer import following
 from topics.errors import TussahError
@@ -19,6 +20,18 @@ from webapp.language import LANGUAGES
 from webapp.security import MAX_BODY_BYTES
 
 THREADS = 8
+
+
+class _Channel(HTTPChannel):  # type: ignore[misc]
+    """Leaves sending to the thread that answers, which wakes the main loop when it is done.
+
+    Otherwise the loop spins on that thread's output, and takes the interpreter from it.
+    """
+
+    def writable(self) -> bool:
+        if self.requests and self.total_outbufs_len < self.adj.outbuf_high_watermark:
+            return bool(self.will_close)
+        return bool(super().writable())
 
 
 def run_server(
@@ -84,9 +97,11 @@ def _listen(app: Flask, host: str, port: int, prefix: str, proxy: str | None) ->
         "trusted_proxy": proxy,
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto x-forwarded-host",
     }
+    sockets: dict[int, Any] = {}
     try:
-        return create_server(
+        server = create_server(
             app,
+            map=sockets,
             listen=f"{_in_url(host)}:{port}",
             url_prefix=prefix,
             threads=THREADS,
@@ -100,3 +115,6 @@ def _listen(app: Flask, host: str, port: int, prefix: str, proxy: str | None) ->
         raise TussahError(
             f"Cannot listen on {host}, port {port} ({error}). Try another --port or --host."
         ) from error
+    for listener in sockets.values():
+        listener.channel_class = _Channel
+    return server

@@ -66,8 +66,7 @@ class _Stage:
         given = bool(record.id)
         record.id = record.id or derived_id(record)
         self._hashes.append(xxh3_64_intdigest(record.id.encode()))
-        data = {name: value for name, value in record.to_json().items() if value}
-        self._file.write(orjson.dumps([place, given, data], option=orjson.OPT_APPEND_NEWLINE))
+        self._file.write(orjson.dumps([place, given, record], default=str) + b"\n")
 
     def refuse(self, place: str, reason: str) -> None:
         self._problems.append(f"{place}: {reason}.")

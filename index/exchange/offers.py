@@ -10,9 +10,11 @@ from topics.currencies import currency_code
 from topics.prices import Price, parse_price, tidy
 from topics.units import SPELLINGS, unit_name
 
+ROLES = frozenset({"price", "price_max", "currency", "unit", "min_order", "tiers"})
 _DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)")
 _EITHER_WAY = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])")
 _QUANTITY = re.compile(r"([\d.,]+) ?\D*")
+_NO_PRICE = Price()
 
 
 class OfferReader:
@@ -24,25 +26,27 @@ class OfferReader:
 
     def read(self, record: Record, parts: dict[str, Any], header: str, note: str) -> None:
         """Sets the record's price from `parts`. `note` is what the price's header adds."""
-        if not values.is_blank(currency := values.line(parts.get("currency"))):
+        texts = {role: values.line(value) for role, value in parts.items() if role in ROLES}
+        texts = {role: text for role, text in texts.items() if not values.is_blank(text)}
+        if currency := texts.get("currency"):
             iso = currency if re.fullmatch("[A-Z]{3}", currency) else None
             record.currency = currency_code(currency, self.local) or iso
             if record.currency is None:
                 raise BadRow(f"the currency {currency[:40]!r} is unknown. Use a code such as USD")
-        if not values.is_blank(unit := values.line(parts.get("unit"))):
-            per = parse_price(f"1 {unit}", self.local) if "/" in unit else Price()
+        if unit := texts.get("unit"):
+            per = parse_price(f"1 {unit}", self.local) if "/" in unit else _NO_PRICE
             record.currency = record.currency or per.currency
             record.unit = per.unit or unit_name(unit)
-        if not values.is_blank(text := values.line(parts.get("price"))):
+        if text := texts.get("price"):
             self._read_price(record, text, note, typed=isinstance(parts["price"], str))
             if record.price is None:
                 record.specs[header] = text  # On request.
-        if not values.is_blank(text := values.line(parts.get("price_max"))):
+        if text := texts.get("price_max"):
             record.price_max = self._parse(text, self.local).amount
             if record.price and record.price_max and record.price_max < record.price:
                 raise BadRow(f"the highest price, {text}, is below the price")
-        if not values.is_blank(text := tidy(values.line(parts.get("min_order")))):
-            counted = _QUANTITY.fullmatch(text)
+        if text := texts.get("min_order"):
+            counted = _QUANTITY.fullmatch(tidy(text))
             record.min_order = values.amount(counted[1] if counted else text, "minimum order")
         if parts.get("tiers"):
             record.tiers = values.tiers(parts["tiers"])
@@ -54,7 +58,7 @@ class OfferReader:
         price = self._parse(text, local)
         if price.currency and record.currency not in (None, price.currency):
             raise BadRow(f"the price {text!r} is not in the row's currency, {record.currency}")
-        header = Price()
+        header = _NO_PRICE
         if note:
             header = parse_price(f"1 {'/' * (note in SPELLINGS)}{note}", local)
             if price.amount is not None and values.bare_amount(text) is not None and header.amount:

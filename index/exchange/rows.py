@@ -1,14 +1,14 @@
 """Turns a row into a record."""
 
 import re
+from functools import lru_cache
 from typing import Any, get_args
 
 import orjson
 
-from index.exchange import values
+from index.exchange import offers, values
 from index.exchange.columns import BadRow, assign
 from index.exchange.exporting import FIELD_PREFIX
-from index.exchange.offers import OfferReader
 from index.record import Kind, Record, id_for
 from topics.fields import FieldFiller
 from topics.schema import Topic
@@ -17,15 +17,15 @@ MAX_ID_LENGTH = 500
 MAX_NAME_LENGTH = 2000
 # What the catalog adds to an export, and sets afresh on import.
 _BOOKKEEPING = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
-_OFFER = frozenset({"price", "price_max", "currency", "unit", "min_order", "tiers"})
 _ROUNDED = re.compile(r"\d\.\d+E\+\d\d")
 _KINDS = get_args(Kind)
+_label = lru_cache(maxsize=1024)(values.line)
 
 
 class RowReader:
     def __init__(self, topic: Topic) -> None:
         self._filler = FieldFiller(topic)
-        self._offers = OfferReader(topic.prices.currency)
+        self._offers = offers.OfferReader(topic.prices.currency)
 
     def read(self, cells: dict[str, Any]) -> Record:
         """The record, with an empty id if the row gives none. Raises `BadRow`."""
@@ -37,19 +37,19 @@ class RowReader:
         record = Record(values.line(parts.pop("id", None)), name=values.line(parts.pop("name", "")))
         fields: dict[str, Any] = {}
         for role, value in parts.items():
-            if value in (None, "") or role in _OFFER:
+            if value in (None, "") or role in offers.ROLES:
                 continue
             if role == "fields" and (given := values.nested(value, dict)) is not None:
                 fields = dict(given)
             elif not _set(record, role, value):
                 others[columns[role][0]] = value  # Its header means something else here.
-        if not _OFFER.isdisjoint(parts):
+        if not offers.ROLES.isdisjoint(parts):
             self._offers.read(record, parts, *columns.get("price", ("", "")))
         for label, value in others.items():
             if label.startswith(FIELD_PREFIX):
                 fields[label.removeprefix(FIELD_PREFIX)] = values.paragraphs(value).splitlines()
             elif text := values.line(value):
-                record.specs[values.line(label)] = text
+                record.specs[_label(label)] = text
         _check(record)
         # A topic may have a field for the brand, say.
         named = {

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from time import localtime
 from typing import NamedTuple
 
 import numpy as np
@@ -89,11 +90,12 @@ def trend(matches: Matches, records: Records, topic: Topic) -> list[TrendPoint]:
     if not events:
         return []
     end = max(events[-1][0], *(record.last_seen or 0 for record in sample))
-    days = end // DAY - events[0][0] // DAY
+    midnight = end - (end + localtime(end).tm_gmtoff) % DAY
+    days = math.ceil((midnight - events[0][0]) / DAY)
     latest: dict[str, float] = {}
     points, done = [], 0
     for back in np.unique(np.linspace(0, days, TREND_POINTS).round())[::-1]:
-        time = min(end, (end // DAY - int(back) + 1) * DAY - 1)
+        time = min(end, midnight + (1 - int(back)) * DAY - 1)
         while done < len(events) and events[done][0] <= time:
             _, _, record_id, latest_price = events[done]
             latest[record_id] = latest_price

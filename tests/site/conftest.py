@@ -16,7 +16,10 @@ title: 茶叶 | Tea
 keywords: [茶, tea]
 prices: {currency: CNY, rates: {USD: 7}}
 fields:
-  origin: {title: 产地 | Origin, facet: true, values: {杭州: [Hangzhou], 安溪: [Anxi], 云南: [Yunnan]}}
+  origin:
+    title: 产地 | Origin
+    facet: true
+    values: {杭州: [Hangzhou], 安溪: [Anxi], 云南: [Yunnan]}
   weight: {title: 净含量 | Weight, unit: g, facet: true}
 """
 MARKUP = '<script>alert(1)</script>"><img src=x onerror=alert(2)>]]>&'

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import threading
 from urllib.parse import urlencode
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
+from index.engines.protocol import Unavailable
 from tests.site.conftest import MARKUP
 from webapp.shop import downloads, product
 
@@ -155,6 +157,21 @@ def test_an_export_has_the_results_in_order_up_to_the_limit(client, monkeypatch)
     assert [row["id"] for row in rows] == [f"tea-{n}" for n in range(45, 20, -1)]
     assert json.loads(client.get("/tea/export.jsonl?q=brewing").data)["kind"] == "article"
     assert client.get("/tea/export.xlsx").data.startswith(b"PK")
+
+
+def test_too_many_exports_at_once_are_turned_away(client, monkeypatch):
+    monkeypatch.setattr(downloads, "_exporting", threading.Semaphore(0))
+    assert texts(get(client, "/tea/export.csv", 429), "h1") == ["The site is busy"]
+
+
+def test_an_engine_that_is_down_is_not_blamed_on_the_topic(client, app, monkeypatch):
+    def fail(*_):
+        raise Unavailable("search.internal cannot be reached")
+
+    monkeypatch.setattr(app.extensions["collections"].get("tea"), "search", fail)
+    page = get(client, "/tea/", 503)
+    assert texts(page, "h1") == ["Search is down for the moment"]
+    assert "search.internal" not in page.html
 
 
 def test_a_browser_can_search_from_its_own_box(client):

@@ -1,5 +1,6 @@
 """Records as the cards and rows of a list."""
 
+from html import escape
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote_plus
@@ -12,7 +13,6 @@ from webapp.shop.front import Front
 
 MAX_TAGS = 4
 MAX_TAG_LENGTH = 30
-_MARK = Markup("<mark>%s</mark>")
 
 
 class Card(NamedTuple):
@@ -79,7 +79,8 @@ def _after(name: str, snippet: Marked) -> Marked:
 def _marked(text: Marked) -> str:
     if not text.spans:
         return text.text
-    return Markup().join([_MARK % piece if match else piece for piece, match in text.pieces()])
+    pieces = [f"<mark>{escape(s)}</mark>" if match else escape(s) for s, match in text.pieces()]
+    return Markup("".join(pieces))
 
 
 def _tags(front: Front, record: Record) -> list[str]:

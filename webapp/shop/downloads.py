@@ -2,10 +2,11 @@
 
 import io
 import tempfile
+import threading
 from collections.abc import Iterator
 from typing import IO
 
-from flask import Response, request, send_file
+from flask import Response, abort, request, send_file
 
 from index.catalog.database import chunks
 from index.catalog.records import Records
@@ -15,6 +16,8 @@ from webapp.params import parse_request
 from webapp.shop.front import Front
 
 MAX_EXPORT = 10_000
+# A large export takes seconds, and searches need the server's other threads.
+_exporting = threading.Semaphore(2)
 _TYPES = {
     "csv": "text/csv",
     "jsonl": "application/jsonl",
@@ -25,8 +28,13 @@ _TYPES = {
 def export(topic: str, form: str) -> Response:
     front = Front(topic)
     keys = front.collection.matches(parse_request(request.args)).keys[:MAX_EXPORT]
-    file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
-    write_records(_in_order(front.collection.records, keys), front.topic, form, file)
+    if not _exporting.acquire(blocking=False):
+        abort(429)
+    try:
+        file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
+        write_records(_in_order(front.collection.records, keys), front.topic, form, file)
+    finally:
+        _exporting.release()
     return download(file, topic, form)
 
 
