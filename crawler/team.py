@@ -90,7 +90,7 @@ class Team:
     def _beat(self, connection: Connection, idle_at: int | None) -> None:
         values = {"run": self._run, "beat": _NOW, "idle_at": idle_at}
         statement = insert(connection, workers).values(id=self._id, **values)
-        connection.execute(statement.on_conflict_do_update(["id"], set_=values))
+        connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=values))
 
     def _share_budget(self, connection: Connection, frontier: Frontier, working: bool) -> None:
         """Pages are drawn ahead in slices, so a worker that dies can waste but never overspend."""

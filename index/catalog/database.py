@@ -67,7 +67,7 @@ def upsert(
     keys = [column.name for column in table.primary_key]
     others = {name: statement.excluded[name] for name in rows[0] if name not in (*keys, *keep)}
     if others:
-        connection.execute(statement.on_conflict_do_update(keys, set_=others), rows)
+        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=others), rows)
     else:
         connection.execute(statement.on_conflict_do_nothing(), rows)
 
