@@ -1,10 +1,11 @@
-"""The Flask application: the buyers' site and the API for every topic of a home."""
+"""The Flask application: the buyers' site, the API and the console for every topic of a home."""
 
 from flask import Flask
 
 from index.collection import Collections
 from topics.home import Home
 from webapp import api, errors, language, security, shop
+from webapp.admin import console
 
 
 def create_app(home: Home) -> Flask:
@@ -18,4 +19,5 @@ def create_app(home: Home) -> Flask:
     errors.install(app)
     app.register_blueprint(api.blueprint)
     shop.install(app)
+    console.install(app)
     return app

@@ -1,0 +1,33 @@
+from contextlib import closing
+
+import pytest
+from werkzeug.security import generate_password_hash
+
+from tests.console.editor import PASSWORD, Editor
+from tests.crawl.web import Site
+from tests.site.browser import browser, open_page  # noqa: F401
+from webapp.app import create_app
+
+
+@pytest.fixture
+def app(home):
+    """With a password whose hash is quick to check."""
+    app = create_app(home)
+    app.testing = True
+    quick = generate_password_hash(PASSWORD, "pbkdf2:sha256:1")
+    (home.root / "data" / "password.hash").write_text(quick)
+    with closing(app.extensions["collections"]):
+        yield app
+
+
+@pytest.fixture
+def editor(app):
+    editor = Editor(app)
+    editor.sign_in()
+    return editor
+
+
+@pytest.fixture
+def site():
+    with closing(Site()) as site:
+        yield site

@@ -1,0 +1,1 @@
+"""The editors' console, at /admin/."""

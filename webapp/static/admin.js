@@ -1,0 +1,53 @@
+// Small comforts for the console, which also works without them.
+
+const REFRESH_MS = 2000;
+
+// Keeps #live up to date for as long as the server marks it data-live.
+async function refresh() {
+  const live = document.getElementById("live");
+  if (!live?.hasAttribute("data-live")) return;
+  live.querySelector("[data-refresh]")?.remove();
+  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  if (!document.hidden) await replace(live).catch(() => {}); // The site may be restarting.
+  refresh();
+}
+
+async function replace(live) {
+  const response = await fetch(location.href);
+  if (response.redirected) return location.reload(); // Signed out.
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page.getElementById("live");
+  if (!fresh || live.querySelector(":active")) return;
+  for (const fold of live.querySelectorAll("details[open][id]")) page.getElementById(fold.id).open = true;
+  const controls = (region) => [...region.querySelectorAll("a:not([data-refresh]), button, summary")];
+  const focused = controls(live).indexOf(document.activeElement);
+  const label = document.activeElement.textContent;
+  live.replaceWith(fresh);
+  const again = controls(fresh)[focused];
+  if (again?.textContent === label) again.focus({ preventScroll: true });
+}
+
+// Asks before leaving a form with unsaved changes.
+for (const form of document.querySelectorAll("form[data-keep]")) {
+  let unsaved = form.dataset.keep === "unsaved";
+  form.addEventListener("input", (event) => (unsaved ||= event.target.name !== "url"));
+  form.addEventListener("submit", () => (unsaved = false));
+  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+}
+
+// Shows that a slow answer is on its way, and ignores a second press meanwhile.
+for (const form of document.querySelectorAll("form[data-slow]")) {
+  form.addEventListener("submit", (event) => {
+    if (form.ariaBusy) event.preventDefault();
+    form.ariaBusy = "true";
+    event.submitter?.classList.add("busy");
+  });
+  const wake = () => {
+    form.ariaBusy = null;
+    form.querySelector(".busy")?.classList.remove("busy");
+  };
+  addEventListener("pageshow", wake);
+  form.addEventListener("input", wake);
+}
+
+refresh();
