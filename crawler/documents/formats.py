@@ -21,7 +21,8 @@ _READERS = {
 _FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 # What programs write as the title when the author gave none.
 _NO_TITLE = re.compile(
-    r"untitled|microsoft \w+ - |(?:word document|powerpoint (?:presentation|演示文稿))$|无标题|"
+    r"about:blank|https?:|untitled|microsoft \w+ - |"
+    r"(?:word document|powerpoint (?:presentation|演示文稿))$|无标题|"
     r".*\.\w{3,4}$",
     re.IGNORECASE,
 )

@@ -1,12 +1,15 @@
 """PDF. The format has no tables, so they are rebuilt from where the characters stand."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from statistics import mode
 from typing import Any
 
 from crawler.documents.content import MAX_PAGES, Content
 
+# Some fonts give 米 and 金 as the radicals that look the same.
+_RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
 _PRICE_WORD = re.compile(r"[价價]|price|preis|prix|precio|prezzo", re.IGNORECASE)
 
 
@@ -29,7 +32,7 @@ def read_pdf(body: bytes) -> Content:
             page = document[number]
             characters = page.get_textpage()
             # PDFium marks a hyphen at the end of a line with a non-character.
-            text = characters.get_text_range().replace("\ufffe", "")
+            text = characters.get_text_range().replace("\ufffe", "").translate(_RADICALS)
             content.lines += text.splitlines()
             # Only price lists are needed as tables, and finding one is slow.
             rows = (
@@ -51,7 +54,7 @@ def _cells(characters: Any) -> list[_Cell]:
     cells: list[_Cell] = []
     space = ""
     for index in range(characters.count_chars()):
-        character = chr(FPDFText_GetUnicode(characters, index))
+        character = chr(FPDFText_GetUnicode(characters, index)).translate(_RADICALS)
         if character.isspace() or not character.isprintable():
             space = " "
             continue

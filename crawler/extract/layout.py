@@ -16,9 +16,11 @@ from topics.urls import clean_url
 MAX_PRICE_LINE = 160
 MAX_CARD_BLOCKS = 25
 
+_SIGN = "[$€£¥￥₹₩₽₴₺₪฿₫₱₦]"
 # A quick test for a line that may hold an amount of money.
 _MONEY_HINT = re.compile(
-    r"[$€£¥￥₹₩₽₴₺₪฿₫₱₦]|\d ?(?:[万萬]|[元円원]|[A-Z]{3}\b|zł|Kč|kr|Ft|lei|руб|р\.|грн|лв|TL|đ|"
+    rf"{_SIGN}(?:\W{{0,2}}\d|$)|\d ?{_SIGN}|"
+    r"\d ?(?:[万萬]|[元円원]|[A-Z]{3}\b|zł|Kč|kr|Ft|lei|руб|р\.|грн|лв|TL|đ|"
     r"[,.:]-|ر\.س|د\.إ)|"
     r"\b(?:[A-Z]{3}|Rs|Rp|RM|R|kr)\.? ?\d+[.,\d]{2}"
 )

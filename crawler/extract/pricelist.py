@@ -81,7 +81,7 @@ def _span(text: str | None) -> int:
 def price_rows(tables: Iterable[Table], local: str | None) -> list[Row]:
     rows: list[Row] = []
     for table in tables:
-        cells = [[" ".join(cell.split()) for cell in row] for row in table]
+        cells = [[_cell_text(cell) for cell in row] for row in table]
         # One sheet may hold several lists, each with a header.
         starts = [at for at, row in enumerate(cells) if _columns(row)]
         for start, end in pairwise([*starts, len(cells)]):
@@ -94,6 +94,16 @@ def price_rows(tables: Iterable[Table], local: str | None) -> list[Row]:
         seen[row.key] += 1
         unique.append(row._replace(key=f"{row.key}-{seen[row.key]}") if seen[row.key] > 1 else row)
     return unique
+
+
+def _cell_text(cell: str) -> str:
+    text = " ".join(cell.split())
+    # Headers are often spread out to fill their column: 品 名.
+    return (
+        text.replace(" ", "")
+        if re.fullmatch(r"[\u4e00-\u9fff](?: [\u4e00-\u9fff]){1,3}(?:[(（].*)?", text)
+        else text
+    )
 
 
 def _bare(label: str) -> str:

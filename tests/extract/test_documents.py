@@ -104,7 +104,7 @@ def test_a_document_is_text_and_its_price_list_is_products(silk, make, filetype)
 def test_a_chinese_sheet_with_notes_units_and_sums(silk):
     rows = [
         ["报价单"],
-        ["序号", "货号", "品名", "单位", "市场价", "批发价（万元）"],
+        ["序号", "货号", "品  名", "单位", "市场价", "批发价（万元）"],
         [1, "A1", "生丝", "吨", 60, 0.1 + 0.2],
         ["备注：以上价格含税"],
     ]
