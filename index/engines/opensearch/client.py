@@ -138,8 +138,8 @@ class Client:
             if isinstance(error, ConnectionTimeout) or "timed out" in str(error.error):
                 self._resting_until = time.monotonic() + REST_SECONDS
                 raise Unavailable(f"{self._name} does not answer in time.") from None
-            cause = error.info.__cause__ if isinstance(error.info, Exception) else None
-            raise Unavailable(f"{self._name} cannot be reached: {cause or error.error}.") from None
+            cause = getattr(error.info, "__cause__", None) or "the connection broke"
+            raise Unavailable(f"{self._name} cannot be reached: {cause}.") from None
         except TransportError as error:
             info = error.info if isinstance(error.info, dict) else {}
             if info.get("found") is False:  # Of a document, in an index that exists.

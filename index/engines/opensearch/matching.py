@@ -8,8 +8,10 @@ from index.engines.protocol import Clause, Match, Term
 
 Option = Sequence[Term]
 
-_RECORDS = {"exists": {"field": "key"}}
+RECORDS = {"exists": {"field": "key"}}
 _NOTHING: Json = {"match_none": {}}
+# A cluster's default limit on the leaves of one query, less some for the filters.
+_MOST_LEAVES = 1024 - 100
 
 
 def all_of(queries: Sequence[Json]) -> Json:
@@ -44,14 +46,29 @@ def conditions(match: Match) -> list[Json]:
         if needed := required if spare else max(required, whole):
             found.append(any_of([_reaching(option, needed) for option in options]))
     if spare and match.min_share > 0:
-        found.append(_at_least(shares(clauses), match.min_share))
-    found = found or [_RECORDS]
+        found.append(_at_least(_shares(clauses), match.min_share))
+    found = found or [RECORDS]
     if match.excluded:
         found.append(none_of(list(map(having, match.excluded))))
     return found
 
 
-def shares(clauses: Sequence[Clause]) -> Json:
+def is_long(match: Match) -> bool:
+    """Whether its conditions and scores could be too many for one query."""
+    terms = [term for clause in match.clauses for option in clause.options for term in option]
+    leaves = sum(2 * bool(term.share) + bool(term.weight) for term in terms)
+    return leaves + len(match.excluded) > _MOST_LEAVES
+
+
+def by_share(match: Match) -> Json:
+    """A request that finds the matches, each with its total share as its score."""
+    others = conditions(match._replace(min_share=0))
+    should = _shares(match.clauses)
+    query = {"filter": others, "should": should, "minimum_should_match": min(match.min_share, 1)}
+    return {"query": {"bool": query}, "min_score": match.min_share}
+
+
+def _shares(clauses: Sequence[Clause]) -> Json:
     """Scores a document by its total share."""
     return any_of([_best(list(map(_option_shares, clause.options))) for clause in clauses])
 

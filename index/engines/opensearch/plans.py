@@ -5,7 +5,15 @@ from collections.abc import Collection
 from index.catalog.database import chunks
 from index.engines.opensearch.client import Json
 from index.engines.opensearch.layout import field_path, keyword
-from index.engines.opensearch.matching import all_of, any_of, conditions, none_of, scores
+from index.engines.opensearch.matching import (
+    RECORDS,
+    all_of,
+    any_of,
+    conditions,
+    is_long,
+    none_of,
+    scores,
+)
 from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Plan
 from index.search.result import Bucket
 
@@ -13,9 +21,11 @@ from index.search.result import Bucket
 _EVERY_VALUE = 2**31 - 1
 _MOST_TERMS = 65_536
 _FAR = 1e300
+# Filters that stand beside the selections. No field has these names.
+_PRICE, _MATCH = "$price", "$match"
 # Rates are not indexed, so that an editor's new rate needs no rebuild. Values come as
 # parameters, so each of these scripts is compiled once.
-_PRICE = f"""
+_CONVERTING = f"""
 double price = Double.NaN;
 if (doc.containsKey(params.basis) && doc[params.basis].size() > 0 && doc['price'].size() > 0) {{
   def factor = params.factors[doc[params.basis].value];
@@ -30,12 +40,12 @@ def price_script(
     plan: Plan, result: str = "Double.isNaN(price) ? null : price", **more: float
 ) -> Json:
     params = {"basis": field_path(PRICE_BASIS), "factors": dict(plan.price_factors), **more}
-    return {"script": {"source": f"{_PRICE} return {result};", "params": params}}
+    return {"script": {"source": f"{_CONVERTING} return {result};", "params": params}}
 
 
 def hits_request(plan: Plan) -> Json:
     """Finds the matches in order. Selections come after the query, for the facets' sake."""
-    filters = conditions(plan.match)
+    filters = [RECORDS] if is_long(plan.match) else conditions(plan.match)
     for name, values, negated in plan.restrictions:
         filters.append(none_of([_one_of(name, values)]) if negated else _one_of(name, values))
     request = {
@@ -72,7 +82,7 @@ def aggregations(plan: Plan) -> Json:
             for low, high in zip([None, *edges], [*edges, None], strict=True)
         ]
         bars = {"range": price | {"ranges": ranges}, "aggs": {"prices": {"stats": price}}}
-        found["histogram"] = ignoring(PRICE_BASIS, {"bars": bars})
+        found["histogram"] = ignoring(_PRICE, {"bars": bars})
     return found
 
 
@@ -105,6 +115,8 @@ def _one_of(name: str, values: Collection[str]) -> Json:
 
 def _choices(plan: Plan) -> dict[str, Json]:
     choices = {name: _one_of(name, values) for name, values in plan.selections.items()}
+    if is_long(plan.match):  # Slower here than in the query, but the two are not counted together.
+        choices[_MATCH] = all_of(conditions(plan.match))
     low, high = plan.price.low, plan.price.high
     if low is not None or high is not None:
         within = price_script(
@@ -113,7 +125,7 @@ def _choices(plan: Plan) -> dict[str, Json]:
             low=-_FAR if low is None else float(low),
             high=_FAR if high is None else float(high),
         )
-        choices[PRICE_BASIS] = {"script": within}
+        choices[_PRICE] = {"script": within}
     return choices
 
 

@@ -8,7 +8,7 @@ import orjson
 
 from index.engines.opensearch import layout, plans
 from index.engines.opensearch.client import Client, Json
-from index.engines.opensearch.matching import conditions, having, shares
+from index.engines.opensearch.matching import by_share, having
 from index.engines.protocol import Answer, Match, Plan, State, Unavailable
 
 _REMEMBERED_TERMS = 200_000
@@ -36,10 +36,8 @@ class OpenSearchSnapshot:
         return {term: known[term] for term in terms}
 
     def best_shares(self, match: Match, count: int) -> list[int]:
-        query = {"bool": {"filter": conditions(match), "should": shares(match.clauses)}}
-        request = {"query": query, "stored_fields": "_none_"}
-        hits = self._search(request | {"size": count, "track_total_hits": False})["hits"]["hits"]
-        return [round(hit["_score"]) for hit in hits]
+        top = {"size": count, "track_total_hits": False, "stored_fields": "_none_"}
+        return [round(hit["_score"]) for hit in self._search(by_share(match) | top)["hits"]["hits"]]
 
     def values(self, field: str) -> Mapping[str, int]:
         if field not in self._values:

@@ -8,6 +8,7 @@ import orjson
 
 from index.engines.opensearch import layout
 from index.engines.opensearch.client import Busy, Client, Json, attempts
+from index.engines.opensearch.matching import RECORDS
 from index.engines.protocol import Document, State, Unavailable
 
 # Hosted clusters refuse requests from 10 MB.
@@ -48,8 +49,7 @@ class OpenSearchWriter:
         # The state comes last, so whoever reads it finds all that it stands for.
         if self._client.write("POST", f"/{self._target}/_refresh")["_shards"]["failed"]:
             raise Unavailable("OpenSearch could not refresh every shard of the index.")
-        records = {"query": {"exists": {"field": "key"}}}
-        size = self._client.read("POST", f"/{self._target}/_count", records)["count"]
+        size = self._client.read("POST", f"/{self._target}/_count", {"query": RECORDS})["count"]
         # As text, since JSON readers round a number as long as an identity.
         held = {"format": layout.FORMAT, "size": size, "state": list(map(str, state))}
         self._send([self._action("index", layout.STATE, {layout.STATE: held})], refresh="true")
