@@ -65,7 +65,7 @@ class Tantivy:
             price = Query.range_query(self._schema, "price", kind, 1.0 * PRICE_MIN, 1.0 * PRICE_MAX)
             clauses.append((Occur.Must, Query.const_score_query(price, 0)))
         query = Query.boolean_query(clauses)
-        found = self._searcher.search(query, HITS)
+        found: Any = self._searcher.search(query, HITS)
         if faceted:
             counts = {name: {"terms": {"field": name, "size": FACET_VALUES}} for name in FACETS}
             self._searcher.aggregate(query, counts)

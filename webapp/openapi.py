@@ -78,7 +78,7 @@ _SCHEMAS = {
         prices=_object(currency=_TEXT_OR_NULL, unit=_TEXT_OR_NULL, partial=_SWITCH)
         | {"type": ["object", "null"], "description": "What prices are compared in."},
         relaxed=_SWITCH | {"description": "Some matches have only part of the query."},
-        corrected=_TEXT_OR_NULL | {"description": "A spelling that was searched as well."},
+        corrected=_TEXT_OR_NULL | {"description": "The spelling that was searched instead."},
         did_you_mean=_TEXT_OR_NULL | {"description": "A spelling that was not searched."},
     ),
     "Topic": _object(

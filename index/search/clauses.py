@@ -107,6 +107,11 @@ class Weigher:
                 parts[pair] = whole * TOGETHER_SHARE / (1 - TOGETHER_SHARE) / len(together)
         return _option(_divide(share, parts), self._weights(words))
 
+    def beside(self, word: str, following: str, share: int) -> Option:
+        """The word, but only where another follows it."""
+        joint = f"{units(word)[-1]}_{units(following)[0]}"
+        return _option({joint: share}, {joint: 0} | self._weights([word]))
+
     def phrase(self, words: Sequence[str], share: int, factor: float = 1) -> Option:
         """The words exactly in this order, or no share at all."""
         sequence = all_units(words)

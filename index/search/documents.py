@@ -1,5 +1,6 @@
 """Turns a record into what an engine stores."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import orjson
 from xxhash import xxh3_64_hexdigest
 
-from index.engines.protocol import PRICE_BASIS, WORD, Document
+from index.engines.protocol import MAX_IMPACT, PRICE_BASIS, WORD, Document
 from index.record import Record
 from index.search.prices import price_basis
 from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, size_pairs, units
@@ -17,7 +18,7 @@ from topics.schema import Topic
 from topics.text import Analyzer, is_han
 
 # Raise this when terms or impacts change, and every index is rebuilt.
-_VERSION = 3
+_VERSION = 4
 # Fields that every topic has, unless its file defines one of that name.
 BUILT_IN_FACETS = ("site", "kind", "source")
 BUILT_IN_FIELDS = (*BUILT_IN_FACETS, "filetype", "brand", "availability")
@@ -42,6 +43,8 @@ class _Part(NamedTuple):
 _NAME = _Part(most=180, k1=0.6, b=0.3, usual_length=16, repeat=0.3)
 _SPECS = _Part(most=40, k1=0.6, b=0.3, usual_length=40, repeat=0.3)
 _TEXT = _Part(most=35, k1=1.2, b=0.6, usual_length=300, repeat=1)
+# An article has more room to repeat a word, and buyers mostly want the product.
+_LOWERED = [math.ceil(0.8 * impact) for impact in range(MAX_IMPACT + 1)]
 
 
 @lru_cache(50_000)
@@ -71,7 +74,7 @@ def _text_pairs(words: Sequence[str]) -> list[str]:
         f"{units(left)[-1]}_{units(right)[0]}"
         for left, right in pairwise(words)
         if (len(left) == 1 or len(right) == 1 or left[-1].isdecimal() or right[0].isdecimal())
-        and is_han(left) == is_han(right)
+        and (is_han(left) == is_han(right) or left[-1].isdecimal())
         and left not in STOP_WORDS
         and right not in STOP_WORDS
     ]
@@ -84,9 +87,10 @@ class DocumentMaker:
         # Brands, colours and the like repeat from record to record.
         self._analyze_short = lru_cache(20_000)(self._analyze_detail)
         self._built_in = [name for name in BUILT_IN_FIELDS if name not in topic.fields]
+        self._units = {name: f" {f.unit}" for name, f in topic.fields.items() if f.unit}
         # An index with another fingerprint was made differently, and must be rebuilt.
         self.fingerprint = xxh3_64_hexdigest(
-            orjson.dumps([_VERSION, analyzer.known, self._built_in])
+            orjson.dumps([_VERSION, analyzer.known, self._built_in, self._units])
         )
 
     def document(self, key: int, record: Record) -> Document:
@@ -108,6 +112,8 @@ class DocumentMaker:
             its_units = all_units(words)
             impacts = _add(impacts, _impacts(_TEXT, its_units + _text_pairs(words), len(its_units)))
             sequence += its_units
+        if record.kind != "product":
+            impacts = dict(zip(impacts, map(_LOWERED.__getitem__, impacts.values()), strict=True))
         price = None if record.price is None else float(record.price)
         return Document(
             key,
@@ -119,10 +125,10 @@ class DocumentMaker:
             record.pinned,
         )
 
-    @staticmethod
-    def _details(record: Record) -> list[str]:
+    def _details(self, record: Record) -> list[str]:
         details = [record.brand, record.sku, *record.specs.values()]
-        details += chain.from_iterable(record.fields.values())
+        for name, values in record.fields.items():
+            details += [value + self._units.get(name, "") for value in values]
         return list(dict.fromkeys(filter(None, details)))
 
     def _analyze_detail(self, detail: str) -> tuple[list[str], list[str]]:

@@ -8,7 +8,7 @@ from index.engines.protocol import Clause, Match, Snapshot, Term
 from index.search.clauses import Weigher, is_optional, share_of
 from index.search.syntax import Query, Text
 from index.search.terms import STOP_WORDS, all_units, units
-from index.search.wording import Alternative, Wording
+from index.search.wording import Alternative, Repair, Wording
 
 _COMPOUND_LENGTHS = range(7, 20)
 _NOTHING = Match((Clause(((Term("|", 1, 0),),)),), 1)
@@ -51,39 +51,33 @@ class Interpreter:
         excluded = (all_units(wording.words(text)) for text in query.excluded)
         self._excluded = tuple(" ".join(sequence) for sequence in excluded if sequence)
 
-    def interpret(self, repairs: Sequence[Alternative] = ()) -> Interpretation:
+    def interpret(self, repairs: Sequence[Repair] = ()) -> Interpretation:
         if not self.words and not self._special:
             return Interpretation(_NOTHING if self._has_text else Match(excluded=self._excluded))
-        words, weigher = self.words, self.weigher
-        mended = _mended(words, repairs)
-        alternatives = [*repairs, *self.wording.synonyms(words), *self._respaced()]
-        for start, end, other, rivals in repairs:
-            alternatives += [Alternative(start, end, [rival]) for rival in rivals]
-            found = self.wording.synonyms(other)
-            alternatives += [
-                Alternative(start, end, a.words) for a in found if a.end - a.start == len(other)
-            ]
+        words, rivals = _mended(self.words, repairs)
+        weigher = self.weigher
+        alternatives = [*rivals, *self.wording.synonyms(words), *self._respaced(words)]
         weigher.prepare([words, *(other.words for other in alternatives)])
         clauses, labels, searched = [], [], []
         for place, word in enumerate(words):
             others = [a for a in alternatives if a.start <= place < a.end]
             if is_optional(word, words) or (not others and word in words[:place]):
                 continue
-            clauses.append(self._word_clause(word, others))
+            clauses.append(self._word_clause(words, place, others))
             labels.append(word)
             searched += [word, *(part for other in others for part in other.words)]
         for group in self._special:
             clauses.append(self._special_clause(group, searched))
             labels.append(" OR ".join(part.text for part, _ in group))
         whole = sum(map(share_of, clauses))
-        if len(mended) > 1:
-            clauses.append(weigher.neighbours(mended))
-            labels.append(" ".join(mended))
+        if len(words) > 1:
+            clauses.append(weigher.neighbours(words))
+            labels.append(" ".join(words))
         return Interpretation(Match(tuple(clauses), whole, self._excluded), labels, searched)
 
-    def _respaced(self) -> list[Alternative]:
+    def _respaced(self, words: Sequence[str]) -> list[Alternative]:
         """Words that some write as one and others as two: backsplash, shower head."""
-        plain = [word if word.isascii() and word.isalpha() else None for word in self.words]
+        plain = [word if word.isascii() and word.isalpha() else None for word in words]
         if not any(plain):
             return []
         joined = [
@@ -104,16 +98,21 @@ class Interpreter:
     def _has(self, words: Sequence[str]) -> bool:
         return all(map(self.weigher.frequency, all_units(words)))
 
-    def _word_clause(self, word: str, others: Sequence[Alternative]) -> Clause:
-        weigher = self.weigher
+    def _word_clause(
+        self, query: Sequence[str], place: int, others: Sequence[Alternative]
+    ) -> Clause:
+        weigher, word = self.weigher, query[place]
         share = weigher.share([word])
         # A word that no record has is worth as much as the likeliest one to stand in for it.
         model = next((other for other in others if self._has(other.words)), None)
         if model and not self._has([word]):
             share = max(share, weigher.share(model.words) // (model.end - model.start))
         options = [weigher.typed([word], share)]
-        for start, end, words, _ in others:
-            typed = self.words[start:end]
+        if (quantity := self.wording.quantity_end(query, place) or 0) > place + 1:
+            # The number must stand beside its unit: 19姆米 is not 16姆米 in size 19.
+            options = [weigher.beside(word, query[place + 1], share)]
+        for start, end, words in others:
+            typed = query[start:end]
             instead_of = model.words if model and not self._has(typed) else typed
             options.append(weigher.alternative(words, instead_of, share, end - start))
         return Clause(tuple(options))
@@ -127,7 +126,7 @@ class Interpreter:
         for part, words in group:
             options.append((weigher.phrase if part.quoted else weigher.typed)(words, share))
             searched += words
-            for start, end, other, _ in () if part.quoted else self.wording.synonyms(words):
+            for start, end, other in () if part.quoted else self.wording.synonyms(words):
                 weigher.prepare([other])
                 if end - start == len(words):
                     instead_of = words if self._has(words) else other
@@ -138,8 +137,13 @@ class Interpreter:
         return Clause(tuple(options), required=share)
 
 
-def _mended(words: Sequence[str], repairs: Sequence[Alternative]) -> list[str]:
-    mended = list(words)
-    for start, end, other, _ in sorted(repairs, reverse=True):
-        mended[start:end] = other
-    return mended
+def _mended(words: Sequence[str], repairs: Sequence[Repair]) -> tuple[list[str], list[Alternative]]:
+    """The words with the repairs made, and the repairs' rivals at their new places."""
+    mended: list[str] = []
+    alternatives, done = [], 0
+    for start, end, other, rivals in sorted(repairs):
+        mended += words[done:start]
+        alternatives += [Alternative(len(mended), len(mended) + len(other), [r]) for r in rivals]
+        mended += other
+        done = end
+    return [*mended, *words[done:]], alternatives

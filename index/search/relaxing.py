@@ -11,7 +11,7 @@ from index.engines.protocol import Clause, Match, Term
 from index.search.interpreter import Interpretation, Interpreter
 from index.search.spelling import Speller
 from index.search.vocabulary import Vocabulary
-from index.search.wording import Alternative
+from index.search.wording import Repair
 from topics.text import is_han, normalize_in_place
 
 # A partial match has at least these parts of the whole query's share, and of the best match's.
@@ -73,7 +73,7 @@ class Relaxer:
                 reading.relaxed = True
         return reading
 
-    def _try(self, repairs: Sequence[Alternative] = ()) -> _Trial:
+    def _try(self, repairs: Sequence[Repair] = ()) -> _Trial:
         reading = self._interpreter.interpret(repairs)
         least = _least_share(reading.match)
         loosest = reading.match._replace(min_share=least)
@@ -110,12 +110,14 @@ class Relaxer:
 
 
 def _least_share(match: Match) -> int:
-    """Never so little that one character of a word would do."""
+    """Never so little that one character of a word would do, or the two halves of a pair apart."""
     least = max(int(LEAST_OF_QUERY * match.min_share), 1)
     for clause in match.clauses:
         counted = [term.share for term in clause.options[0] if term.share]
         if len(counted) > 1 and not clause.required:
-            least = max(least, max(counted) + 1)
+            # A word of two units has three terms, and the pair comes last.
+            apart = sum(counted[:2]) if len(counted) == 3 else max(counted)
+            least = max(least, apart + 1)
     return least
 
 
@@ -135,7 +137,7 @@ def _whole_words_only(match: Match) -> Match:
     return Match(clauses, 1, match.excluded)
 
 
-def _rewritten(typed: str, words: Sequence[str], repairs: Sequence[Alternative]) -> str:
+def _rewritten(typed: str, words: Sequence[str], repairs: Sequence[Repair]) -> str:
     """The query as typed, operators and all, with the repairs made."""
     for start, end, other, _ in repairs:
         pattern = r"\W*".join(map(re.escape, words[start:end]))

@@ -88,7 +88,7 @@ class SearchResult:
     prices: PriceBasis | None
     # Too few records had every word, so some of these have only part of the query.
     relaxed: bool = False
-    # The words as typed found too little, so this spelling was searched as well.
+    # The words as typed found too little, so this spelling was searched instead.
     corrected: str | None = None
     # Another spelling that finds more. It was not searched.
     did_you_mean: str | None = None

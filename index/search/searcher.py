@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -85,8 +86,9 @@ class Searcher:
         if answer.keys == keys[:WINDOW] and (boosts := self._boosts(plan, answer, words)):
             places = {key: place for place, key in enumerate(keys[:WINDOW])}
             order = [places[ranked.key] for ranked in rank(answer, boosts)]
-            for column in (keys, prices, *values.values()):
-                column[:WINDOW] = [column[place] for place in order]  # type: ignore[assignment]
+            columns: list[list[Any]] = [keys, prices, *values.values()]
+            for column in columns:
+                column[:WINDOW] = [column[place] for place in order]
         return Matches(keys, prices, values, basis)
 
     def similar(self, snapshot: Snapshot, record: Record, limit: int) -> list[Record]:

@@ -10,7 +10,7 @@ from index.search.interpreter import Interpreter
 from index.search.pinyin import sounds
 from index.search.terms import STOP_WORDS, inner_pairs, units
 from index.search.vocabulary import Vocabulary
-from index.search.wording import Alternative
+from index.search.wording import Repair
 from topics.text import is_han
 
 # What one edit costs, in the logarithm of how many records have a word.
@@ -37,9 +37,9 @@ class Speller:
     def _vocabulary(self) -> Vocabulary:
         return self._load_vocabulary()
 
-    def repairs(self) -> list[Alternative]:
+    def repairs(self) -> list[Repair]:
         """Mend the words that the collection does not have."""
-        found: list[Alternative] = []
+        found: list[Repair] = []
         place = 0
         while place < len(self._words):
             word = self._words[place]
@@ -54,7 +54,7 @@ class Speller:
             place = repair.end if repair else place + 1
         return found
 
-    def doubts(self) -> Iterator[Alternative]:
+    def doubts(self) -> Iterator[Repair]:
         """Other words for ones that exist, but fit their neighbours badly or are very rare."""
         for place, word in enumerate(self._words):
             if not _is_plain(word) or len(word) < 3 or word in STOP_WORDS or word in self._listed:
@@ -63,15 +63,15 @@ class Speller:
                 continue
             best = max(others, key=lambda other: self._fit(place, other))
             if self._fit(place, best) > 1 or self._count(best) > _RARER * self._count(word) > 0:
-                yield Alternative(place, place + 1, [best])
+                yield Repair(place, place + 1, [best])
 
-    def same_sounds(self) -> Iterator[Alternative]:
+    def same_sounds(self) -> Iterator[Repair]:
         """Chinese words that sound like ones that the collection lacks."""
         for place, word in enumerate(self._words):
             if is_han(word) and self._lacks_pair(word):
                 for sound in sounds(word)[:1]:
                     if (other := self._vocabulary.from_pinyin(sound)) and other != [word]:
-                        yield Alternative(place, place + 1, other)
+                        yield Repair(place, place + 1, other)
 
     def _count(self, word: str) -> int:
         return self._frequency(units(word)[0])
@@ -95,7 +95,7 @@ class Speller:
         found.sort(key=lambda item: (item[1], -self._vocabulary.counts[item[0]]))
         return {other: n for other, n in found[:_MAX_CANDIDATES] if units(other) != units(word)}
 
-    def _unknown(self, place: int) -> Alternative | None:
+    def _unknown(self, place: int) -> Repair | None:
         word = self._words[place]
         if len(word) < 4 or self._count(word):
             return None
@@ -119,20 +119,20 @@ class Speller:
         if not guesses:
             return None
         best = max(guesses)[1]
-        return Alternative(place, place + 1, best, self._rivals(word) if best is chinese else ())
+        return Repair(place, place + 1, best, self._rivals(word) if best is chinese else ())
 
     def _rivals(self, pinyin: str) -> list[str]:
         return self._vocabulary.sounding_like(pinyin)[1:_MAX_HOMOPHONES]
 
-    def _unfinished_code(self, place: int) -> Alternative | None:
+    def _unfinished_code(self, place: int) -> Repair | None:
         """The beginning of a model number. A size is never completed: 20/22 is not 20/220."""
         word = self._words[place]
         if not word[0].isalpha() or all(map(self._frequency, inner_pairs(word))):
             return None
         others = self._vocabulary.beginning_with(word, 1)
-        return Alternative(place, place + 1, others) if others else None
+        return Repair(place, place + 1, others) if others else None
 
-    def _spaced_pinyin(self, start: int) -> Alternative | None:
+    def _spaced_pinyin(self, start: int) -> Repair | None:
         """Syllables typed apart: si chou."""
         end = start
         while end < len(self._words) and _is_plain(word := self._words[end]) and len(word) <= 6:
@@ -141,12 +141,12 @@ class Speller:
         if len(run) < 2 or all(map(self._together, run, run[1:])):
             return None
         chinese = self._vocabulary.from_pinyin("".join(run))
-        return Alternative(start, end, chinese, self._rivals("".join(run))) if chinese else None
+        return Repair(start, end, chinese, self._rivals("".join(run))) if chinese else None
 
     def _lacks_pair(self, text: str) -> bool:
         return not all(map(self._together, text, text[1:]))
 
-    def _homophone(self, start: int) -> Alternative | None:
+    def _homophone(self, start: int) -> Repair | None:
         """One wrong character with the right sound, as input methods make them.
 
         The slip breaks a word in pieces, so the next word is tried with this one. A real word is
@@ -172,7 +172,7 @@ class Speller:
             if guesses:
                 length, _, left, other = max(guesses)
                 mended = [text[:left], other, text[left + length :]]
-                return Alternative(start, end, list(filter(None, mended)))
+                return Repair(start, end, list(filter(None, mended)))
         return None
 
     def _is_real(self, word: str) -> bool:

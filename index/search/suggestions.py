@@ -43,6 +43,8 @@ def _continuing(prefix: str, queries: Sequence[str]) -> Iterator[str]:
 def _completed(typed: str, vocabulary: Vocabulary, limit: int) -> Iterator[str]:
     head, space, last = typed.rpartition(" ")
     last = normalize(last)
+    earlier = normalize(head).split()
+    after_english = any(word.isascii() and word in vocabulary.counts for word in earlier)
     # Chinese has no spaces, so the last word may begin at any of the last few characters.
     starts = [0] + [
         start
@@ -52,5 +54,6 @@ def _completed(typed: str, vocabulary: Vocabulary, limit: int) -> Iterator[str]:
         and not (start == len(last) - 1 and last[-2:] in vocabulary.counts)
     ]
     for start in starts if last else ():
-        for word in vocabulary.completions(last[start:], limit):
-            yield head + space + last[:start] + word
+        for word in vocabulary.completions(last[start:], limit, pinyin=not after_english):
+            if word not in earlier:
+                yield head + space + last[:start] + word

@@ -104,10 +104,10 @@ class Vocabulary:
         """The commonest words that begin with `prefix`."""
         return nlargest(limit, _starting(self._ordered, prefix), key=self.counts.__getitem__)
 
-    def completions(self, prefix: str, limit: int) -> list[str]:
+    def completions(self, prefix: str, limit: int, pinyin: bool) -> list[str]:
         """The commonest words that begin with `prefix`, or whose pinyin does."""
         words = self.beginning_with(prefix, limit)
-        if prefix.isascii() and self._chinese:
+        if pinyin and len(prefix) > 1 and prefix.isascii() and self._chinese:
             for sound in _starting(self._sounds, prefix):
                 words += self._by_sound[sound][:2]
         return nlargest(limit, dict.fromkeys(words), key=self.counts.__getitem__)

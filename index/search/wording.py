@@ -10,6 +10,7 @@ import rjieba
 from index.search.terms import STOP_WORDS, all_units, units
 from topics.schema import Topic
 from topics.text import Analyzer, is_han, listed_words
+from topics.titles import value_title
 
 
 class Alternative(NamedTuple):
@@ -18,7 +19,15 @@ class Alternative(NamedTuple):
     start: int
     end: int
     words: Sequence[str]
-    # Less likely words, each of which may stand in too.
+
+
+class Repair(NamedTuple):
+    """Words to search for instead of a query's words from `start` up to `end`."""
+
+    start: int
+    end: int
+    words: Sequence[str]
+    # Less likely words, each of which will do as well.
     rivals: Sequence[str] = ()
 
 
@@ -35,19 +44,32 @@ def _is_stray(word: str) -> bool:
     return len(word) == 1 and is_han(word) and word not in STOP_WORDS
 
 
+def _translated_values(topic: Topic) -> Iterator[list[str]]:
+    """Each field value as the site shows it in both languages: 白色 and white."""
+    for name, field in topic.fields.items():
+        for value in field.values:
+            yield [value_title(topic, name, value, language) for language in ("zh", "en")]
+
+
 class Wording:
     def __init__(self, topic: Topic, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
         # The topic's own words are spelled right, and are worth suggesting.
         self.listed = frozenset(listed_words(topic))
         self._synonyms: dict[tuple[str, ...], list[list[str]]] = {}
-        for group in topic.synonyms:
+        for group in [*topic.synonyms, *_translated_values(topic)]:
             spellings = {
                 tuple(all_units(words)): words for words in map(self.words, group) if words
             }
             for key in spellings:
                 others = self._synonyms.setdefault(key, [])
                 others += [w for k, w in spellings.items() if k != key and w not in others]
+        # Each name of a field's unit, with its other names: 19mm is 19姆米.
+        self._measures: dict[tuple[str, ...], list[list[str]]] = {}
+        for field in topic.fields.values():
+            names = list(filter(None, map(self.words, [field.unit or "", *field.unit_names])))
+            for name in names:
+                self._measures[tuple(all_units(name))] = [other for other in names if other != name]
         self._beginnings = {key[:end] for key in self._synonyms for end in range(1, len(key) + 1)}
 
     def words(self, text: str) -> list[str]:
@@ -60,7 +82,11 @@ class Wording:
         return words
 
     def synonyms(self, words: Sequence[str]) -> Iterator[Alternative]:
-        for start in range(len(words) if self._synonyms else 0):
+        for start in range(len(words) if self._synonyms or self._measures else 0):
+            if end := self.quantity_end(words, start):
+                number, *name = all_units(words[start:end])
+                for other in self._measures[tuple(name)]:
+                    yield Alternative(start, end, [number, *other])
             key: tuple[str, ...] = ()
             for end in range(start + 1, len(words) + 1):
                 key += units(words[end - 1])
@@ -68,3 +94,11 @@ class Wording:
                     break
                 for other in self._synonyms.get(key, ()):
                     yield Alternative(start, end, other)
+
+    def quantity_end(self, words: Sequence[str], start: int) -> int | None:
+        """Where a number and one of the topic's units end, if they begin at `start`."""
+        if self._measures and words[start][0].isdecimal():
+            for end in range(start + 1, min(start + 3, len(words)) + 1):
+                if tuple(all_units(words[start:end])[1:]) in self._measures:
+                    return end
+        return None

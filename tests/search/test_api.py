@@ -151,9 +151,9 @@ def test_commands(stocked):
         return CliRunner().invoke(main, arguments)
 
     shown = run("search", "shop", "slik", "--sort", "price", "--explain").output
-    assert shown.startswith("2 results\nIncluding results for: silk\nPrices are compared in CNY")
+    assert shown.startswith("2 results\nShowing results for: silk\nPrices are compared in CNY")
     assert "1. silk  [2Jtie\n   20 CNY" in shown
-    assert "word: slik" in shown
+    assert "word: silk" in shown
     assert json.loads(run("search", "shop", "-f", "colour=red", "--json").output)["total"] == 1
     assert json.loads(run("search", "shop", "silk", "-scarf", "--json").output)["total"] == 1
     assert "FIELD=VALUE" in run("search", "shop", "-f", "red").output

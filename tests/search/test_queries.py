@@ -85,6 +85,7 @@ def test_corrections(stocked):
         ("sichou", "丝绸", "丝绸面料"),
         ("si chou mianliao", "丝绸 面料", "丝绸面料"),
         ("zhensiweijin", "真丝围巾", "真丝围巾"),
+        ("weijin zhensi", "围巾真丝", "真丝围巾"),
         ("changqun", "长裙", "长裙"),
         ("丝稠面料", "丝绸面料", "丝绸面料"),
         ("不锈钢交链", "不锈钢铰链", "不锈钢铰链"),
@@ -98,6 +99,27 @@ def test_corrections(stocked):
         assert result.corrected == corrected, query
         assert best in [hit.record.id for hit in result.hits[:3]]
         assert stocked.search(query, exact=True).total == 0
+
+
+def test_field_values_and_units_have_other_names(shop):
+    colour = {"values": {"白色": ["white", "米白"]}}
+    shop.write_topic(
+        fields={"colour": colour, "momme": {"unit": "momme", "unit_names": ["姆米", "mm"]}}
+    )
+    shop.add(
+        "19姆米白色",
+        "19 Momme white",
+        "16姆米白色19号",
+        Record("by field", name="white", fields={"momme": ["19"]}),
+    )
+    for query in ("19mm white", "19 姆米 白色", "19姆米"):
+        assert set(shop.ids(query, exact=True)) == {"19姆米白色", "19 Momme white", "by field"}
+
+
+def test_the_characters_of_a_word_apart_are_not_the_word(shop):
+    shop.add(Record("yarn", name="纱线", text="手工或机器编织"), "真丝面料")
+    assert shop.search("手机").total == 0
+    assert shop.ids("真丝 手机") == ["真丝面料"]
 
 
 def test_pinyin_finds_every_word_that_it_could_be(shop):

@@ -90,7 +90,7 @@ def _styled(marked: "Marked") -> str:
 def _lines(result: "SearchResult", first: int, by_price: bool) -> Iterator[str]:
     yield f"{result.total:,} result{'' if result.total == 1 else 's'}"
     if result.corrected:
-        yield f"Including results for: {_plain(result.corrected)}"
+        yield f"Showing results for: {_plain(result.corrected)}"
     if result.relaxed:
         yield "Too few have every word, so some have only part of the query."
     if result.did_you_mean:

@@ -40,7 +40,8 @@ class Column:
     def has_any(self, documents: Documents, values: Collection[str]) -> NDArray[np.bool_]:
         wanted = np.zeros(len(self._values) + 1, bool)
         wanted[[self._places[value] for value in values if value in self._places]] = True
-        return wanted[self._layers].any(axis=0).take(self.codes.take(documents))
+        allowed: NDArray[np.bool_] = np.logical_or.reduce(wanted[self._layers])
+        return allowed.take(self.codes.take(documents))
 
     def commonest(
         self, documents: Documents, limit: int, selected: Collection[str]
