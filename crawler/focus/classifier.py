@@ -27,7 +27,7 @@ _FEW_PAGES = 5
 _EXAMPLE_MARGIN = 4  # The log-odds that an example should have had.
 _EXAMPLE_REACH = 2
 _GRADING = 0.5
-_NOVELTY = 0.3
+_LINK_SHRINKAGE = 0.5  # An anchor is often a rare name, so a little evidence must count.
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,8 +136,7 @@ class Classifier:
             odds = odds + corrections
         scores = _scores(odds, evidence, marks)
         worth = _worth(scores, evidence)
-        # Words met only on poor pages bode worse than new ones, which leads a lost crawl away.
-        boding = corpus.leanings(worth - max(worth.mean(), _NOVELTY))
+        boding = corpus.leanings(worth - worth.mean(), _LINK_SHRINKAGE)
         slope = _LIKE_PAGES * like.trust * like.slope
         self._bias = -slope * like.middle
         self.vocabulary.update(corpus, boding, slope * leanings, examples)

@@ -19,7 +19,7 @@ from topics.schema import Topic
 
 GIVE_UP_AFTER = 1000
 # Learning costs in proportion to what is known, so it waits until that has grown by a share.
-_GROWTH = 0.06
+_GROWTH = 0.1
 _URLS_PER_PAGE = 2000
 # When learning is further off than this many pages, a fetch rescores the URLs found with it.
 _LONG_WAIT = 50

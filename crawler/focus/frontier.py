@@ -123,7 +123,8 @@ class Frontier:
         if self._crawl.strategy == "focused" and not self._graph.nodes["seed"][node]:
             if away is not None and self._better_to_wait(node, away):
                 return None
-            if self._random.random() < self._crawl.epsilon:
+            # A good link in hand is worth more than a gamble.
+            if self._random.random() < self._crawl.epsilon and self.queue.priorities[node] < _GOOD:
                 other = self.queue.any(busy, self._random)
                 node = node if other is None else other
         self.mark(node, State.TAKEN)

@@ -24,7 +24,19 @@ PRIOR_WEIGHTS = {
     "words near the link": 2.0,
     "links with like anchors": 0.3,
     "URLs of like shape": 0.5,
+    "mean worth of the linking pages": 0.0,
+    "length of the anchor": 0.0,
 }
+# Until the topic is reached there is nothing to learn from, so the crawl follows keywords and
+# otherwise goes to general pages, which have short names and many links.
+SEARCH_WEIGHTS = {
+    "mean worth of the linking pages": 1.5,
+    "keywords in the anchor or URL": 1.0,
+    "keywords near the link": 1.0,
+    "number of links": 0.05,
+    "length of the anchor": -0.2,
+}
+_SURE, _SURE_PAGES = 0.75, 3  # The search is over when so many pages have this worth.
 _STIFFNESS = 15.0  # How many fetches it takes to move the weights.
 _CONTEXTS = 3
 _REACH = 3  # Links either side that count as beside a link.
@@ -50,7 +62,8 @@ class LinkModel:
         self._keywords = classifier.keywords.slot_weights
         self._vocabulary = classifier.vocabulary
         self._prior = np.array(list(PRIOR_WEIGHTS.values()), np.float32)
-        self.weights, self.bias = self._prior, 0.0
+        self._searching = np.array([SEARCH_WEIGHTS.get(name, 0) for name in PRIOR_WEIGHTS])
+        self.weights, self.bias = self._searching, 0.0
         self.nodes = Table(
             # Sums over the pages that link here.
             links=np.float32,
@@ -132,22 +145,27 @@ class LinkModel:
         self.nodes["parents"][:] = np.bincount(targets, worth[sources], count)
         self.nodes["siblings"][:] = np.bincount(targets, rates[sources], count)
         self.nodes["beside"][:] = np.bincount(targets, beside, count)
-        if not len(self.trials):
-            return
         # A listing is never kept, but is worth what it leads to.
         outcomes = np.where(self._graph.nodes["listing"], np.maximum(worth, rates), worth)
-        nodes, evidence = self.trials["node"], self.trials["evidence"].astype(float)
-        outcomes = outcomes[nodes]
+        weights, bias = self._fit(outcomes[self.trials["node"]])
+        arrived = min(np.count_nonzero(worth >= _SURE) / _SURE_PAGES, 1)
+        self.weights = arrived * weights + (1 - arrived) * self._searching
+        self.bias = arrived * bias
+
+    def _fit(self, outcomes: Array) -> tuple[Array, float]:
+        if not len(outcomes):
+            return self._prior, 0
         self._mean = outcomes.mean()
         self._tried.fill(0)
         self._gained.fill(0)
-        self._credit(nodes, outcomes)
+        self._credit(self.trials["node"], outcomes)
         # Ridge regression, pulled toward the prior weights rather than toward zero.
+        evidence = self.trials["evidence"].astype(float)
         centred = evidence - evidence.mean(0)
         normal = centred.T @ centred + _STIFFNESS * np.eye(len(self._prior))
-        change = np.linalg.solve(normal, centred.T @ (outcomes - evidence @ self._prior))
-        self.weights = (self._prior + change).astype(np.float32)
-        self.bias = float(self._mean - evidence.mean(0) @ self.weights)
+        errors = outcomes - evidence @ self._prior
+        weights = self._prior + np.linalg.solve(normal, centred.T @ errors)
+        return weights, self._mean - evidence.mean(0) @ weights
 
     def evidence(self, nodes: Array) -> Array:
         """A row for each URL, with a column for each of `PRIOR_WEIGHTS`."""
@@ -170,6 +188,8 @@ class LinkModel:
             vocabulary.leanings[context].sum(1) / ((context > 0).sum(1) + 4),
             (self._gained[anchor] / (self._tried[anchor] + 1)).sum(1) / anchor_size,
             (self._gained[shapes] / (self._tried[shapes] + 2)).sum(1) / 2,
+            rows["parents"] / (links + 1),
+            np.minimum(anchor_size / 4, 1),
         ]
         return np.array(columns, np.float32).T
 

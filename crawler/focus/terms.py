@@ -25,7 +25,6 @@ us very was we were what when where which while who will with would you your
 将 会 个 一个 这个 这些 我们 可以 如果 以及 或者 但是 因为 所以
 """
 _HAN_WORD = re.compile(f"[{HAN}]+")
-_HUMP = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _URL_WORDS = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_CACHED = 24
 _CACHE_SIZE = 200_000
@@ -72,9 +71,6 @@ class Terms(dict[str, tuple[str, ...]]):
         words = [w for w in self._analyzer.words(run) if w not in self._skipped]
         if not run.isascii() and self._inside.search(" ".join(words)):
             words = [term for word in words for term in self._with_parts(word)]
-        if _HUMP.search(run):  # SilkScarf mentions silk.
-            parts = self._analyzer.words(_HUMP.sub(" ", run))
-            words += [part for part in parts if part in self.listed and part not in words]
         terms = tuple(words)
         if len(run) <= _LONGEST_CACHED:
             if len(self) >= _CACHE_SIZE:

@@ -10,7 +10,7 @@ from crawler.focus.graph import NONE, Graph
 from crawler.focus.table import Array, Table
 from topics.schema import Crawl
 
-_CLEARLY_ON_TOPIC = 0.8
+_FULL_WORTH = 0.9
 _LEAST_COST = 0.125
 
 
@@ -68,11 +68,12 @@ class Tunneling:
     def _passed(self, pages: Array) -> Array:
         """The allowance that these pages give their links."""
         page, own = self._graph.nodes.rows[pages], self.nodes.rows[pages]
-        score = page["score"]
+        score, worth = page["score"], page["worth"]
         earned, cost = self.steps, 1
         if self._variable:
-            earned = self.steps * np.minimum(score / _CLEARLY_ON_TOPIC, 1)
-            cost = np.maximum(np.where(page["listing"], 0, 1 - score / ON_TOPIC), _LEAST_COST)
+            earned = self.steps * np.minimum(worth / _FULL_WORTH, 1) ** 2
+            foreign = np.where(page["listing"], 0, 1 - worth / ON_TOPIC)
+            cost = np.maximum(foreign, _LEAST_COST)
         # All that is cut off is alike, which bounds the rounds that `settle` takes.
         left = np.maximum(own["allowance"] - cost, -1)
         passed = np.where(score >= ON_TOPIC, np.maximum(earned, left), left)

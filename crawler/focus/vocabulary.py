@@ -16,6 +16,7 @@ class Corpus:
     def __init__(self, pages: Array) -> None:
         # These take a second to import, which a crawl need not wait for to begin.
         from scipy.sparse import csr_array
+        from sklearn import config_context
         from sklearn.feature_extraction.text import TfidfTransformer
 
         present = pages["counts"] > 0
@@ -29,18 +30,19 @@ class Corpus:
         counts = np.maximum(pages["counts"][present], 1).astype(np.float32)
         starts = np.append(0, present.sum(1).cumsum()).astype(np.int32)
         matrix = csr_array((counts, columns[slots], starts), (len(pages), len(self.slots)))
-        tfidf = TfidfTransformer(sublinear_tf=True).fit(matrix)
-        self.idf = tfidf.idf_
-        self.idf[0] = 0
-        self._vectors = tfidf.transform(matrix, copy=False)
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            tfidf = TfidfTransformer(sublinear_tf=True).fit(matrix)
+            self.idf = tfidf.idf_
+            self.idf[0] = 0
+            self._vectors = tfidf.transform(matrix, copy=False)
         self._transposed = self._vectors.T
         self.mass = self._transposed @ np.ones(len(pages), np.float32)
         squares = csr_array((self._vectors.data**2, matrix.indices, starts), matrix.shape)
         self._own = squares @ (1 / (self.mass + 1))
 
-    def leanings(self, scores: Array) -> Array:
+    def leanings(self, scores: Array, shrinkage: float = 1) -> Array:
         """For each term, the mean score of the pages that use it, shrunk toward zero."""
-        leanings: Array = self._transposed @ scores.astype(np.float32) / (self.mass + 1)
+        leanings: Array = self._transposed @ scores.astype(np.float32) / (self.mass + shrinkage)
         return leanings
 
     def likeness(self, scores: Array, leanings: Array) -> Array:
