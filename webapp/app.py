@@ -4,7 +4,7 @@ from flask import Flask
 
 from index.collection import Collections
 from topics.home import Home
-from webapp import api, errors, language, security, shop
+from webapp import api, errors, language, monitoring, security, shop
 from webapp.admin import console
 
 
@@ -17,6 +17,7 @@ def create_app(home: Home) -> Flask:
     security.install(app, home)
     language.install(app)
     errors.install(app)
+    monitoring.install(app)
     app.register_blueprint(api.blueprint)
     shop.install(app)
     console.install(app)

@@ -81,5 +81,5 @@ def _catalog(code: str) -> Translations:
         compiled.seek(0)
         part = Translations(compiled)
         merged.merge(part)
-        merged.plural = part.plural  # type: ignore[attr-defined]  # `merge` leaves it out.
+        merged.plural = part.plural  # `merge` leaves it out.
     return merged

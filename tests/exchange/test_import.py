@@ -131,6 +131,11 @@ def test_a_bad_file_is_refused_whole_with_the_cause(load, tea, content, message)
     assert tea.records.count() == 0
 
 
+def test_western_excel_text_is_not_taken_for_chinese(load):
+    (record,) = load("name;price\nThé vert, crème brûlée;12,50 €\n".encode("cp1252"))
+    assert (record.name, record.price, record.currency) == ("Thé vert, crème brûlée", 12.5, "EUR")
+
+
 def test_the_encoding_can_be_given(load):
     assert load("名稱\n凍頂烏龍\n".encode("big5"), encoding="big5")[0].name == "凍頂烏龍"
     with pytest.raises(TussahError, match="no encoding called 'klingon'"):

@@ -53,6 +53,17 @@ def stock():
         tiers=[Tier(Decimal(750), Decimal(1), Decimal(9)), Tier(Decimal(700), Decimal(10))],
         min_order=Decimal(1),
     )
+    loose = [
+        Record(
+            f"loose-{n}",
+            name=f"Loose oolong {n}",
+            price=Decimal(100 * n),
+            currency="CNY",
+            unit=unit,
+            fields={"origin": [origin]},
+        )
+        for n, (unit, origin) in enumerate([("kg", "安溪")] * 2 + [("piece", "云南")] * 3, 1)
+    ]
     abroad = {"url": "https://abroad.example/pot", "price": Decimal(90), "currency": "USD"}
     guide = Record("guide", "https://shop0.example/guide", "article", "Brewing guide", ARTICLE)
     odd = Record(
@@ -68,7 +79,7 @@ def stock():
         fields={"origin": [f"={MARKUP}"]},
     )
     copy = replace(guide, id="copy", url="https://shop1.example/guide")
-    return [*teas, pot, replace(pot, id="pot-abroad", tiers=[], **abroad), guide, copy, odd]
+    return [*teas, pot, replace(pot, id="pot-abroad", tiers=[], **abroad), guide, copy, odd, *loose]
 
 
 @pytest.fixture(scope="module")

@@ -62,6 +62,19 @@ def test_every_count_is_the_total_after_following_its_link(client):
         assert total(get(client, bar.attributes["href"])) == count
 
 
+def test_a_price_bound_keeps_the_unit_that_was_shown_beside_it(client):
+    page = get(client, "/tea/?q=oolong&f.origin=安溪")
+    assert texts(page, ".facet h3")[0] == "Price ¥/kg"
+    form = {
+        box.attributes["name"]: box.attributes["value"] or "" for box in page.css("aside input")
+    }
+    for link in (href(page, ".chart a"), "/tea/?" + urlencode(form | {"price_max": 150})):
+        narrowed = get(client, link)
+        assert texts(narrowed, ".price") == ["¥100/kg"]
+        assert "basis" not in narrowed.css(".chip")[-1].attributes["href"]
+    assert "basis" not in href(get(client, f"/tea/?{urlencode(form)}"), ".chip")
+
+
 def test_a_chip_removes_its_own_filter_only(client):
     page = get(
         client, "/tea/?q=tea&f.origin=杭州&f.origin=安溪&max.weight=100&price_min=20&view=list"

@@ -22,8 +22,8 @@ def import_records(topic: str, file: Path, encoding: str | None) -> None:
 
     from index.collection import Collection
     from index.exchange.importing import import_file
-    from index.indexer import catch_up
+    from index.indexer import catch_up_if_possible
 
     summary = import_file(Collection(home, topic), file, encoding)
-    catch_up(home, topic)
+    catch_up_if_possible(home, topic)
     click.echo(summary)

@@ -4,13 +4,14 @@ from functools import cache
 from pathlib import Path
 
 from flask import Blueprint, Flask, request
+from flask.typing import RouteCallable
 from xxhash import xxh32_hexdigest
 
 from index.search.request import MAX_QUERY_LENGTH
 from webapp import formats
 from webapp.shop import downloads, feeds, home, market, product, results
 
-_ROUTES = {
+_ROUTES: dict[str, RouteCallable] = {
     "/": home.home,
     "/<topic>/": results.results,
     "/<topic>/item": product.item,

@@ -14,6 +14,8 @@ from webapp.shop.links import Links
 
 SHOWN = 6
 MAX_OPTIONS = 40
+# A bound means little without the currency and unit that the buyer saw beside it.
+PRICE_PARAMS = ("price_min", "price_max", "basis")
 
 
 class Option(NamedTuple):
@@ -79,7 +81,9 @@ def facets(front: Front, request: SearchRequest, result: SearchResult, links: Li
 def price_bars(front: Front, buckets: list[Bucket], links: Links | None = None) -> list[Bar]:
     def href(*ends: float) -> str | None:
         low, high = (str(end).removesuffix(".0") for end in ends)
-        return links and links.change(price_min=low, price_max=high)
+        return (
+            links.change(price_min=low, price_max=high, basis=front.basis.name) if links else None
+        )
 
     return [
         Bar(
@@ -105,7 +109,7 @@ def chips(front: Front, request: SearchRequest, links: Links) -> list[Chip]:
         )
     if (bounds := Range(request.price_min, request.price_max)) != Range():
         label = _range(bounds, front.money) + front.per_basis
-        found.append(Chip(gettext("Price"), label, links.at("", "price_min", "price_max")))
+        found.append(Chip(gettext("Price"), label, links.at("", *PRICE_PARAMS)))
     return found
 
 

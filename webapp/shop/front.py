@@ -68,8 +68,8 @@ class Front:
         field = self.topic.fields[name]
         if not field.unit:
             return ""
-        chinese = (word for word in field.unit_names if not word.isascii())
-        return next(chinese, field.unit) if self.language == "zh" else field.unit
+        chinese = [word for word in field.unit_names if not word.isascii()]
+        return str(chinese[0] if chinese and self.language == "zh" else field.unit)
 
     @cached_property
     def _built_in(self) -> dict[tuple[str, str], str]:

@@ -26,6 +26,8 @@ def results(topic: str) -> ResponseReturnValue:
     front = Front(topic)
     search = parse_request(request.args)
     search = replace(search, size=search.size or DEFAULT_SIZE)
+    if request.args.get("price_min") == "" == request.args.get("price_max"):
+        search = replace(search, basis=None)  # The form sends it even with its boxes empty.
     visitor = visitor_of(request.remote_addr) if request.method == "GET" else None
     result = front.collection.search(replace(search, histogram=True), visitor)
     front.basis = result.prices or front.basis
