@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 COMMIT_SECONDS = 0.1
 IDLE_COMMIT_SECONDS = 1
+COMMIT_SHARE = 0.1
 LOG_SECONDS = 5
 
 
@@ -25,7 +26,7 @@ class Progress:
         self._crawler = crawler
         self._run = spider_of(crawler).run
         self._clock = create_looping_call(self._tick)
-        self._logged = self._committed = time.time()
+        self._logged = self._committed = self._not_before = time.time()
         self._stopping: asyncio.Task[None] | None = None
         crawler.signals.connect(self._opened, signals.spider_opened)
         crawler.signals.connect(self._closed, signals.spider_closed)
@@ -48,7 +49,7 @@ class Progress:
 
     def _tick(self) -> None:
         run, now = self._run, time.time()
-        if run.failure:
+        if run.failure or now < self._not_before:
             return
         if (
             len(run.ledger)
@@ -61,6 +62,8 @@ class Progress:
                     self._stop("shutdown")
             except Exception as error:  # Such as a full disk. Going on would only lose more pages.
                 self._stop("failed", error)
+            # A commit waits for the disk, and nothing is fetched meanwhile.
+            self._not_before = now + min(IDLE_COMMIT_SECONDS, (time.time() - now) / COMMIT_SHARE)
         if run.deadline and now > run.deadline:
             self._stop("time")
         if now > self._logged + LOG_SECONDS:
