@@ -22,6 +22,7 @@ _ROUTES = [
     ("/topics/<name>/", _GET, crawls.crawl),
     ("/topics/<name>/start", _POST, crawls.start),
     ("/topics/<name>/stop", _POST, crawls.stop),
+    ("/topics/<name>/apply", _POST, crawls.apply),
     ("/topics/<name>/settings", _BOTH, settings.edit),
     ("/topics/<name>/mend", _BOTH, settings.mend),
     ("/topics/<name>/seed", _POST, settings.add_seed),

@@ -68,6 +68,14 @@ def stop(name: str) -> ResponseReturnValue:
     return redirect(desk.link("crawl"), 303)
 
 
+def apply(name: str) -> ResponseReturnValue:
+    """Another try at changes that failed to reach the stored pages."""
+    desk = Desk(name)
+    desk.home.topic(name)  # A mistake in the file leads to the page that mends it.
+    jobs().apply(name, "retrain")
+    return redirect(desk.link("crawl"), 303)
+
+
 def _with_all_seeds(desk: Desk) -> Topic:
     from crawler.store.knowledge import with_typed_seeds
 

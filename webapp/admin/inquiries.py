@@ -6,7 +6,7 @@ That keeps their memory and time out of the site, and their libraries out of its
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
@@ -14,9 +14,11 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 from crawler.isolation import Isolated
 from index.catalog.database import Database
 from index.record import Record
+from topics.errors import TussahError
 from topics.home import Home
 from topics.schema import Topic
 from topics.scope import ScopeRules
+from topics.urls import host_of
 
 if TYPE_CHECKING:
     from crawler.report.account import Account
@@ -44,6 +46,7 @@ class Trial:
     sources: dict[str, str]
     refusal: str | None
     obstacle: str | None
+    scripted: bool  # A crawl would run its scripts first.
 
 
 def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
@@ -57,6 +60,8 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
     from crawler.store.knowledge import Knowledge, with_typed_seeds
 
     with serve_sample() if topic.uses_sample else nullcontext():
+        if refusal := _refusal_by_robots(topic, url):
+            raise TussahError(refusal)
         fetched = fetch(topic, url, typed=False)
     page = read_page(fetched.url, fetched.body, fetched.content_type)
     features, extraction = Featurizer(topic).features(page), Extractor(topic).extract(page)
@@ -77,7 +82,18 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
         extraction.sources,
         ScopeRules(topic).refusal(page.url),
         "noindex" if page.noindex else obstacle(page),
+        topic.site(host_of(page.url)).javascript,
     )
+
+
+def _refusal_by_robots(topic: Topic, url: str) -> str | None:
+    from crawler.fetch import fetch
+    from crawler.frontier.robots import Rules, origin_of
+
+    with suppress(TussahError):  # If the site is in trouble, fetching the page will say so.
+        robots = fetch(topic, f"{origin_of(url)}/robots.txt", typed=False)
+        return Rules.parse(robots.body).refuses(url)
+    return None
 
 
 def account_for(home: Home, topic: Topic, url: str) -> Account:

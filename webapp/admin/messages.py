@@ -17,6 +17,9 @@ _MISTAKES = {
     rf"{_IT} is over (?P<n>[\d,]+) characters": _("{it} is longer than {n} characters."),
     rf"{_IT} has no letter or digit": _("{it} has no letter or digit. Remove it."),
     rf"{_IT} is alone": _("{it} is alone. Put its synonyms on the same line, after commas."),
+    r"There is no such setting\. Did you mean `(?P<it>.*)`": _(
+        "There is no such setting. Did you mean {it}?"
+    ),
     r"This is set twice": _("This is listed twice. Remove one."),
     r"A weight must be above 0": _("The number must be above 0."),
     r"This word is also in": _("This is also a word to exclude. Remove one of the two."),

@@ -93,7 +93,12 @@ def mend(name: str) -> ResponseReturnValue:
             return redirect(url_for("admin.edit", name=name), 303)
     version = request.form.get("version", file.version)
     page = render_template(
-        "admin/mend.html", name=name, text=text, version=version, problems=problems, trouble=trouble
+        "admin/mend.html",
+        topic=name,
+        text=text,
+        version=version,
+        problems=problems,
+        trouble=trouble,
     )
     return page, 400 if request.method == "POST" else 200
 

@@ -27,6 +27,9 @@ async function replace(live) {
   if (again?.textContent === label) again.focus({ preventScroll: true });
 }
 
+// Not every browser opens a folded section for a link into it.
+document.querySelector(":target")?.closest("details")?.setAttribute("open", "");
+
 // Asks before leaving a form with unsaved changes.
 for (const form of document.querySelectorAll("form[data-keep]")) {
   let unsaved = form.dataset.keep === "unsaved";

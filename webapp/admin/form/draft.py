@@ -23,6 +23,7 @@ from webapp.language import language
 
 _NEW = "+"  # No field or site can be called this.
 _MAX_FIELD_NAME = 28
+_EXAMPLE_RULES = {"name": "h1.title", "price": "#price", "image": "img.main::attr(src)"}
 
 
 @dataclass(slots=True)
@@ -129,7 +130,10 @@ class Draft:
     def _site(self, host: str, site: Site) -> Group:
         labels = {name: inputs.RECORD_LABELS[name] for name in RECORD_RULES}
         labels |= {name: self.field_title(name) for name in self.saved.fields}
-        asked = [Input(("rules", name), Line(), label) for name, label in labels.items()]
+        asked = [
+            Input(("rules", name), Line(), label, example=_EXAMPLE_RULES.get(name, ""))
+            for name, label in labels.items()
+        ]
         asked = [*([inputs.HOST] if host == _NEW else []), *asked, inputs.JAVASCRIPT]
         data, under = site.model_dump(), ("sites", host)
         boxes = [Box(each, data, self._posted, under) for each in asked]

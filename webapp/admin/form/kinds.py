@@ -79,19 +79,6 @@ class AnyOf(Line):
         return text.split()
 
 
-class Words(Line):
-    """A short list on one line."""
-
-    def show(self, saved: Any) -> str:
-        return ", ".join(saved or ())
-
-    def read(self, text: str, saved: Any) -> Any:
-        whole = [item for item in saved or () if _split(item) != [item] and item in text]
-        for item in whole:
-            text = text.replace(item, "", 1)
-        return whole + _split(text)
-
-
 class Lines(Line):
     """A list, one entry to a line. Several words or addresses on a line are several entries.
 
@@ -118,6 +105,16 @@ class Lines(Line):
 
     def _new(self, line: str) -> list[Any]:
         return _split(line)
+
+
+class Words(Lines):
+    """A short list, on one line unless an entry has a separator of its own."""
+
+    widget = "words"
+
+    def show(self, saved: Any) -> str:
+        joined = ", ".join(saved or ())
+        return joined if _split(joined) == saved else super().show(saved)
 
 
 class Addresses(Lines):

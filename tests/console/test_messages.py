@@ -1,0 +1,67 @@
+"""The console knows other parts' messages by their opening words, which must stay in step."""
+
+import pytest
+
+from crawler.frontier.robots import DISALLOWED
+from crawler.locking import Busy
+from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX
+from tests.console.editor import text
+from topics.schema import Scope, Topic
+from topics.scope import ScopeRules
+from webapp.admin.messages import origins, reworded
+
+MISTAKES = [
+    ({"name": ""}, "请填写此项"),
+    ({"name": "green tea"}, "不能有空格"),
+    ({"name": "admin"}, "保留名称"),
+    ({"keywords": ""}, "至少填写一个关键词"),
+    ({"keywords": "tea\n" + "x" * 101}, "超过了 100"),
+    ({"keywords": "tea\n{}"}, "'{}' 不含文字"),
+    ({"keywords": "tea: 2\ntea: 3"}, "tea: 此项重复"),
+    ({"keywords": "tea: 0"}, "必须大于 0"),
+    ({"exclude": "tea"}, "也是排除词"),
+    ({"synonyms": "tea"}, "没有同义词"),
+    ({"seeds": "hello"}, "'hello' 不是网址"),
+    ({"seeds": "https://me:pw@shop.example/"}, "用户名或密码"),
+    ({"sources/engines": "search.example"}, "写上 {query}"),
+    ({"scope/deny": "^cart"}, "不是网站或网址片段"),
+    ({"sites/+/host": "shop.example/item"}, "一个网站的域名"),
+    ({"sites/+/host": "shop.example", "sites/+/rules/name": "h1["}, "CSS 选择器"),
+    ({"prices/currency": "beans"}, "不是货币"),
+    ({"prices/unit": "12"}, "不是单位"),
+    ({"prices/rates": "USD"}, "冒号和数字"),
+    ({"prices/rates": "USD: 7"}, "还需填写比价货币"),
+    ({"prices/units": "box: 7"}, "还需填写比价单位"),
+    ({"prices/currency": "USD", "prices/rates": "USD: 7"}, "请删除这一行"),
+    ({"crawl/max_pages": "1.5"}, "不是整数"),
+    ({"crawl/max_pages": "0"}, "不能小于 1"),
+    ({"crawl/delay": "soon"}, "不是数字"),
+    ({"crawl/every_hours": "0"}, "必须大于 0"),
+]
+
+
+def test_mistakes_in_the_form_are_told_in_chinese(editor):
+    page = editor.get("/admin/new", lang="zh")
+    for typed, told in MISTAKES:
+        answer = editor.press(page, "创建主题", {"name": "tea", "keywords": "tea"} | typed)
+        assert told in text(answer, ".box .problem"), typed
+
+
+@pytest.fixture
+def chinese(app):
+    with app.test_request_context("/?lang=zh"):
+        yield
+
+
+def test_the_crawls_causes_are_told_in_chinese(chinese):
+    rules = ScopeRules(Topic(keywords={}, scope=Scope(allow=["a.example"], deny=["*/cart"])))
+    urls = ("http://b.example/", "http://a.example/cart", "http://a.example/list.pdf")
+    causes = [*map(rules.refusal, urls), DISALLOWED, NEEDS_JAVASCRIPT, NOINDEX, str(Busy("tea"))]
+    assert [cause for cause in causes if reworded(cause).isascii()] == []
+    assert reworded("robots.txt: status 503") == "无法读取网站的 robots.txt。网站返回状态码 503。"
+    assert reworded("Something {new}") == "Something {new}"
+
+
+def test_a_values_sources_are_told_once_each(chinese):
+    sources = "JSON-LD sku, JSON-LD offer, the text “¥1,280” (large, near the name)"
+    assert origins(sources) == ["页面自带的数据（JSON-LD）", "文字“¥1,280”"]
