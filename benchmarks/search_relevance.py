@@ -24,7 +24,7 @@ def _dcg(gains: Iterable[float]) -> float:
     return sum(gain / math.log2(place + 2) for place, gain in enumerate(gains))
 
 
-def _measure(search: Callable[[str], tuple[int, list[Any]]], queries: Sequence[Any]) -> Any:
+def measure(search: Callable[[str], tuple[int, list[Any]]], queries: Sequence[Any]) -> Any:
     scores, totals = [], []
     for query in queries:
         total, hits = search(query["text"])
@@ -54,12 +54,12 @@ def main() -> None:
                 result = collection.search(SearchRequest(text, size=HITS))
                 return result.total, [hit.to_json() for hit in result.hits]
 
-            report("tussah", _measure(search, queries))
+            report("tussah", measure(search, queries))
         tantivy = Tantivy(Path(scratch) / "tantivy", products)
-        report("tantivy", _measure(lambda text: tantivy.search(text, faceted=False), queries))
+        report("tantivy", measure(lambda text: tantivy.search(text, faceted=False), queries))
         if options.meilisearch:
             with meilisearch(options.meilisearch, Path(scratch) / "meilisearch", products) as peer:
-                report("meilisearch", _measure(lambda q: peer.search(q, faceted=False), queries))
+                report("meilisearch", measure(lambda q: peer.search(q, faceted=False), queries))
 
 
 if __name__ == "__main__":

@@ -108,7 +108,7 @@ class Interpreter:
         if model and not self._has([word]):
             share = max(share, weigher.share(model.words) // (model.end - model.start))
         options = [weigher.typed([word], share)]
-        if (quantity := self.wording.quantity_end(query, place) or 0) > place + 1:
+        if (self.wording.quantity_end(query, place) or 0) > place + 1:
             # The number must stand beside its unit: 19姆米 is not 16姆米 in size 19.
             options = [weigher.beside(word, query[place + 1], share)]
         for start, end, words in others:

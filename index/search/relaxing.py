@@ -4,12 +4,13 @@ Filters play no part here, so that choosing a facet value never changes what the
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from index.engines.protocol import Clause, Match, Term
 from index.search.interpreter import Interpretation, Interpreter
 from index.search.spelling import Speller
+from index.search.terms import all_units
 from index.search.vocabulary import Vocabulary
 from index.search.wording import Repair
 from topics.text import is_han, normalize_in_place
@@ -21,11 +22,12 @@ LEAST_OF_BEST = 0.5
 SLACK = 0.9
 # Chinese queries are full of names that only look like slips, so a repair must prove itself.
 LEAST_OF_REPAIRED = 0.75
+_A_PAGE = 10
 
 
 def enough_for(size: int) -> int:
     """How many results are not too few. In a small collection, one is a full answer."""
-    return max(1, min(10, size // 200))
+    return max(1, min(_A_PAGE, size // 200))
 
 
 class _Trial(NamedTuple):
@@ -62,16 +64,23 @@ class Relaxer:
             return trial.reading
         reading, least, shares = self._mend(trial)
         whole = reading.match.min_share
-        if not shares:
-            anything = _whole_words_only(reading.match)
-            if shares := self._snapshot.best_shares(anything, self._enough):
-                reading.match, least = anything, 1
+        for loosest in () if shares else self._last_resorts(reading.match):
+            if shares := self._snapshot.best_shares(loosest, self._enough):
+                reading.match, least = loosest, loosest.min_share
+                break
         if shares:
             needed = max(least, int(SLACK * shares[-1]), int(LEAST_OF_BEST * shares[0]))
             if any(needed <= share < whole for share in shares):
                 reading.match = reading.match._replace(min_share=needed)
                 reading.relaxed = True
         return reading
+
+    def _last_resorts(self, match: Match) -> Iterator[Match]:
+        yield _whole_words_only(match)
+        # Among many records, the best with any two units of a longer query are often near enough.
+        if self._enough == _A_PAGE and len(all_units(self._interpreter.words)) > 2:
+            terms = (t for clause in match.clauses for option in clause.options for t in option)
+            yield match._replace(min_share=max(term.share for term in terms) + 1)
 
     def _try(self, repairs: Sequence[Repair] = ()) -> _Trial:
         reading = self._interpreter.interpret(repairs)
@@ -122,7 +131,7 @@ def _least_share(match: Match) -> int:
 
 
 def _whole_words_only(match: Match) -> Match:
-    """The last resort: any word will do, or any pair of units, but no lone character or number."""
+    """Any word will do, or any pair of units, but no lone character or number."""
 
     def counts(term: Term) -> bool:
         return "_" in term.text or " " in term.text or (len(term.text) > 2 and term.text.isalpha())

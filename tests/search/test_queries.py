@@ -158,6 +158,14 @@ def test_relaxing_says_so_and_keeps_phrases_and_exclusions(stocked):
     assert stocked.ids("长裙晚会演出舞台礼服定制") == ["长裙"]
 
 
+def test_a_big_collection_tries_harder_before_finding_nothing(shop, monkeypatch):
+    shop.add("婚宴用请柬", "宴会厅")
+    assert shop.ids("高档寿宴请帖定制") == []
+    monkeypatch.setattr(relaxing, "enough_for", lambda size: 10)
+    result = shop.search("高档寿宴请帖定制")
+    assert ([hit.record.id for hit in result.hits], result.relaxed) == (["婚宴用请柬"], True)
+
+
 def test_filters_never_cause_relaxing(shop):
     shop.add("silk scarf", Record("tie", name="silk tie", fields={"colour": ["red"]}))
     for query, filters in [("silk scarf", {"colour": ["red"]}), ("silk scarf colour:red", {})]:

@@ -19,6 +19,7 @@ from index.engines.embedded.contents import ROW, Contents, Values
 from index.engines.protocol import WORD, Damaged
 
 INDEX_NAME = "MAIN"
+_READ_BYTES = 16_384
 
 # Rising document numbers, and a term's impact in each.
 Postings = tuple[NDArray[np.intp], NDArray[np.uint8]]
@@ -120,13 +121,17 @@ class Segment:
     def sequences(self, documents: NDArray[np.intp]) -> Iterator[bytes]:
         offsets = self._arrays["offsets"]
         bounds = zip(offsets[documents].tolist(), offsets[documents + 1].tolist(), strict=True)
+        # The documents are in rising order, so one read often serves many.
+        piece, first, last = b"", 0, 0
         for start, end in bounds:
-            with self._lock:
-                self._sequences.seek(start)
-                text = self._sequences.read(end - start)
-            if len(text) != end - start:
-                raise Damaged("The index was overwritten while in use.")
-            yield text
+            if end > last:
+                with self._lock:
+                    self._sequences.seek(start)
+                    piece = self._sequences.read(max(end - start, _READ_BYTES))
+                first, last = start, start + len(piece)
+                if end > last:
+                    raise Damaged("The index was overwritten while in use.")
+            yield piece[start - first : end - first]
 
     def copy_to(self, contents: Contents, live: NDArray[np.bool_]) -> None:
         """Add the documents that are not deleted to a segment in the making."""
