@@ -3,7 +3,7 @@
     python -m benchmarks.focus_frontier [--urls 10000 1000000] [--new-links 40] [--hosts 2000]
 
 A crawl runs until each number of URLs is queued. The CPU time of `take` and `observe` is then
-averaged over at least two rounds of learning, so that learning is paid for.
+averaged over a third as many pages again, which pays for two rounds of learning.
 """
 
 import argparse
@@ -89,7 +89,7 @@ def main() -> None:
         while focus.queued < size:
             step()
             pages += 1
-        seconds = [step() for _ in range(max(50, pages // 8))]
+        seconds = [step() for _ in range(max(50, pages // 3))]
         figures = {
             "queued": size,
             "fetched": pages,

@@ -9,6 +9,7 @@ import numpy as np
 
 from crawler.focus.features import PAGE_TERMS, Features
 from crawler.focus.keywords import ARTICLE, LISTING, PRODUCT, Keywords
+from crawler.focus.measures import FEW_PAGES, Neighbours, Scale
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import Terms, slots_of
 from crawler.focus.vocabulary import Corpus, Vocabulary
@@ -23,9 +24,8 @@ _LIKE_PAGES, _LINKED_PAGES = 8, 4
 # By kind. A shop's pages all resemble and link to each other, whatever they sell.
 _TRUST_IN_LIKENESS = np.array([1, 0.15, 0.15])
 _ROUNDS = 5
-_FEW_PAGES = 5
 _EXAMPLE_MARGIN = 4  # The log-odds that an example should have had.
-_EXAMPLE_REACH = 2
+_EXAMPLE_REACH = 2  # Pages like an example share only about half of its correction.
 _GRADING = 0.5
 _LINK_SHRINKAGE = 0.5  # An anchor is often a rare name, so a little evidence must count.
 
@@ -69,11 +69,8 @@ class Classifier:
         host = crc32(host_of(url).encode()) if url else 0
         own = len(features.counts)
         page = np.zeros(1, self.pages.rows.dtype)
-        page["kind"], page["host"], page["length"] = (
-            _KINDS.get(kind, ARTICLE),
-            host,
-            features.length,
-        )
+        page["kind"], page["host"] = _KINDS.get(kind, ARTICLE), host
+        page["length"] = features.length
         page["slots"][0, :own], page["counts"][0, :own] = slots[:own], features.counts
         if url in self.rows:
             page["mark"] = self.pages["mark"][self.rows[url]]
@@ -90,12 +87,9 @@ class Classifier:
         return row
 
     def mark(self, url: str, features: Features, kind: Kind | None, on_topic: bool) -> None:
-        row = (
-            self.rows[url]
-            if url in self.rows
-            else self.remember(url, self.read(features, kind, url))
-        )
-        self.pages["mark"][row] = 1 if on_topic else -1
+        if url not in self.rows:
+            self.remember(url, self.read(features, kind, url))
+        self.pages["mark"][self.rows[url]] = 1 if on_topic else -1
 
     def judge(self, reading: Reading) -> tuple[float, float]:
         """One page's score and worth, by what was last learned."""
@@ -118,15 +112,15 @@ class Classifier:
         evidence = self.keywords.evidence(pages, self.keywords.mentions.rows)
         odds = prior = _keyword_odds(evidence)
         trust = _TRUST_IN_LIKENESS[pages["kind"]]
-        corpus, neighbours = Corpus(pages), _Neighbours(sources, targets, len(pages))
+        corpus, neighbours = Corpus(pages), Neighbours(sources, targets, len(pages))
         for _ in range(_ROUNDS):
             scores = _scores(odds, evidence, marks)
             on, off, centred = scores.sum(), (1 - scores).sum(), scores - scores.mean()
             leanings = corpus.leanings(centred)
             likeness, nearby = corpus.likeness(centred, leanings), neighbours.mean(scores)
-            like, near = _Scale.fit(likeness, scores), _Scale.fit(nearby, scores)
+            like, near = Scale.fit(likeness, scores), Scale.fit(nearby, scores)
             # Where most pages are on topic, a doubtful one probably is too.
-            self._base = 2 * max(0, np.log((on + _FEW_PAGES) / (off + _FEW_PAGES)))
+            self._base = 2 * max(0, np.log((on + FEW_PAGES) / (off + FEW_PAGES)))
             learned = _LIKE_PAGES * like(likeness) + _LINKED_PAGES * near(nearby) + self._base
             odds = prior + trust * learned
         examples = np.zeros(len(leanings))
@@ -158,46 +152,6 @@ class Classifier:
         for concept, part in zip(concepts, parts, strict=True):
             shares[keywords[concept]] += float(gain * part)
         return sorted(((n, x) for n, x in shares.items() if n and x), key=lambda t: -abs(t[1]))
-
-
-class _Scale(NamedTuple):
-    """Puts a measure on a scale where the usual page off topic is at -1/2 and on topic at 1/2."""
-
-    middle: float
-    slope: float
-    trust: float  # Low if either side has few pages, or the measure hardly tells them apart.
-
-    @classmethod
-    def fit(cls, measure: Array, scores: Array) -> Self:
-        on, off = scores.sum(), (1 - scores).sum()
-        high, low = measure @ scores / (on + 1e-9), measure @ (1 - scores) / (off + 1e-9)
-        centred = measure - measure.mean(), scores - on / len(scores)
-        spreads = [values @ values for values in centred]
-        if min(high - low, *spreads) < 1e-9:
-            return cls(0, 0, 0)
-        explained = (centred[0] @ centred[1]) ** 2 / (spreads[0] * spreads[1])
-        support = on / (on + _FEW_PAGES) * off / (off + _FEW_PAGES)
-        return cls((high + low) / 2, 1 / (high - low), support * explained)
-
-    def __call__(self, measure: Array) -> Array:
-        scaled: Array = self.trust * np.clip((measure - self.middle) * self.slope, -1, 1)
-        return scaled
-
-
-class _Neighbours:
-    """The pages that link to each page or that it links to. One with many links counts for less."""
-
-    def __init__(self, sources: Array, targets: Array, count: int) -> None:
-        self._pages, self._others = np.append(sources, targets), np.append(targets, sources)
-        self._weights = (np.bincount(self._pages, minlength=count) + 1.0) ** -0.5
-        self._total = self._sum(self._weights) + 0.3
-
-    def _sum(self, values: Array) -> Array:
-        return np.bincount(self._pages, values[self._others], len(values))
-
-    def mean(self, scores: Array) -> Array:
-        mean: Array = (self._sum(self._weights * scores) + 0.3 * scores) / self._total
-        return mean
 
 
 def _keyword_odds(evidence: Array) -> Array:

@@ -22,6 +22,9 @@ from topics.schema import Topic
 
 MAX_LINKS = 3000
 _LEAD_LENGTH = 40
+# The first terms settle a page's subject. After them, paragraphs are read only around their links.
+_ENOUGH_TERMS = 700
+_PARAGRAPH, _AROUND_LINK = 120, 60  # In characters.
 # Only so many lines are told apart. A template's lines are at the start or the end.
 _EDGE_LINES = 10
 _EXTRA_WEIGHT = {Zone.NAME: 4, Zone.LEAD: 1}
@@ -43,16 +46,18 @@ class Featurizer:
         lines += [(Zone.LINKS, self._terms.of(part)) for part in rest]
         stream: list[str] = []
         spans: list[_Span] = []
-        prose = 0
+        prose = length = 0
         for place, block in enumerate(page.blocks):
-            if block.aside and not block.links:
+            skim = block.aside or (length > _ENOUGH_TERMS and len(block.text) > _PARAGRAPH)
+            if skim and not block.links:
                 continue
             start = len(stream)
-            self._read(block, stream, spans)
+            self._read(block, stream, spans, skim)
             words = stream[start:]
-            if not words or block.aside or block.text == name:
+            if not words or skim or block.text == name:
                 continue
             zone = Zone.LINKS if place in sellers else zone_of(block, len(words))
+            length += 0 if zone is Zone.LINKS else len(words)
             if zone is Zone.BODY and prose < _LEAD_LENGTH:
                 lines.append((Zone.LEAD, words[: _LEAD_LENGTH - prose]))
                 prose, words = prose + len(words), words[_LEAD_LENGTH - prose :]
@@ -68,12 +73,12 @@ class Featurizer:
                 name = name.replace(brand, " ")
         return self._terms.of(name)
 
-    def _read(self, block: Block, stream: list[str], spans: list[_Span]) -> None:
+    def _read(self, block: Block, stream: list[str], spans: list[_Span], skim: bool) -> None:
         """Add a block's terms to the stream, noting where its links are."""
         text, place = block.text, 0
         for link in block.links:
             if link.start > place:
-                stream += self._terms.of(text[place : link.start])
+                stream += self._unlinked(text[place : link.start], skim)
                 place = link.start
             anchor = self._terms.of(link.anchor)
             if not link.nofollow:
@@ -81,7 +86,12 @@ class Featurizer:
             stream += anchor
             if text.startswith(link.anchor, place):  # A picture's alt text is not in the block.
                 place += len(link.anchor)
-        stream += self._terms.of(text[place:])
+        stream += self._unlinked(text[place:], skim)
+
+    def _unlinked(self, text: str, skim: bool) -> list[str]:
+        if skim and len(text) > 2 * _AROUND_LINK:
+            text = f"{text[:_AROUND_LINK]} {text[-_AROUND_LINK:]}"
+        return self._terms.of(text) if text else []
 
     def _sightings(self, stream: list[str], spans: list[_Span]) -> dict[str, _Sighting]:
         """One for each target. A picture and a name that link to one product share it."""

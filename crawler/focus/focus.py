@@ -19,7 +19,8 @@ from topics.schema import Topic
 
 GIVE_UP_AFTER = 1000
 # Learning costs in proportion to what is known, so it waits until that has grown by a share.
-_GROWTH = 0.1
+# Over the first pages it is cheap and matters most.
+_GROWTH, _FIRST_PAGES = 0.15, 85
 _URLS_PER_PAGE = 2000
 # When learning is further off than this many pages, a fetch rescores the URLs found with it.
 _LONG_WAIT = 50
@@ -119,7 +120,9 @@ class Focus:
         frontier.mark(node, State.FETCHED)
         # Nothing is cut off until the crawl has reached the topic.
         frontier.tunneling.nodes["start"][node] |= not self._found
-        self._found |= score >= ON_TOPIC
+        if score >= ON_TOPIC:
+            self._found = True
+            frontier.tunneling.reward_finder(node)
         frontier.add_links(node, features, reading.slots)
         self._unlearned += 1
         self._learn_if_due()
@@ -180,7 +183,8 @@ class Focus:
         return Checkpoint(self._topic, self._graph, self._classifier, self._frontier)
 
     def _interval(self) -> float:
-        return max(2, _GROWTH * len(self._graph.links), len(self._graph.urls) / _URLS_PER_PAGE)
+        pages, urls = len(self._graph.links), len(self._graph.urls)
+        return max(2, _GROWTH * (pages - _FIRST_PAGES), urls / _URLS_PER_PAGE)
 
     def _learn_if_due(self) -> None:
         # New scores and shorter paths may open a URL that is cut off.

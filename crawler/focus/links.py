@@ -36,7 +36,7 @@ SEARCH_WEIGHTS = {
     "number of links": 0.05,
     "length of the anchor": -0.2,
 }
-_SURE, _SURE_PAGES = 0.75, 3  # The search is over when so many pages have this worth.
+_SURE, _SURE_PAGES = 0.85, 3  # The search is over when so many pages have this worth.
 _STIFFNESS = 15.0  # How many fetches it takes to move the weights.
 _CONTEXTS = 3
 _REACH = 3  # Links either side that count as beside a link.

@@ -26,7 +26,9 @@ us very was we were what when where which while who will with would you your
 """
 _HAN_WORD = re.compile(f"[{HAN}]+")
 _URL_WORDS = re.compile(r"[^\W\d_]{2,}")
-_LONGEST_CACHED = 24
+# Lower case and no ASCII punctuation, by byte, so that few runs are new to the cache.
+_PLAIN = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
+_LONGEST_CACHED = 40
 _CACHE_SIZE = 200_000
 
 
@@ -35,8 +37,8 @@ def slots_of(terms: Iterable[str]) -> Array:
     return (hashes % SLOTS).astype(np.int32)
 
 
-class Terms(dict[str, tuple[str, ...]]):
-    """Cuts text into terms. As a mapping, it remembers the terms of each run between spaces."""
+class Terms(dict[bytes, tuple[str, ...]]):
+    """Cuts text into terms. As a mapping, it remembers the terms of each run of letters."""
 
     def __init__(self, topic: Topic) -> None:
         self._analyzer = Analyzer(topic)
@@ -67,8 +69,8 @@ class Terms(dict[str, tuple[str, ...]]):
     def _whole(self, text: str) -> str:
         return " ".join(self._analyzer.words(text))
 
-    def __missing__(self, run: str) -> tuple[str, ...]:
-        words = [w for w in self._analyzer.words(run) if w not in self._skipped]
+    def __missing__(self, run: bytes) -> tuple[str, ...]:
+        words = [w for w in self._analyzer.words(run.decode()) if w not in self._skipped]
         if not run.isascii() and self._inside.search(" ".join(words)):
             words = [term for word in words for term in self._with_parts(word)]
         terms = tuple(words)
@@ -83,7 +85,8 @@ class Terms(dict[str, tuple[str, ...]]):
         return [word] if word in self.listed else [word, *self._inside.findall(word)]
 
     def of(self, text: str) -> list[str]:
-        words = list(chain.from_iterable(map(self.__getitem__, text.split())))
+        runs = text.encode(errors="replace").translate(_PLAIN).split()
+        words = list(chain.from_iterable(map(self.__getitem__, runs)))
         return words if self._starts.isdisjoint(words) else self._join_phrases(words)
 
     def of_url(self, url: str) -> list[str]:

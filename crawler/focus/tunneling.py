@@ -38,6 +38,13 @@ class Tunneling:
         if self._variable:
             self.allow(nodes, 0)
 
+    def reward_finder(self, page: int) -> None:
+        """A listing that led to a page on topic is as good as one, so its next page is reached."""
+        nodes = self._graph.nodes
+        finder = nodes["parent"][page]
+        if self._variable and finder != NONE and nodes["listing"][finder]:
+            self.nodes["start"][finder] = True
+
     def pass_on(self, source: int, targets: Array) -> None:
         passed = self._passed(np.array([source]))[0]
         raised = targets[self.nodes["allowance"][targets] < passed]

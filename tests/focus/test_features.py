@@ -85,6 +85,14 @@ def test_zones():
     }
 
 
+def test_links_and_specs_are_still_read_at_the_end_of_a_long_page():
+    filler = f"<p>{'cotton ' * 300}</p>" * 9
+    ending = f"<p>{'wool ' * 90} habotai {link('/a')}</p><p>Material: silk</p>"
+    features = features_of(SILK, filler + ending)
+    assert "habotai" in words(features, features.links["context"][0])
+    assert ("silk", Zone.SPEC) in mentioned(features)
+
+
 def test_a_huge_page_fits():
     links = "".join(link(f"/{n}", f"a{n} b{n} c{n} d{n} e{n} f{n}") for n in range(MAX_LINKS + 9))
     features = features_of(SILK, f"<p>{'silk ' * 70_000}</p>{links}")

@@ -85,16 +85,16 @@ def test_a_rare_product_is_reached_through_pagination_before_the_rest():
     assert web.wanted <= set(order)
 
 
-def test_epsilon_sometimes_takes_a_worse_link():
-    def first_hosts(epsilon):
+def test_epsilon_sometimes_takes_a_worse_link_unless_the_best_is_good():
+    def first_hosts(epsilon, words):
         focus = Focus(topic_of("silk", epsilon=epsilon), anywhere)
         for n in range(60):
-            focus.add(f"http://good.test/{n}", "silk", trusted=False)
-            focus.add(f"http://poor.test/{n}", trusted=False)
+            focus.add(f"http://better.test/{n}", words, trusted=False)
+            focus.add(f"http://worse.test/{n}", "red wool socks", trusted=False)
         return {focus.take(()).split("/")[2] for _ in range(50)}
 
-    assert first_hosts(0) == {"good.test"}
-    assert first_hosts(0.3) == {"good.test", "poor.test"}
+    assert first_hosts(0.3, "wool") == {"better.test", "worse.test"}
+    assert first_hosts(0, "wool") == first_hosts(0.3, "silk") == {"better.test"}
 
 
 def test_a_query_comes_before_the_topic():
@@ -185,12 +185,22 @@ def test_a_tunnel_is_as_long_as_its_allowance(crawl, longest):
 
 
 def test_near_misses_cost_less_than_foreign_pages():
-    web, island = chain(4)
-    for n in range(1, 5):
-        web.put(f"{A}p{n}", "Wool", f"<p>{'wool ' * 60} silk</p>{link(f'{A}p{n + 1}')}")
+    web, island = chain(3)
+    for n in range(1, 4):
+        text = f"{'wool ' * 60} silk {'wool ' * n}"
+        web.put(f"{A}p{n}", "Wool", f"<p>{text}</p>{link(f'{A}p{n + 1}')}")
     focus, order = web.crawl(A + "s")
     assert not focus.verdicts()[A + "p2"].on_topic
     assert island in order
+
+
+@pytest.mark.parametrize(("title", "to_the_end"), [("Silk", True), ("Wool", False)])
+def test_pagination_is_followed_while_it_pays(title, to_the_end):
+    web = Web(TOPIC).put(A, "Silk", link("/list0"))
+    for n in range(30):
+        web.put(f"{A}list{n}", "All", link(f"/item{n}") + link(f"/list{n + 1}"), "listing")
+        web.put(f"{A}item{n}", title, "<p>text</p>", "product")
+    assert (A + "item29" in web.crawl(A)[1]) == to_the_end
 
 
 def test_nothing_is_cut_off_before_the_first_page_on_topic(monkeypatch):
