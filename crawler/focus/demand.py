@@ -29,4 +29,4 @@ class Demand:
     def _share(self, slots: Array) -> Array:
         """How much of the query each row of slots holds, squared so that all of it stands out."""
         found = sum((slots[..., None] == word).any((-1, -2)) for word in self._words)
-        return np.asarray(found / max(len(self._words), 1)) ** 2
+        return np.asarray((found / max(len(self._words), 1)) ** 2)

@@ -28,13 +28,14 @@ PRIOR_WEIGHTS = {
     "length of the anchor": 0.0,
 }
 # Until the topic is reached there is nothing to learn from, so the crawl follows keywords and
-# otherwise goes to general pages, which have short names and many links.
+# otherwise goes to general pages, which have short, familiar names and many links.
 SEARCH_WEIGHTS = {
     "mean worth of the linking pages": 1.5,
     "keywords in the anchor or URL": 1.0,
     "keywords near the link": 1.0,
     "number of links": 0.05,
     "length of the anchor": -0.2,
+    "rarest word of the anchor": -0.15,
 }
 _SURE, _SURE_PAGES = 0.85, 3  # The search is over when so many pages have this worth.
 _STIFFNESS = 15.0  # How many fetches it takes to move the weights.

@@ -98,7 +98,7 @@ class Queue:
 
     def waiting_hosts(self) -> list[str]:
         bounds = self._hosts["bound"]
-        for host in np.flatnonzero(bounds > ABSENT):
+        for host in np.flatnonzero(bounds > ABSENT).tolist():
             self._best_of_host(host)
         return [self.host_names[host] for host in np.flatnonzero(bounds > ABSENT)]
 

@@ -76,7 +76,8 @@ class Tunneling:
         """The allowance that these pages give their links."""
         page, own = self._graph.nodes.rows[pages], self.nodes.rows[pages]
         score, worth = page["score"], page["worth"]
-        earned, cost = self.steps, 1
+        earned: Array | int = self.steps
+        cost: Array | int = 1
         if self._variable:
             earned = self.steps * np.minimum(worth / _FULL_WORTH, 1) ** 2
             foreign = np.where(page["listing"], 0, 1 - worth / ON_TOPIC)
