@@ -11,6 +11,7 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 
@@ -104,7 +105,8 @@ def postgres():
 
 
 @contextmanager
-def opensearch():
+def opensearch(tuned=False):
+    """Untuned, it starts sooner: a short run never earns back the optimising compiler's time."""
     program, port = find("opensearch", CACHE / "opensearch/bin"), free_port()
     installed = program.parents[1]
     with tempfile.TemporaryDirectory(prefix="tussah-opensearch-") as name:
@@ -128,8 +130,7 @@ def opensearch():
         env = os.environ | {
             "OPENSEARCH_PATH_CONF": str(config),
             "OPENSEARCH_TMPDIR": str(folder / "tmp"),
-            # A short run never earns back the optimising compiler's time.
-            "OPENSEARCH_JAVA_OPTS": "-Xms768m -Xmx768m -XX:TieredStopAtLevel=1",
+            "OPENSEARCH_JAVA_OPTS": "-Xms1g -Xmx1g" + ("" if tuned else " -XX:TieredStopAtLevel=1"),
         }
         if (conda_java := installed.parents[1] / "lib/jvm").is_dir():
             env["OPENSEARCH_JAVA_HOME"] = str(conda_java)
@@ -144,12 +145,13 @@ def opensearch():
 
 @contextmanager
 def database(server):
-    """The address of a new, empty database."""
+    """The address of a new, empty database, as an owner who has no other rights."""
     name = f"test_{secrets.token_hex(6)}"
     with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE ROLE {name} LOGIN")
+        connection.execute(f"CREATE DATABASE {name} OWNER {name}")
         try:
-            yield f"{server.rpartition('/')[0]}/{name}"
+            yield f"postgresql://{name}@{urlsplit(server).hostname}:{urlsplit(server).port}/{name}"
         finally:
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
