@@ -26,6 +26,7 @@ Sign = Literal["not found", "wall", "javascript"]
 KEPT_KINDS = ("product", "article")
 _NUMBERS = re.compile(r"\d+")
 _SHAPE_LENGTH = 2000
+THIN_LENGTH, THIN_LINKS = 400, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,7 @@ class Study:
     packed_body: bytes
     digest: int  # Of the main text and the offer, to notice a change.
     shape: int  # Of the text without its numbers, which all of a calendar's pages share.
+    is_thin: bool
     noindex: bool
     feeds: list[str]
     sign: Sign | None
@@ -79,6 +81,7 @@ class Student:
             packed_body=zstd.compress(copy.body, 1),
             digest=_digest(text),
             shape=_digest(_NUMBERS.sub("", text[:_SHAPE_LENGTH])),
+            is_thin=len(text) < THIN_LENGTH and len(features.urls) < THIN_LINKS,
             noindex=page.noindex or "noindex" in told,
             feeds=page.feeds,
             sign=_sign(page),

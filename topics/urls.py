@@ -1,6 +1,8 @@
 """One spelling for each URL."""
 
 import re
+from string import punctuation
+from urllib.parse import quote
 
 from ada_url import join_url, normalize_url
 
@@ -46,3 +48,16 @@ def clean_url(link: str, base: str | None = None) -> str | None:
 def host_of(url: str) -> str:
     """Host and port (unless the default one) of a cleaned URL."""
     return url.split("/", 3)[2]
+
+
+def site_of(url: str) -> str:
+    """The host, where `www.` makes no difference."""
+    return host_of(url).removeprefix("www.")
+
+
+def with_query_in(charset: str, link: str) -> str:
+    """A link with its query encoded as browsers do it: in the charset of the page it is on."""
+    if link.isascii() or charset.startswith("utf"):
+        return link
+    address, mark, query = link.partition("#")[0].partition("?")
+    return address + mark + quote(query, punctuation, charset, "replace")

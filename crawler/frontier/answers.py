@@ -10,6 +10,7 @@ from crawler.net.addresses import Refused
 from crawler.net.client import Unreachable
 from crawler.store.ledger import Outcome
 from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX, PageState, Result
+from crawler.study import Study
 from topics.urls import clean_url
 
 MISSES_TO_GO = 2
@@ -23,6 +24,29 @@ def passing_trouble(fetch: Fetch) -> str | None:
     if fetch.answer and (fetch.answer.status >= 500 or fetch.answer.status in (408, 429)):
         return f"status {fetch.answer.status}"
     return None
+
+
+def wall(fetch: Fetch) -> str | None:
+    """The cause, if the site would not let us in."""
+    if fetch.study and fetch.study.sign == "wall":
+        return "a login or captcha page"
+    denied = (
+        fetch.visit.purpose == "page" and fetch.answer and fetch.answer.status in (401, 403, 407)
+    )
+    return f"status {fetch.answer.status}" if fetch.answer and denied else None
+
+
+def blame(fetch: Fetch) -> float:
+    """How far a failure points at the whole host, rather than at one broken or private page."""
+    if fetch.visit.failures:
+        return 0
+    return 0.25 if wall(fetch) or (fetch.answer and fetch.answer.status == 500) else 1
+
+
+def _is_stand_in(study: Study, before: PageState | None) -> bool:
+    """Whether a notice of maintenance or a firewall's script has taken a good page's place."""
+    changed_kind = before is not None and before.on_topic and before.kind != study.kind
+    return bool(changed_kind) and study.is_thin and study.kind != "product"
 
 
 def retry_after(fetch: Fetch) -> float | None:
@@ -59,11 +83,12 @@ class Answers:
             return Outcome(replace(state, outcome="ok", detail=detail, fetched=now, misses=0))
         if answer.status in (404, 410) or (study and study.sign == "not found"):
             return self._not_found(visit, answer.status, now)
-        if answer.status in (401, 403, 407) or (study and study.sign == "wall"):
-            cause = "a login or captcha page" if study else f"status {answer.status}"
+        if cause := wall(fetch):
             return self.without_page(visit, "wall", cause, now)
         if not study:
             return self.without_page(visit, "error", f"status {answer.status}", now)
+        if _is_stand_in(study, visit.before):
+            return self.without_page(visit, "error", "an almost empty page", now)
         state = replace(
             self._state(visit),
             outcome="ok",

@@ -1,13 +1,17 @@
 """When a page is due again. The interval halves when it has changed, and grows when it has not."""
 
+import json
 import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import ColumnElement, Connection, select, update
+from xxhash import xxh3_64_hexdigest
 
 from crawler.store.pages import PageState
-from index.catalog.database import Database, chunks
+from index.catalog.database import Database, chunks, note, set_note
 from index.catalog.tables import pages
+from topics.schema import Topic
 
 SHORTEST, LONGEST = 0.5, 30  # In the topic's `every_hours`.
 OFF_TOPIC_START = 8
@@ -46,18 +50,65 @@ def make_due(connection: Connection, changed_at: dict[str, float]) -> list[PageS
     return stale
 
 
-def due_pages(
-    database: Database, seeds: Sequence[str], limit: int, *, everything: bool
-) -> list[PageState]:
-    """The pages to revisit, the longest overdue first."""
+def due_after_changes(database: Database, topic: Topic) -> None:
+    """Make due the pages that a new way of fetching may get more from."""
+    ways = {
+        host: xxh3_64_hexdigest(site.model_dump_json(exclude={"rules"}).encode())
+        for host, site in topic.sites.items()
+        if site.headers or site.cookies or site.proxy or site.javascript
+    }
+    types = sorted(topic.scope.types)
     with database.write() as connection:
-        if everything:
-            # Stored, so that a refresh that is interrupted goes on next time.
-            known = update(pages).where(pages.c.due.is_not(None), pages.c.outcome != "trap")
-            connection.execute(known.values(due=0))
+        old_ways, old_types = json.loads(note(connection, "fetched with") or "[{}, []]")
+        changed = [
+            host.removeprefix("www.") for host, way in ways.items() if old_ways.get(host) != way
+        ]
+        affected: ColumnElement[bool] = pages.c.host.in_(changed + [f"www.{h}" for h in changed])
+        if types != old_types:
+            affected |= pages.c.outcome.in_(["refused", "unreadable"])
+        if changed or types != old_types:
+            connection.execute(update(pages).where(affected, pages.c.due > 0).values(due=0))
+        set_note(connection, "fetched with", json.dumps([ways, types]))
+
+
+def with_landings(database: Database, urls: Sequence[str]) -> list[str]:
+    """The URLs, and those that they redirect to."""
+    found, new = dict.fromkeys(urls), list(urls)
+    query = select(pages.c.detail).where(pages.c.outcome == "redirect")
+    with database.read() as connection:
+        while new:
+            batches = [
+                connection.scalars(query.where(pages.c.url.in_(p))).all() for p in chunks(new)
+            ]
+            new = [url for batch in batches for url in batch if url not in found]
+            found |= dict.fromkeys(new)
+    return list(found)
+
+
+def make_all_due(database: Database) -> None:
+    """Stored, so that a refresh that is interrupted goes on next time."""
+    with database.write() as connection:
+        known = update(pages).where(pages.c.due.is_not(None), pages.c.outcome != "trap")
+        connection.execute(known.values(due=0))
+
+
+def due_pages(
+    database: Database, seeds: Sequence[str], refusal: Callable[[str], object], limit: int | None
+) -> list[PageState]:
+    """The pages to revisit, the longest overdue first. Seeds that failed are always due.
+
+    `limit` holds for each host, so that the backlog of a dead one cannot crowd out the others.
+    """
+    with database.write() as connection:
         for piece in chunks(seeds):
             failed = pages.c.outcome.not_in(["ok", "redirect"]) | pages.c.due.is_(None)
             connection.execute(update(pages).where(pages.c.url.in_(piece), failed).values(due=0))
-        query = select(pages).where(pages.c.due <= time.time())
-        query = query.order_by(pages.c.due, pages.c.sequence).limit(None if everything else limit)
-        return [PageState.of(row) for row in connection.execute(query)]
+    query = select(pages).where(pages.c.due <= time.time()).order_by(pages.c.due, pages.c.sequence)
+    due: list[PageState] = []
+    per_host: Counter[str] = Counter()
+    with database.read() as connection:
+        for row in connection.execute(query.execution_options(yield_per=1000)):
+            if (limit is None or per_host[row.host] < limit) and not refusal(row.url):
+                per_host[row.host] += 1
+                due.append(PageState.of(row))
+    return due

@@ -1,12 +1,13 @@
 """Hands out one request at a time, as late as possible, and takes in what came of it."""
 
 import time
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain
 
 from crawler.focus import Features
-from crawler.frontier.answers import Answers, passing_trouble, retry_after
+from crawler.focus.focus import GIVE_UP_AFTER
+from crawler.frontier.answers import Answers, blame, passing_trouble, retry_after, wall
 from crawler.frontier.hosts import PATIENCE, Hosts
 from crawler.frontier.lines import Line
 from crawler.frontier.robots import Robots, Rules, origin_of
@@ -15,11 +16,11 @@ from crawler.frontier.traps import Traps
 from crawler.frontier.visit import Fetch, Visit
 from crawler.net.addresses import Refused
 from crawler.net.client import MAX_REDIRECTS
-from crawler.store.knowledge import Knowledge
+from crawler.store.knowledge import Knowledge, start_urls
 from crawler.store.ledger import Ledger, Outcome
 from crawler.store.pages import PageState, Result
 from topics.schema import Topic
-from topics.urls import absolute_url, clean_url, host_of
+from topics.urls import absolute_url, clean_url, host_of, site_of
 
 TRIES = 3
 RETRY_SECONDS = 1
@@ -45,7 +46,7 @@ class Frontier:
         not_leased: Container[str] | None,
     ) -> None:
         self.budget = 0  # The requests for pages that may still be made.
-        self.hosts = Hosts(topic.crawl.delay)
+        self.hosts = Hosts(topic.crawl.delay, {site_of(url) for url in start_urls(topic)})
         self.sources = Sources(topic, knowledge, ledger, self.ask)
         self.in_flight = 0
         self._knowledge, self._focus, self._ledger = knowledge, knowledge.focus, ledger
@@ -63,17 +64,22 @@ class Frontier:
                 _Either(self._away, not_leased),
             )
         self._unavailable = _Either(self._busy, self._unready)
-        self._redirects_to: dict[str, int] = {}
+        self._trails: dict[str, tuple[str, ...]] = {}
+        self._read = 0
         self._taken: set[str] = set()
         self._revisits_first = False
+
+    @property
+    def gave_up(self) -> bool:
+        """Each run gets its own chance, since the editor may have added better seeds."""
+        return self._read >= GIVE_UP_AFTER and self._focus.gave_up
 
     def ask(self, visit: Visit) -> None:
         """Make a visit as soon as its host is free."""
         self._urgent.add(visit)
 
     def revisit(self, state: PageState, *, urgent: bool = False) -> None:
-        if not self._knowledge.refusal(state.url):
-            (self._urgent if urgent else self._revisits).add(Visit(state.url, before=state))
+        (self._urgent if urgent else self._revisits).add(Visit(state.url, before=state))
 
     def next(self) -> Visit | None:
         now = time.time()
@@ -93,14 +99,14 @@ class Frontier:
 
     def waiting_hosts(self) -> set[str]:
         lines = (line.hosts() for line in (self._robots_line, self._urgent, self._revisits))
-        return set(chain(*lines, () if self._focus.gave_up else self._focus.waiting_hosts()))
+        return set(chain(*lines, () if self.gave_up else self._focus.waiting_hosts()))
 
     def is_quiet(self, host: str) -> bool:
         return not self.hosts[host].active
 
     def has_requests(self) -> bool:
         """Whether there is anything to ask of a host that is worth waiting for."""
-        if set(self._robots_line.hosts()) - self.hosts.away:
+        if self.sources.backlog or set(self._robots_line.hosts()) - self.hosts.away:
             return True
         return bool(self.waiting_hosts() - self.hosts.away - self._unready)
 
@@ -108,8 +114,8 @@ class Frontier:
         """Learn from a fetch. For a page, returns what is to be stored."""
         visit, trouble = fetch.visit, passing_trouble(fetch)
         self.in_flight -= 1
-        if trouble:
-            self.hosts.failed(visit.host, fetch.ended, trouble, retry_after(fetch))
+        if cause := trouble or wall(fetch):
+            self.hosts.failed(visit.host, fetch.ended, cause, blame(fetch), retry_after(fetch))
         else:
             self.hosts.answered(visit.host, fetch.ended)
         again = self._retry(visit, fetch.ended) if trouble else self._follow(fetch)
@@ -143,9 +149,9 @@ class Frontier:
         self._revisits_first = not self._revisits_first
         if self._revisits_first and (visit := self._revisits.take(self._unavailable, now)):
             return visit
-        if not self._focus.gave_up and (url := self._focus.take(self._unavailable, self._away)):
+        if not self.gave_up and (url := self._focus.take(self._unavailable, self._away)):
             self._taken.add(url)
-            return Visit(url, hops=self._redirects_to.pop(url, 0))
+            return Visit(url, trail=self._trails.pop(url, ()))
         return self._revisits.take(self._unavailable, now)
 
     def _may_go(self, visit: Visit, now: float) -> bool:
@@ -198,10 +204,13 @@ class Frontier:
         if not location or visit.hops >= MAX_REDIRECTS:
             return False
         target = clean_url(location, visit.url)
-        if not target or (visit.purpose == "page" and (target != visit.url or visit.hops > 1)):
+        if not target or (
+            visit.purpose == "page" and (target != visit.url or target in visit.trail)
+        ):
             return False
         address = absolute_url(location, visit.url)
-        self._line_for(visit).add(replace(visit, url=target, address=address, hops=visit.hops + 1))
+        trail = (*visit.trail, visit.url)
+        self._line_for(visit).add(replace(visit, url=target, address=address, trail=trail))
         return True
 
     def _finish_robots(self, fetch: Fetch, trouble: str | None) -> None:
@@ -233,20 +242,39 @@ class Frontier:
         state, study = outcome.state, outcome.study
         self._taken.discard(visit.url)
         if study:
+            self._read += 1
             features = Features.from_bytes(study.features)
             is_new = self._traps.is_new(visit.url, study.kind, study.digest, study.shape)
-            new_links = [] if is_new else [url for url in features.urls if url not in self._focus]
-            if not visit.before:
-                self._traps.learn(visit.url, is_new, new_links)
+            if not visit.before or visit.before.digest is None:
+                self._traps.learn(visit.url, is_new, self._new_links(visit, features))
             verdict = self._knowledge.observe(visit.url, features, study.kind)
             state.score, state.on_topic = verdict.score, verdict.on_topic
             if state.on_topic:
                 self.sources.offer(visit.url, study.feeds)
         elif state.outcome == "redirect" and state.detail:
-            self._redirects_to[state.detail] = visit.hops + 1
-            self._focus.redirected(visit.url, state.detail)
+            self._redirect(visit, state.detail)
         elif state.digest is None:
             self._focus.done(visit.url)
+            if state.outcome == "wall":
+                self._traps.learn(visit.url, False, ())
         if state.outcome == "ok":
             self._answers.plan(visit, state)
         return outcome
+
+    def _new_links(self, visit: Visit, features: Features) -> Iterator[str]:
+        """Those that may be followed. A share button links somewhere new from every page."""
+        for url in features.urls:
+            own = host_of(url) == visit.host or "?" not in url
+            if own and not (
+                url in self._focus or self._knowledge.refusal(url) or self.disallows(url)
+            ):
+                yield url
+
+    def _redirect(self, visit: Visit, target: str) -> None:
+        trail = (*visit.trail, visit.url)
+        self._focus.redirected(visit.url, target)
+        if trail.count(target) == 1 and target != visit.url:
+            # Sent back to where it began, now with a cookie.
+            self.ask(Visit(target, trail=trail))
+        else:
+            self._trails[target] = trail

@@ -17,7 +17,7 @@ MAX_PARALLEL = 8
 class Host:
     active: int = 0
     answered: int = 0
-    failures: int = 0  # In a row.
+    failures: float = 0  # In a row, each counted by how far it points at the host.
     crawl_delay: float = 0
     last_answer: float = float("-inf")
     rest_until: float = 0
@@ -28,8 +28,9 @@ class Host:
 class Hosts:
     """A host is a name and a port. Times are Unix seconds."""
 
-    def __init__(self, delay: float) -> None:
+    def __init__(self, delay: float, seed_sites: set[str]) -> None:
         self.delay = delay
+        self._seed_sites = seed_sites
         self._hosts: defaultdict[str, Host] = defaultdict(Host)
         self._alarms: list[tuple[float, str]] = []
         self._changed: set[str] = set()
@@ -57,16 +58,18 @@ class Hosts:
         host.failures, host.trouble = 0, None
         self.review(name, now)
 
-    def failed(self, name: str, now: float, cause: str, retry_after: float | None) -> None:
+    def failed(
+        self, name: str, now: float, cause: str, blame: float, retry_after: float | None
+    ) -> None:
         host = self._end(name, now)
         host.trouble = cause
         self._changed.add(name)
         if now >= host.rest_until:  # Requests that were in flight together fail as one.
-            host.failures += 1
+            host.failures += blame
         if host.failures >= MAX_FAILURES:
             rest = min(MAX_REST, 2 * PATIENCE * 2.0 ** min(host.failures - MAX_FAILURES, 8))
         else:
-            rest = max(self._delay_of(name), 0.25) * 2 ** (host.failures - 1)
+            rest = max(self._delay_of(name), 0.25) * 2 ** max(0, int(host.failures) - 1)
         self.rest(name, now + rest, now)
         if retry_after:
             self.ask_for_rest(name, now + retry_after, now)
@@ -100,7 +103,9 @@ class Hosts:
         if ready_at > now:
             heapq.heappush(self._alarms, (ready_at, name))
         _mark(self.busy, name, ready_at > now or host.active >= self._room(name))
-        _mark(self.away, name, ready_at > now + PATIENCE + self.delay)
+        # The editor chose the seeds' sites, so their Crawl-delay is waited out however long it is.
+        wait = host.rest_until if name.removeprefix("www.") in self._seed_sites else ready_at
+        _mark(self.away, name, wait > now + PATIENCE + self.delay)
 
     def _end(self, name: str, now: float) -> Host:
         host = self._hosts[name]

@@ -1,20 +1,24 @@
 """Asks the topic's sitemaps, feeds, search engines and search forms for places to start."""
 
 import logging
-from collections import Counter
+import time
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from urllib.parse import quote_plus
 
 from crawler.frontier.visit import Fetch, Purpose, Visit
+from crawler.sources.found import Found
 from crawler.store.knowledge import Knowledge, start_urls
 from crawler.store.ledger import Ledger, Seed
 from topics.schema import Topic
-from topics.urls import clean_url, host_of
+from topics.urls import clean_url, host_of, site_of
 
 logger = logging.getLogger(__name__)
 
 MAX_QUERIES = 8
 MAX_LISTS_PER_HOST = 50
+MAX_NEW_URLS = 200_000
+_SLICE = 300
 
 
 def queries_for(topic: Topic) -> list[str]:
@@ -26,10 +30,12 @@ class Sources:
         self, topic: Topic, knowledge: Knowledge, ledger: Ledger, ask: Callable[[Visit], None]
     ) -> None:
         self._topic, self._knowledge, self._ledger, self._ask = topic, knowledge, ledger, ask
-        self._own_sites = {_site(url) for url in start_urls(topic)}
+        self._own_sites = {site_of(url) for url in start_urls(topic)}
         self._lists: set[str] = set()
         self._lists_per_host: Counter[str] = Counter()
         self._query = ""
+        self._added = 0
+        self.backlog: deque[tuple[Purpose, Found]] = deque()
         # What sitemaps and feeds say has changed, and when. The run turns these into revisits.
         self.changed_at: dict[str, float] = {}
 
@@ -47,7 +53,7 @@ class Sources:
 
     def offer(self, page: str, lists: Iterable[str]) -> None:
         """Take up the sitemaps or feeds that a seed's own site announces."""
-        for link in lists if not self._query and _site(f"{page}/") in self._own_sites else ():
+        for link in lists if not self._query and site_of(f"{page}/") in self._own_sites else ():
             if url := clean_url(link, page):
                 self._list(url)
 
@@ -59,19 +65,27 @@ class Sources:
         visit, answer = fetch.visit, fetch.answer
         if trouble or fetch.error or not answer or answer.status != 200:
             self.failed(visit, trouble or str(fetch.error or f"status {answer and answer.status}"))
-        for found in fetch.found:
+        self.backlog.extend((visit.purpose, found) for found in fetch.found)
+        self.take_in()
+
+    def take_in(self) -> None:
+        """Queue a slice of what was found. A large sitemap at once would stall the crawl."""
+        for _ in range(min(len(self.backlog), _SLICE)):
+            purpose, found = self.backlog.popleft()
             if found.is_list:
                 self._list(found.url)
             elif self._knowledge.refusal(found.url):
                 continue
-            elif visit.purpose != "list" or found.url not in self._knowledge.focus:
-                seed = Seed(found.url, visit.purpose, found.words)
+            elif purpose == "list" and found.url in self._knowledge.focus:
+                if found.changed:
+                    self.changed_at[found.url] = min(found.changed, time.time())
+            elif self._added < MAX_NEW_URLS:
+                self._added += 1
+                seed = Seed(found.url, purpose, found.words)
                 self._knowledge.add(seed)
                 self._ledger.add_seed(seed)
                 if self._query:  # Asked for now, so an old copy of the results will not do.
-                    self.changed_at[found.url] = fetch.ended
-            elif found.changed:
-                self.changed_at[found.url] = min(found.changed, fetch.ended)
+                    self.changed_at[found.url] = time.time()
 
     def failed(self, visit: Visit, cause: str) -> None:
         guessed = visit.purpose == "form" and visit.url not in self._topic.sources.forms
@@ -79,14 +93,11 @@ class Sources:
             logger.warning("Could not use the %s %s: %s", _NAMES[visit.purpose], visit.url, cause)
 
     def _list(self, url: str) -> None:
-        if url not in self._lists and self._lists_per_host[host_of(url)] < MAX_LISTS_PER_HOST:
+        has_room = self._lists_per_host[host_of(url)] < MAX_LISTS_PER_HOST
+        if url not in self._lists and has_room:
             self._lists.add(url)
             self._lists_per_host[host_of(url)] += 1
             self._ask(Visit(url, "list"))
 
 
 _NAMES: dict[Purpose, str] = {"list": "sitemap or feed", "engine": "engine", "form": "search form"}
-
-
-def _site(url: str) -> str:
-    return host_of(url).removeprefix("www.")

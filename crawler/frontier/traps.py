@@ -100,7 +100,7 @@ class Traps:
             if rest in self._without_token:
                 if self._without_token[rest] != digest:
                     self._token_matters.add(token)
-                elif kind != "other":  # Two missing products look alike too.
+                elif kind not in (None, "other"):  # Two missing products look alike too.
                     self._token_is_noise[token] += 1
             self._without_token[rest] = digest
         content = digest if kind == "product" else shape_digest

@@ -22,7 +22,11 @@ class Visit:
     address: str | None = None  # What to ask for, when the site insists on its session id.
     about: str = ""  # The origin that a robots.txt is for, or the query that a form is to get.
     failures: int = 0
-    hops: int = 0
+    trail: tuple[str, ...] = ()  # The URLs that redirected here.
+
+    @property
+    def hops(self) -> int:
+        return len(self.trail)
 
     @property
     def host(self) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from crawler.page.model import HEADINGS, Block, Box, Link, Unreadable
-from topics.urls import MAX_URL_LENGTH, clean_url
+from topics.urls import MAX_URL_LENGTH, clean_url, with_query_in
 
 MAX_DEPTH = 2000
 MAX_ANCHOR = 300
@@ -39,10 +39,10 @@ _cached_url = lru_cache(maxsize=4096)(clean_url)
 class Cutter:
     """Walks one tree, without recursion."""
 
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: str, charset: str) -> None:
         self.blocks: list[Block] = []
         self.boxes: list[Box] = []
-        self._base = base
+        self._base, self._charset = base, charset
         self._root = clean_url("/", base) or base
         # The line so far.
         self._parts: list[str] = []
@@ -123,7 +123,7 @@ class Cutter:
             return None
         # Menus repeat on every page of a site, and most of their links do not depend on the page.
         base = self._root if target.startswith(("/", "http://", "https://")) else self._base
-        if not (url := _cached_url(target, base)):
+        if not (url := _cached_url(with_query_in(self._charset, target), base)):
             return None
         link = Link(url, "", 0, "nofollow" in (attrs.get("rel") or "").lower())
         self._links.append(link)

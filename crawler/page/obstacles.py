@@ -27,7 +27,7 @@ _NOT_FOUND = re.compile(
     r"^(?:error )?404(?:$| ?[-|:–—]| error| 错误|页面)|(?:page|product|item|file|404) not found|"
     r"^not found|"
     r"(?:page|product|item).{0,30}(?:(?:not|n.t) (?:be found|exist)|no longer exists)|"
-    r"(?:[页頁]面|[网網][页頁]|[商产產]品|宝贝|信息|文章|内容).{0,8}(?:不存在|未找到|找不到|已?被?[删刪]除|不见了|走丢)|"
+    r"(?:[页頁]面|[网網][页頁]|[商产產]品|宝贝|信息|文章|内容).{0,8}(?:不存在|未找到|找不到|已?被?[删刪]除|不见了|走丢|已下架)|"
     r"(?:找不到|没有找到|未找到).{0,8}(?:[页頁]面|[网網][页頁])|nicht gefunden|introuvable|"
     r"no encontrada",
     re.IGNORECASE,

@@ -28,12 +28,12 @@ _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 
 def parse_page(url: str, body: bytes, content_type: str) -> Page:
     _check_limits(body)
-    html = html_to_unicode(content_type, body, url=url)[1]
+    charset, html = html_to_unicode(content_type, body, url=url)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     page = Page(url, "", [], tree)
     onward = _read_head(page, tree)
     if root := tree.body or tree.root:  # A frameset has no body.
-        cutter = Cutter(page.base)
+        cutter = Cutter(page.base, charset)
         cutter.cut(root)
         page.blocks, page.boxes = cutter.blocks, cutter.boxes
         mark_chrome(page)

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, select, update
 from crawler.store.pages import STATE_COLUMNS, PageState
 from crawler.study import Copy, Study
 from index.catalog.database import Database, advance, chunks, upsert
+from index.catalog.moves import follow_moves
 from index.catalog.tables import contents, pages, records, seeds
 from index.catalog.writing import change_records, put_records
 from index.record import Record
@@ -86,7 +87,9 @@ class Ledger:
                 {"url": seed.url, "origin": seed.origin, "words": seed.words, "change": number}
                 for seed, number in zip(self._seeds.values(), numbers, strict=True)
             ]
-            upsert(connection, seeds, rows)
+            upsert(connection, seeds, [row for row in rows if row["origin"] == "typed"])
+            found = [row for row in rows if row["origin"] != "typed"]
+            upsert(connection, seeds, found, keep=("origin",))
 
 
 def _write_pages(connection: Connection, batch: list[Outcome], writer: int) -> None:
@@ -131,6 +134,9 @@ def _write_records(connection: Connection, batch: list[Outcome]) -> None:
         held = select(records.c.id).where(_CRAWLED, records.c.url.in_(replaced), ~records.c.gone)
         for ids in chunks([id_ for id_ in connection.scalars(held) if id_ not in current]):
             change_records(connection, records.c.id.in_(ids), gone=True)
+
+    moves = {o.state.url: o.state.detail for o in batch if o.state.outcome == "redirect"}
+    follow_moves(connection, {url: target for url, target in moves.items() if target})
 
     if unchanged := [o.state for o in batch if o.state.outcome == "ok" and not o.study]:
         theirs = _CRAWLED & records.c.url.in_([state.url for state in unchanged]) & ~records.c.gone

@@ -54,6 +54,8 @@ records = Table(
     # The key of the copy that is shown in this one's place, and how many this one stands for.
     Column("duplicate_of", Integer, index=True),
     Column("similar", Integer, nullable=False, server_default="0"),
+    # The id of the record that its page now redirects to, until that has been stored.
+    Column("moved_to", Text, index=True),
     # What editors did. A recrawl never writes these.
     Column("hidden", Boolean, nullable=False, server_default="0"),
     Column("pinned", Boolean, nullable=False, server_default="0"),

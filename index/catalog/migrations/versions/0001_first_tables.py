@@ -129,6 +129,7 @@ def upgrade() -> None:
         sa.Column("gone", sa.Boolean(), nullable=False),
         sa.Column("duplicate_of", sa.Integer(), nullable=True),
         sa.Column("similar", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("moved_to", sa.Text(), nullable=True),
         sa.Column("hidden", sa.Boolean(), server_default="0", nullable=False),
         sa.Column("pinned", sa.Boolean(), server_default="0", nullable=False),
         sa.Column("corrections", sa.Text(), nullable=True),
@@ -138,6 +139,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_records_change"), "records", ["change"], unique=False)
     op.create_index(op.f("ix_records_duplicate_of"), "records", ["duplicate_of"], unique=False)
+    op.create_index(op.f("ix_records_moved_to"), "records", ["moved_to"], unique=False)
     op.create_index(op.f("ix_records_url"), "records", ["url"], unique=False)
     op.create_table(
         "runs",
