@@ -21,12 +21,13 @@ from crawler.page import Block, Page
 from topics.schema import Topic
 
 MAX_LINKS = 3000
-_LEAD_LENGTH = 40
+_LEAD_LENGTH = _LONGEST_ANCHOR = 40
 # The first terms settle a page's subject. After them, paragraphs are read only around their links.
 _ENOUGH_TERMS = 700
 _PARAGRAPH, _AROUND_LINK = 120, 60  # In characters.
 # Only so many lines are told apart. A template's lines are at the start or the end.
 _EDGE_LINES = 10
+_PADDING = [""] * CONTEXT_TERMS
 _EXTRA_WEIGHT = {Zone.NAME: 4, Zone.LEAD: 1}
 
 _Line = tuple[Zone, list[str]]
@@ -53,8 +54,7 @@ class Featurizer:
                 continue
             start = len(stream)
             self._read(block, stream, spans, skim)
-            words = stream[start:]
-            if not words or skim or block.text == name:
+            if skim or block.text == name or not (words := stream[start:]):
                 continue
             zone = Zone.LINKS if place in sellers else zone_of(block, len(words))
             length += 0 if zone is Zone.LINKS else len(words)
@@ -101,7 +101,9 @@ class Featurizer:
             anchor = stream[start:end]
             if url in links:
                 earlier, context = links[url]
-                links[url] = earlier + anchor, context
+                if len(earlier) > _LONGEST_ANCHOR:
+                    continue
+                links[url] = earlier + [term for term in anchor if term not in earlier], context
             elif len(links) < MAX_LINKS:
                 around = stream[max(start - reach, 0) : start] + stream[end : end + reach]
                 links[url] = anchor, [] if in_menu else around
@@ -118,10 +120,6 @@ class Featurizer:
         own = [term for term in ranked[: 2 * PAGE_TERMS] if not term.isdigit()][: PAGE_TERMS - 1]
         places = {term: place for place, term in enumerate(["", *own])}
 
-        def row(terms: list[str], width: int) -> list[int]:
-            found = [places.setdefault(term, len(places)) for term in terms[:width]]
-            return found + [0] * (width - len(found))
-
         telling = [line for line in lines if not listed.isdisjoint(line[1])]
         mentions: Counter[tuple[int, int, int]] = Counter()
         for number, (zone, words) in enumerate(telling):
@@ -130,10 +128,13 @@ class Featurizer:
             for term in filter(listed.__contains__, words):
                 mentions[places.setdefault(term, len(places)), zone, line] += 1
 
-        rows = []
+        rows: list[str] = []
         for anchor, context in links.values():
-            anchor = self._terms.listed_first(anchor)
-            rows.append((row(anchor, ANCHOR_TERMS), row(context, CONTEXT_TERMS)))
+            if len(anchor) > ANCHOR_TERMS:
+                anchor = self._terms.listed_first(anchor)
+            rows += (anchor + _PADDING)[:ANCHOR_TERMS] + (context + _PADDING)[:CONTEXT_TERMS]
+        for term in dict.fromkeys(rows):
+            places.setdefault(term, len(places))
         return Features(
             list(places),
             np.minimum([0, *map(counts.__getitem__, own)], 0xFFFF).astype("<u2"),
@@ -143,5 +144,5 @@ class Featurizer:
                 MENTION,
             ),
             list(links),
-            np.array(rows, LINK),
+            np.fromiter(map(places.__getitem__, rows), "<u2", len(rows)).view(LINK),
         )

@@ -10,8 +10,9 @@ _SPEC_LENGTH = 8  # In terms.
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
 _CELLS = frozenset(["td", "dd", "tr"])
 _LABELLED = re.compile(r"[^:：]{1,24}[:：]")
-_TITLE_BREAKS = re.compile(
-    r"\s[-–—·:»>]+\s|[|｜_【】]|(?<=[^\x00-\x7f])[-–—]+|[-–—]+(?=[^\x00-\x7f])"
+_TITLE_BREAKS = re.compile(r"\s[-–—·:»>]+\s|[|｜_]|(?<=[^\x00-\x7f])[-–—]+|[-–—]+(?=[^\x00-\x7f])")
+_SITE_NAME = re.compile(
+    r"(?:公司|[厂廠网網店]|商城|\.com|\.cn|\b(?:ltd|inc|llc|co|shop|store)\.?)$", re.IGNORECASE
 )
 # Labels whose values say who sells a thing or where it is filed, and not what it is.
 _SELLER = re.compile(
@@ -25,12 +26,26 @@ _SELLER = re.compile(
 def split_title(page: Page) -> tuple[str, list[str]]:
     """The page's own name, and the other parts of its title, which name its section and site."""
     parts = [part.strip() for part in _TITLE_BREAKS.split(page.title) if part.strip()]
-    headings = [b.text for b in page.blocks if b.tag == "h1" and b.text and not b.chrome]
-    # The first heading may be the company's name, which a title seldom starts with.
-    name = next((heading for heading in headings if page.title.startswith(heading)), None)
-    if name is None:
-        name = headings[-1] if headings and headings[-1] not in parts[1:] else "".join(parts[:1])
+    name = next((part for part in parts if not _SITE_NAME.search(part)), "".join(parts[:1]))
+    # A heading may as well be the company's name or a word such as Feedback.
+    headings = [
+        block.text
+        for block in page.blocks
+        if block.tag == "h1" and block.text and not (block.chrome or _SITE_NAME.search(block.text))
+    ]
+    heading = next((text for text in headings if page.title.startswith(text)), None) or max(
+        headings, key=lambda text: _overlap(text, page.title), default=""
+    )
+    # A site may also give every page the same title.
+    if heading not in name and (len(parts) < 2 or _overlap(heading, page.title) > 0.5):
+        name = heading
     return name, [part for part in parts if part not in name]
+
+
+def _overlap(text: str, title: str) -> float:
+    """The share of the text's pairs of characters that the title has too."""
+    text, title = text[:200].lower(), title.lower()
+    return sum(one + two in title for one, two in pairwise(text)) / len(text) if text else 0
 
 
 def seller_lines(page: Page) -> dict[int, str]:

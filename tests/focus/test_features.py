@@ -10,6 +10,8 @@ from crawler.focus.features import Zone
 from crawler.focus.featurizer import MAX_LINKS
 from crawler.focus.links import shape_of
 from crawler.focus.terms import Terms
+from crawler.focus.zones import split_title
+from crawler.reading import read_page
 from tests.focus.webs import SILK, anywhere, features_of, link, topic_of
 
 TOPIC = topic_of("silk", "真丝", exclude=["silk road"])
@@ -83,6 +85,24 @@ def test_zones():
         ("丝绸", Zone.LINKS),
         ("真丝", Zone.LINKS),
     }
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "name"),
+    [
+        ("【包邮】真丝围巾-淘宝网", "", "【包邮】真丝围巾"),
+        ("纯棉毛巾_苏州锦绣丝绸有限公司", "苏州锦绣丝绸有限公司", "纯棉毛巾"),
+        ("锦绣丝绸有限公司-纯棉毛巾", "", "纯棉毛巾"),
+        ("Silk House - Cotton Towel", "Cotton Towel", "Cotton Towel"),
+        ("Silk House", "Cotton Towel", "Cotton Towel"),
+        ("Mall.com : Silk Tie : Clothing", "Feedback", "Silk Tie"),
+        ("AURORA blue, silk cushion - Mall", "AURORA", "AURORA blue, silk cushion"),
+        ("Tie - Blue - Silk | Mall", "Tie - Blue - Silk", "Tie - Blue - Silk"),
+    ],
+)
+def test_a_pages_own_name(title, heading, name):
+    html = f"<title>{title}</title><h1>{heading}</h1><p>text</p>".encode()
+    assert split_title(read_page("http://a.test/", html, "text/html; charset=utf-8"))[0] == name
 
 
 def test_links_and_specs_are_still_read_at_the_end_of_a_long_page():
