@@ -51,11 +51,7 @@ class Progress:
         run, now = self._run, time.time()
         if run.failure or now < self._not_before:
             return
-        if (
-            len(run.ledger)
-            or (run.team and run.team.is_due)
-            or now > self._committed + IDLE_COMMIT_SECONDS
-        ):
+        if run.wants_commit or now > self._committed + IDLE_COMMIT_SECONDS:
             self._committed = now
             try:
                 if run.commit():

@@ -9,7 +9,14 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-from crawler.frontier.freshness import due_pages, make_due, revisit_often
+from crawler.frontier.freshness import (
+    due_after_changes,
+    due_pages,
+    make_all_due,
+    make_due,
+    revisit_often,
+    with_landings,
+)
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.sources import queries_for
 from crawler.frontier.visit import Visit
@@ -52,7 +59,6 @@ class Run:
         self.tally = Tally()
         self.reason = "finished"
         self.failure: BaseException | None = None
-        self.deadline = time.time() + QUERY_SECONDS if options.query else None
         self._stack = stack
         self.reader: Isolated[Study] = stack.enter_context(Isolated(Student, topic))
         self.ledger = Ledger(database)
@@ -66,6 +72,7 @@ class Run:
             reread(database, topic, self.reader, always=False)
             self.knowledge = Knowledge(home.data(topic.name), topic, database, options.query)
             self._begin()
+        self.deadline = time.time() + QUERY_SECONDS if options.query else None
 
     @cached_property
     def source_reader(self) -> Isolated[list[Found]]:
@@ -88,9 +95,16 @@ class Run:
             return not self.team.all_idle
         return frontier.in_flight > 0 or (frontier.budget > 0 and frontier.has_requests())
 
+    @property
+    def wants_commit(self) -> bool:
+        return bool(
+            len(self.ledger) or self.frontier.sources.backlog or (self.team and self.team.is_due)
+        )
+
     def commit(self) -> bool:
         """Store what has come in. Returns whether someone has asked the crawl to stop."""
         frontier, team = self.frontier, self.team if self.team and self.team.is_due else None
+        frontier.sources.take_in()
         self.tally.queued = self.knowledge.focus.queued
         with self.ledger.committing() as connection:
             for state in make_due(connection, frontier.sources.changed_at):
@@ -119,7 +133,10 @@ class Run:
         settle(self.database, self.knowledge.verdicts(), self.reader)
         self.knowledge.checkpoint(self.ledger.writer)
         rank(self.database)
-        hubs = [*start_urls(self.topic), *best_hubs(self.database, HUBS)]
+        hubs = [
+            *with_landings(self.database, start_urls(self.topic)),
+            *best_hubs(self.database, HUBS),
+        ]
         revisit_often(self.database, hubs, self.topic.crawl.every_hours * 3600)
         end_run(self.database, self.id, self.reason)
 
@@ -129,8 +146,13 @@ class Run:
         if options.query:
             budget = min(budget, QUERY_PAGES)
         else:
-            due = due_pages(database, start_urls(topic), budget, everything=options.refresh_all)
-            budget = max(budget, len(due))
+            due_after_changes(database, topic)
+            if options.refresh_all:
+                make_all_due(database)
+            seeds = with_landings(database, start_urls(topic))
+            limit = None if options.refresh_all else budget
+            due = due_pages(database, seeds, self.knowledge.refusal, limit)
+            budget = limit or max(budget, len(due))
         with database.write() as connection:
             shared = is_postgres(connection)
             joined = run_to_join(connection) if shared else None
@@ -159,7 +181,7 @@ class Run:
     def _why_finished(self) -> str:
         if self.team.budget_spent if self.team else self.frontier.budget <= 0:
             return "budget"
-        if self.knowledge.focus.gave_up:
+        if self.frontier.gave_up:
             return "nothing on topic"
         results = results_of(self.database, self.id)
         if self.frontier.waiting_hosts() or (results["error"] and not results["ok"]):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from topics.errors import TussahError
 from topics.schema import Topic
-from topics.urls import host_of
+from topics.urls import host_of, site_of
 
 _REFERENCE = re.compile(r"\$\{(\w+)\}")
 
@@ -24,9 +24,9 @@ class SiteExtras:
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
         typed = [*topic.seeds, *(url for urls in dict(topic.sources).values() for url in urls)]
-        secure = {host_of(url) for url in typed if url.startswith("https://")}
-        plain = {host_of(url) for url in typed if url.startswith("http://")}
-        self._https_only = {host.removeprefix("www.") for host in secure - plain}
+        secure = {site_of(url) for url in typed if url.startswith("https://")}
+        plain = {site_of(url) for url in typed if url.startswith("http://")}
+        self._https_only = secure - plain
 
     def check(self) -> None:
         """Fail at the start, rather than at a site's first page, if a secret is missing."""
@@ -37,7 +37,7 @@ class SiteExtras:
         host = host_of(url)
         site = self._topic.site(host)
         proxy = _expand(site.proxy, host) if site.proxy else None
-        if url.startswith("http://") and host.removeprefix("www.") in self._https_only:
+        if url.startswith("http://") and site_of(url) in self._https_only:
             return Extras(proxy=proxy)  # A stray http link must not send secrets in the clear.
         return Extras(
             {name: _expand(value, host) for name, value in site.headers.items()},

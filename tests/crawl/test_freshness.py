@@ -6,14 +6,16 @@ from decimal import Decimal
 
 from sqlalchemy import update
 
-from crawler.frontier.freshness import plan_revisit
+from crawler.frontier.freshness import due_pages, plan_revisit
+from crawler.store.ledger import Outcome
 from crawler.store.pages import PageState
+from crawler.store.review import store
 from index.catalog.edits import correct
 from index.catalog.records import Records
 from index.catalog.tables import pages
 from tests.crawl.web import Reply, hub, product, redirect, wait_for
 
-NAMES = ["same", "cheaper", "gone", "missing", "moved", "walled", "corrected"]
+NAMES = ["same", "cheaper", "gone", "missing", "moved", "walled", "corrected", "repairs"]
 
 
 def unchanged(hit):
@@ -37,6 +39,7 @@ def test_a_shop_over_time(project):
     assert project.products() == set(NAMES)
     with project.database() as database:
         correct(database, before["corrected"].id, {"price": "70"})
+        correct(database, before["moved"].id, {"brand": "Heron"})
 
     assert "no page is new or due" in project.crawl()
     assert site.hits == []
@@ -48,12 +51,13 @@ def test_a_shop_over_time(project):
         "/missing": Reply(status=404),
         "/moved": redirect("/elsewhere", 301),
         "/elsewhere": product("moved"),
+        "/repairs": "<title>网站正在升级维护</title><p>请稍后再来。</p>",
         "/walled": Reply(status=403),
     }
     project.crawl("-a", "refresh=all")
     now = project.records()
     assert found(project) == set(NAMES) - {"gone"}
-    assert now["moved"].url.endswith("/elsewhere")
+    assert now["moved"].url.endswith("/elsewhere") and now["moved"].brand == "Heron"
     assert now["corrected"].price == 70
     assert now["same"].last_seen > before["same"].last_seen
     with project.database() as database:
@@ -64,7 +68,7 @@ def test_a_shop_over_time(project):
     assert same.interval > 24 * 3600 > cheaper.interval
 
     project.crawl()
-    assert site.paths == ["/robots.txt", "/missing"]
+    assert sorted(site.paths) == ["/missing", "/repairs", "/robots.txt"]
     assert project.products() == set(NAMES) - {"gone", "missing"}
 
     site.pages |= {"/gone": product("gone"), "/missing": product("missing")}
@@ -78,6 +82,14 @@ def test_a_shop_over_time(project):
     project.crawl("-a", "refresh=all")
     assert len(site.hits) > 1
     assert found(project) == set(NAMES)
+
+
+def test_pages_out_of_scope_or_on_one_host_do_not_crowd_out_other_revisits(project):
+    urls = [f"https://{host}.example/{n}" for host in ("denied", "dead", "good") for n in range(5)]
+    with project.database() as database:
+        store(database, (Outcome(PageState(url, due=due)) for due, url in enumerate(urls)))
+        due = due_pages(database, [], lambda url: "denied" in url, 2)
+    assert [state.url for state in due] == urls[5:7] + urls[10:12]
 
 
 def test_intervals_stay_within_bounds():

@@ -37,3 +37,7 @@ def test_only_the_marked_site_is_rendered_and_the_rules_still_hold(project):
     (scripted,) = [section for section in sections if "need JavaScript" in section]
     assert unmarked.host in scripted and marked.host not in scripted
     assert any("login or captcha" in section and marked.host in section for section in sections)
+
+    project.set(sites={site.host: {"javascript": True} for site in (marked, unmarked)})
+    project.crawl()
+    assert project.products() == {"marked", "unmarked"}

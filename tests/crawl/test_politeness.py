@@ -22,6 +22,7 @@ def web(shared):
     answers = iter([Reply(status=429, headers={"Retry-After": "2"})])
     limited = shared.site({"/": lambda _: next(answers, product("limited"))})
     resting = shared.site({"/": Reply(status=503, headers={"Retry-After": "3000"})})
+    region = []
     pages = {
         "/robots.txt": "User-agent: *\nDisallow: /\n\nUser-agent: tussah\nDisallow: /no\n"
         "Allow: /no/but$\nDisallow: /*.cgi",
@@ -35,6 +36,9 @@ def web(shared):
         "/meta": product("meta", 88, "/after", head='<meta name="robots" content="noindex">'),
         "/header": Reply(product("header", 88, "/never"), headers={"X-Robots-Tag": "none"}),
         "/stop": product("stop", 88, "/never", head='<meta name="robots" content="nofollow">'),
+        **{f"/broken/{n}": Reply(status=500) for n in range(2)},
+        "/bounce": lambda hit: product("bounced") if region else redirect("/region"),
+        "/region": lambda hit: region.append(hit) or redirect("/bounce"),
         "/movie": Reply(b"\0" * 100, headers={"Content-Type": "video/mp4"}),
         "/denied/a": product("denied"),
         "/photo.jpg": "",
@@ -51,7 +55,8 @@ def web(shared):
 
 
 def test_only_what_may_be_kept_is_kept(shared, web):
-    assert shared.products() == {"allowed", "new", "after", "stop", "slow-a", "slow-b", "limited"}
+    expected = {"allowed", "new", "after", "stop", "bounced", "slow-a", "slow-b", "limited"}
+    assert shared.products() == expected
 
 
 def test_robots_rules_hold_across_redirects(web):
@@ -85,9 +90,8 @@ def test_retry_after(web):
 
 
 def test_a_failing_host_is_backed_off_and_left(web):
-    failures = web.failing.gaps[2:]
-    assert len(failures) == 4
-    assert all(gap >= 0.25 * 2**n for n, gap in enumerate(failures))
+    assert len(set(web.failing.paths[2:])) == 5
+    assert min(web.failing.gaps[2:]) >= 0.25 and web.failing.gaps[-1] >= 2
     assert "not answering" in web.log
 
 

@@ -17,7 +17,10 @@ def query_of(hit):
 def calendar(hit):
     if hit.path.startswith("/events/"):
         month = int(hit.path.split("/")[2])
-        return hub(f"/events/{month + 1}", f"/events/{month - 1}", title=f"Silk fairs in {month}")
+        share = f"https://social.example/share?page={month}"
+        return hub(
+            f"/events/{month + 1}", f"/events/{month - 1}", share, title=f"Silk fairs in {month}"
+        )
 
 
 def filters(hit):
@@ -82,7 +85,7 @@ def sites(shared):
     seeds = [site.url + TRAPS[trap][0] for trap, site in sites.items()]
     # Without the limit on tunnels, nothing but the trap rules ends this crawl.
     crawl = {"delay": 0, "max_pages": 900, "tunneling": "fixed", "tunnel_steps": 500}
-    shared.set(seeds=seeds, crawl=crawl)
+    shared.set(seeds=seeds, crawl=crawl, scope={"allow": [site.host for site in sites.values()]})
     shared.crawl()
     return sites
 
