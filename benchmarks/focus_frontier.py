@@ -3,7 +3,7 @@
     python -m benchmarks.focus_frontier [--urls 10000 1000000] [--new-links 40] [--hosts 2000]
 
 A crawl runs until each number of URLs is queued. The CPU time of `take` and `observe` is then
-averaged over a third as many pages again, which pays for two rounds of learning.
+averaged over 15% more pages, which pays for one round of learning.
 """
 
 import argparse
@@ -89,13 +89,14 @@ def main() -> None:
         while focus.queued < size:
             step()
             pages += 1
-        seconds = [step() for _ in range(max(50, pages // 3))]
+        memory = peak_megabytes()
+        seconds = [step() for _ in range(max(50, pages * 3 // 20))]
         figures = {
             "queued": size,
             "fetched": pages,
             "ms_per_page": round(1000 * sum(seconds) / len(seconds), 2),
             "longest_ms": round(1000 * max(seconds)),
-            "peak_mb": peak_megabytes(),
+            "peak_mb": memory,
         }
         pages += len(seconds)
         print(json.dumps(figures), flush=True)

@@ -91,7 +91,7 @@ class Featurizer:
     def _unlinked(self, text: str, skim: bool) -> list[str]:
         if skim and len(text) > 2 * _AROUND_LINK:
             text = f"{text[:_AROUND_LINK]} {text[-_AROUND_LINK:]}"
-        return self._terms.of(text) if text else []
+        return self._terms.of(text) if text and not text.isspace() else []
 
     def _sightings(self, stream: list[str], spans: list[_Span]) -> dict[str, _Sighting]:
         """One for each target. A picture and a name that link to one product share it."""

@@ -41,6 +41,8 @@ class Keywords:
 
     def weight_of(self, terms: list[str]) -> float:
         """What a few words, such as a URL's, say of the topic: from -1 to 1."""
+        if self._concepts.keys().isdisjoint(terms):
+            return 0
         concepts = {self._concepts[term] for term in terms if term in self._concepts}
         return max(-1.0, min(1.0, sum(self._weights[concept] for concept in concepts)))
 

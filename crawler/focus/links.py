@@ -43,7 +43,7 @@ _CONTEXTS = 3
 _REACH = 3  # Links either side that count as beside a link.
 _UNTRIED = 3  # A page's own worth counts as this many of its links' results.
 _HOPE = 0.1
-_URL_END = re.compile(r"(?:([a-z_-]{1,12})\d)?.*?(\.\w{2,5})?$", re.DOTALL)
+_NAME_ENDS = re.compile(r"^[a-z_-]{1,12}(?=\d)|\.\w{2,5}$")
 _DIGITS = re.compile(r"\d+")
 _VALUES = re.compile(r"=[^&]*")
 
@@ -53,7 +53,7 @@ def shape_of(url: str) -> str:
     address, _, query = url.partition("?")
     _, _, host, path = address.split("/", 3)
     folder, _, name = path.rstrip("/").rpartition("/")
-    ending = _URL_END.sub(r"\1\2", name, count=1)
+    ending = "".join(_NAME_ENDS.findall(name))
     return f"{host}/{_DIGITS.sub('0', folder)}/{ending}?{_VALUES.sub('', query)}"
 
 

@@ -1,5 +1,6 @@
 """The waiting URLs by priority, arranged so that any number can be given new ones at once."""
 
+from array import array
 from collections.abc import Container, Iterator
 from random import Random
 
@@ -23,7 +24,7 @@ class Queue:
         self.host_names: list[str] = []
         self._host_numbers: dict[str, int] = {}
         self._buckets_of: list[Array] = []
-        self._members: list[list[int]] = []
+        self._members: list[array[int]] = []
         self._urls = Table(priority=np.float64, bucket=np.int32, host=np.int32)
         self._buckets = Table(bound=np.float64)
         self._hosts = Table(bound=np.float64)
@@ -45,7 +46,7 @@ class Queue:
                 self.host_names.append(name)
                 self._hosts.append(1, bound=ABSENT)
                 self._buckets_of.append(np.array([self._new_bucket()]))
-            bucket = self._buckets_of[host][-1]
+            bucket = self._buckets_of[host].item(-1)
             if len(self._members[bucket]) == _BUCKET:
                 bucket = self._new_bucket()
                 self._buckets_of[host] = np.append(self._buckets_of[host], bucket)
@@ -55,7 +56,7 @@ class Queue:
         self._urls.append(len(hosts), priority=ABSENT, bucket=buckets, host=numbers)
 
     def _new_bucket(self) -> int:
-        self._members.append([])
+        self._members.append(array("i"))
         self._buckets.append(1, bound=ABSENT)
         return len(self._members) - 1
 
