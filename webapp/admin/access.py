@@ -7,7 +7,7 @@ from flask import Response, current_app, redirect, render_template, request, ses
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from flask_wtf.csrf import validate_csrf
-from wtforms import ValidationError
+from wtforms import ValidationError  # type: ignore[import-untyped]
 
 from index.usage.visitors import visitor_of
 from webapp.admin.attempts import Attempts

@@ -1,7 +1,7 @@
 """The console's addresses, and what it shows when something fails."""
 
 from flask import Blueprint, Flask, flash, redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask.typing import ResponseReturnValue, RouteCallable
 from flask_wtf.csrf import generate_csrf
 
 from index.collection import UnknownTopic
@@ -14,7 +14,7 @@ from webapp.admin.messages import origins, reworded
 from webapp.shop.cards import web_link
 
 _GET, _POST, _BOTH = ["GET"], ["POST"], ["GET", "POST"]
-_ROUTES = [
+_ROUTES: list[tuple[str, list[str], RouteCallable]] = [
     ("/", _GET, crawls.topics),
     ("/sign-in", _BOTH, access.sign_in),
     ("/sign-out", _POST, access.sign_out),

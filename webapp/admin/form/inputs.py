@@ -35,13 +35,13 @@ _FILE_TYPES = {
     "xlsx": "Excel",
 }
 _STRATEGIES = {
-    "focused": _("Learn which links lead to the topic (recommended)"),
-    "best-first": _("Follow links from the best pages first"),
+    "focused": _("Focused (recommended)"),
+    "best-first": _("Best pages’ links first"),
     "bfs": _("Nearest pages first"),
     "dfs": _("Deepest pages first"),
 }
 _TUNNELING = {
-    "variable": _("As far as looks promising (recommended)"),
+    "variable": _("If promising (recommended)"),
     "fixed": _("A fixed number of pages"),
     "none": _("Never"),
 }
