@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -40,6 +41,7 @@ class Isolated(Generic[T]):
         self._pending: deque[tuple[bytes, Future[T]]] = deque()
         self._lock = threading.Lock()
         self._closed = False
+        self.ready = False
         self._start()
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -105,7 +107,7 @@ class Isolated(Generic[T]):
         started = False
         with self._child as child, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
             assert child.stdout
-            started = pickle.load(child.stdout)
+            self.ready = started = pickle.load(child.stdout)
             while True:
                 error, result = pickle.load(child.stdout)
                 with self._lock:
@@ -124,6 +126,12 @@ def _write(outbox: queue.SimpleQueue[bytes | None], pipe: IO[bytes]) -> None:
             pipe.flush()
 
 
+def spare_the_collector() -> None:
+    """Pages make many short-lived objects, and each collection would walk all that is loaded."""
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
+
+
 def serve() -> None:
     """The child's side. It ends when the parent closes its input, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -136,6 +144,7 @@ def serve() -> None:
     with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         factory, arguments, seconds = pickle.load(requests)
         work = factory(*arguments)
+        spare_the_collector()
         nowhere = os.open(os.devnull, os.O_WRONLY)
         answer: object = True
         while True:

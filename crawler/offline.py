@@ -12,14 +12,14 @@ import orjson
 from sqlalchemy import select
 
 from crawler.focus import Features
-from crawler.isolation import Isolated
 from crawler.locking import sole_crawler
 from crawler.ranking import rank
+from crawler.readers import Readers
 from crawler.store.knowledge import Knowledge, with_typed_seeds
 from crawler.store.ledger import Outcome
 from crawler.store.pages import PageState, page_state
 from crawler.store.review import read_copies, reread, settle, store
-from crawler.study import Copy, Student, Study
+from crawler.study import Copy
 from crawler.warc import read_warc
 from index.catalog.database import Database
 from index.catalog.sample import drop_stale_sample
@@ -37,7 +37,7 @@ class _Job:
     home: Home
     topic: Topic
     database: Database
-    reader: Isolated[Study]
+    reader: Readers
 
     def knowledge(self) -> Knowledge:
         return Knowledge(self.home.data(self.topic.name), self.topic, self.database)
@@ -56,7 +56,7 @@ def _job(home: Home, name: str) -> Iterator[_Job]:
     with sole_crawler(home, name), closing(Database.open(home, name)) as database:
         topic = with_typed_seeds(topic, database)
         drop_stale_sample(database, topic)
-        with Isolated(Student, topic) as reader:
+        with closing(Readers(topic)) as reader:
             yield _Job(home, topic, database, reader)
 
 

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
 
@@ -20,19 +20,19 @@ from crawler.frontier.freshness import (
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.sources import queries_for
 from crawler.frontier.visit import Visit
-from crawler.isolation import Isolated
+from crawler.isolation import Isolated, spare_the_collector
 from crawler.locking import sole_crawler
 from crawler.net.chromium import find_chromium
 from crawler.net.sites import SiteExtras
 from crawler.options import Options
 from crawler.ranking import rank
+from crawler.readers import Readers
 from crawler.sources.found import Found
 from crawler.store.knowledge import Knowledge, start_urls, with_typed_seeds
 from crawler.store.ledger import Ledger, Outcome, Seed
 from crawler.store.pages import page_state
 from crawler.store.review import reread, settle
 from crawler.store.runs import Tally, begin_run, end_run, results_of, update_run
-from crawler.study import Student, Study
 from crawler.team import Team, run_to_join
 from index.catalog.database import Database, is_postgres, upsert
 from index.catalog.postgres import advisory_lock
@@ -60,7 +60,7 @@ class Run:
         self.reason = "finished"
         self.failure: BaseException | None = None
         self._stack = stack
-        self.reader: Isolated[Study] = stack.enter_context(Isolated(Student, topic))
+        self.reader = stack.enter_context(closing(Readers(topic)))
         self.ledger = Ledger(database)
         self.team: Team | None = None
         self._stored = Tally()
@@ -214,6 +214,7 @@ def running(home: Home, name: str, options: Options) -> Iterator[Run]:
             logger.info("Crawling sample data: a made-up web served on this machine.")
         stack.enter_context(following(home, name))
         run = Run(home, topic, database, options, stack)
+        spare_the_collector()
         yield run
         if run.failure:
             raise run.failure

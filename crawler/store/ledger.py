@@ -121,13 +121,12 @@ def _write_contents(connection: Connection, batch: list[Outcome]) -> None:
 
 def _write_records(connection: Connection, batch: list[Outcome]) -> None:
     keeping = [outcome for outcome in batch if outcome.kept]
-    prints = {k: v for o in keeping if o.study for k, v in o.study.fingerprints.items()}
     # Pages that are read again long after their fetch must not look freshly seen.
     for _, outcomes in groupby(keeping, key=lambda outcome: outcome.state.fetched // 600):
         group = list(outcomes)
         found = [record for outcome in group for record in outcome.kept]
         seen = max(outcome.state.fetched for outcome in group)
-        put_records(connection, found, "crawled", seen=seen, fingerprints=prints)
+        put_records(connection, found, "crawled", seen=seen)
 
     if replaced := [o.state.url for o in batch if o.study or o.withdrawn]:
         current = {record.id for outcome in keeping for record in outcome.kept}

@@ -10,7 +10,8 @@ from sqlalchemy import bindparam, select, update
 from xxhash import xxh3_64_hexdigest
 
 from crawler.focus import Verdict
-from crawler.isolation import Isolated, WorkFailed
+from crawler.isolation import WorkFailed
+from crawler.readers import Readers
 from crawler.store.ledger import Ledger, Outcome
 from crawler.store.pages import PageState, stored_copies, stored_urls
 from crawler.study import Copy, Study
@@ -25,9 +26,7 @@ _READ_AHEAD = 16
 _SCORE_NOISE = 0.02
 
 
-def read_copies(
-    reader: Isolated[Study], copies: Iterable[tuple[PageState, Copy]]
-) -> Iterator[Outcome]:
+def read_copies(reader: Readers, copies: Iterable[tuple[PageState, Copy]]) -> Iterator[Outcome]:
     """Each copy's outcome, in order. One that cannot be read is logged, and has no study."""
     waiting: deque[tuple[PageState, Copy, Future[Study]]] = deque()
 
@@ -67,7 +66,7 @@ def _reading_basis(topic: Topic) -> str:
     return xxh3_64_hexdigest(repr((words, rules, topic.scope.types, version("tussah"))).encode())
 
 
-def reread(database: Database, topic: Topic, reader: Isolated[Study], *, always: bool) -> int:
+def reread(database: Database, topic: Topic, reader: Readers, *, always: bool) -> int:
     """Read every stored page again, if the topic has changed or `always`. Returns how many."""
     basis = _reading_basis(topic)
     with database.read() as connection:
@@ -82,7 +81,7 @@ def reread(database: Database, topic: Topic, reader: Isolated[Study], *, always:
     return len(urls)
 
 
-def settle(database: Database, verdicts: Mapping[str, Verdict], reader: Isolated[Study]) -> None:
+def settle(database: Database, verdicts: Mapping[str, Verdict], reader: Readers) -> None:
     """Bring records into line with the latest verdicts.
 
     A crawl's first pages were judged when it knew least.
