@@ -10,6 +10,9 @@ import numpy as np
 
 from crawler.focus.table import Array
 
+# Raise this when `to_bytes` changes, so that stored features are made again and not misread.
+FORMAT = 1
+
 PAGE_TERMS = 200
 ANCHOR_TERMS = 6
 CONTEXT_TERMS = 12
