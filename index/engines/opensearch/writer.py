@@ -35,7 +35,7 @@ class OpenSearchWriter:
             if not serves:
                 client.write("DELETE", f"/{abandoned}", ignore_unavailable="true")
         index = f"{alias}-{secrets.token_hex(4)}"
-        definition = layout.definition(shards) | {"aliases": {_write_alias(index): {}}}
+        definition: Json = layout.definition(shards) | {"aliases": {_write_alias(index): {}}}
         client.write("PUT", f"/{index}", definition)
         return cls(client, alias, index)
 
