@@ -41,18 +41,23 @@ def correct(database: Database, record_id: str, changes: Mapping[str, Any]) -> N
     checked = {name: _checked(name, value) for name, value in changes.items()}
     with database.write() as connection:
         row = _row(connection, record_id)
-        earlier = orjson.loads(row.corrections or "{}")
-        if "fields" in checked:
-            checked["fields"] = earlier.get("fields", {}) | checked["fields"]
         if "price" in checked and checked["price"] != decimal_text(record_of(row).price):
             # The page's range and tiers belong to the price that was wrong.
             checked = {"price_max": None, "tiers": []} | checked
-        corrections = earlier | checked
-        stored = orjson.dumps(corrections).decode() if corrections else None
-        change_records(connection, records.c.key == row.key, corrections=stored)
+        store_corrections(connection, row, checked)
         record = record_of(_row(connection, record_id))
         if record.price_max is not None and (record.price or 0) > record.price_max:
             raise TussahError("The highest price is below the price.")
+
+
+def store_corrections(connection: Connection, row: Row[Any], checked: dict[str, Any]) -> None:
+    """Add to a record's corrections. The values are as a record's JSON holds them."""
+    earlier = orjson.loads(row.corrections or "{}")
+    corrections = earlier | checked
+    if "fields" in checked:
+        corrections["fields"] = earlier.get("fields", {}) | checked["fields"]
+    stored = orjson.dumps(corrections).decode() if corrections else None
+    change_records(connection, records.c.key == row.key, corrections=stored)
 
 
 def uncorrect(database: Database, record_id: str) -> None:

@@ -1,7 +1,9 @@
 """Writes records to a file that `import_file` reads back."""
 
+import codecs
 import csv
-import io
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import IO, Any
@@ -35,9 +37,8 @@ def write_records(records: Iterable[Record], topic: Topic, form: str, file: IO[b
 
 def write_csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:
     # Without the byte-order mark, Excel shows Chinese as nonsense.
-    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
+    text = codecs.getwriter("utf-8-sig")(file)
     csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
-    text.detach()
 
 
 def _csv_cell(cell: Cell) -> str | int | None:
@@ -80,4 +81,8 @@ def _write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
         text = str(last)
         cells += [text[at : at + XLSX_CELL_LENGTH] for at in range(0, len(text), XLSX_CELL_LENGTH)]
         sheet.append([typed(cell) for cell in cells])
-    book.save(file)
+    # If `file` failed halfway, as a closed pipe does, openpyxl would leave its archive open.
+    with tempfile.TemporaryFile() as whole:
+        book.save(whole)
+        whole.seek(0)
+        shutil.copyfileobj(whole, file)

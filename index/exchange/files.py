@@ -2,6 +2,8 @@
 
 import csv
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -16,6 +18,10 @@ from index.exchange.sheets import HEADER_ROWS, rows_under_header
 from topics.errors import TussahError
 
 MAX_LINE = 4_000_000
+MAX_ARRAY = 100_000_000  # Characters. An array is parsed whole, in memory.
+# A code fence or a comment comes along when a file is copied from a web page.
+_PREAMBLE = r"\ufeff?(\s*(```|# |//).*\n)*+"
+_ARRAY = re.compile(_PREAMBLE + r"\s*\[\s*[{\]]")
 _SAMPLE_BYTES = 4_000_000
 _ENCODINGS = ["utf_16", "gb18030", "cp1252"]
 _DELIMITERS = ",\t;|，"
@@ -23,6 +29,12 @@ _DELIMITERS = ",\t;|，"
 
 def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
     """The format is told by content, since files are often saved under the wrong extension."""
+    if not path.is_file():  # A pipe can be read only once.
+        with tempfile.TemporaryDirectory() as folder, path.open("rb") as pipe:
+            with (copy := Path(folder, path.name)).open("wb") as saved:
+                shutil.copyfileobj(pipe, saved)
+            yield from read_rows(copy, encoding)
+        return
     with path.open("rb") as file:
         head = file.read(_SAMPLE_BYTES)
     if head.startswith(b"PK\x03\x04"):
@@ -30,15 +42,19 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
 
         yield from read_workbook(path)
         return
-    if head.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF")):
-        raise TussahError(
-            f"{path.name} is an old or password-protected workbook, an archive or a PDF. "
-            "Save it as xlsx, CSV or JSON Lines."
-        )
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        from index.exchange.xls import read_xls
+
+        yield from read_xls(path)
+        return
+    if head.startswith((b"\x1f\x8b", b"%PDF")):
+        raise TussahError(f"{path.name} is an archive or a PDF. Give a workbook, CSV or JSON file.")
     encoding = encoding or _encoding_of(head)
     try:
         with path.open(encoding=encoding, newline="") as text:
-            yield from _read_text(_lines(text))
+            is_array = _ARRAY.match(text.read(1000))
+            text.seek(0)
+            yield from _read_array(text) if is_array else _read_text(_lines(text))
     except LookupError as error:
         raise TussahError(f"There is no encoding called {encoding!r}.") from error
     except UnicodeError as error:
@@ -64,16 +80,27 @@ def _lines(text: TextIO) -> Iterator[str]:
 
 
 def _read_text(lines: Iterator[str]) -> Iterator[Row]:
-    # A code fence comes along when a file is copied from a web page.
     lines = ("\n" if re.fullmatch(r"```\w*\s*", line) else line for line in lines)
     start = list(islice(lines, HEADER_ROWS))
     opening = "".join(line for line in start if not line.startswith(("# ", "//"))).lstrip()
-    if re.match(r"\[\s*\{", opening):
-        raise TussahError("This is a JSON array. Write one object to a line (JSON Lines).")
     if opening.startswith("{") or not "".join(start).strip():
         return _read_json_lines(chain(start, lines))
     delimiter = max(_DELIMITERS, key=lambda mark: _known_columns(start, mark))
     return rows_under_header(_read_csv(chain(start, lines), delimiter))
+
+
+def _read_array(text: TextIO) -> Iterator[Row]:
+    if len(content := text.read(MAX_ARRAY + 1)) > MAX_ARRAY:
+        raise TussahError(
+            f"A JSON array may have {MAX_ARRAY:,} characters. Write one object to a line instead."
+        )
+    content = re.sub(f"^{_PREAMBLE}", lambda skipped: "\n" * skipped[0].count("\n"), content)
+    try:
+        items = orjson.loads(content.rstrip().removesuffix("```"))
+    except orjson.JSONDecodeError as error:
+        raise TussahError(f"Line {error.lineno}: not valid JSON ({error.msg}).") from error
+    for number, item in enumerate(items, 1):
+        yield Row(f"Item {number}", item if isinstance(item, dict) else BadRow("not a JSON object"))
 
 
 def _read_json_lines(lines: Iterator[str]) -> Iterator[Row]:

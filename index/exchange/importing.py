@@ -8,11 +8,14 @@ from typing import IO, TYPE_CHECKING
 
 import numpy as np
 import orjson
+from sqlalchemy import Connection, func, select
 from xxhash import xxh3_64_intdigest
 
 from index.catalog.database import chunks
+from index.catalog.tables import records
 from index.catalog.writing import put_records
 from index.exchange.columns import BadRow
+from index.exchange.crawled import correct_crawled
 from index.exchange.files import read_rows
 from index.exchange.rows import RowReader, derived_id
 from index.record import Record
@@ -36,18 +39,29 @@ def import_file(collection: "Collection", path: Path, encoding: str | None = Non
                 try:
                     if isinstance(cells, BadRow):
                         raise cells
-                    stage.add(place, reader.read(cells))
+                    record = reader.read(cells)
+                    given = bool(record.id)
+                    record.id = record.id or derived_id(record, cells)
+                    stage.add(place, record, given)
                 except BadRow as problem:
                     stage.refuse(place, str(problem))
         except OSError as error:
             raise TussahError(f"Cannot import {path}: {error.strerror}.") from error
         stage.check()
-        before = collection.records.count()
+        corrected = 0
         with collection.database.write() as connection:
+            before = _stored(connection)
             for batch in chunks(stage.records(), BATCH):
-                put_records(connection, batch, "imported")
-    added = collection.records.count() - before
-    return f"Imported {stage.count:,} records into {collection.name}; {added:,} are new."
+                crawled = correct_crawled(connection, batch, reader)
+                corrected += sum(crawled.values())
+                put_records(connection, [r for r in batch if r.id not in crawled], "imported")
+            added = _stored(connection) - before
+    summary = f"Imported {stage.count:,} records into {collection.name}; {added:,} are new."
+    return summary + (f" Crawled records corrected: {corrected:,}." if corrected else "")
+
+
+def _stored(connection: Connection) -> int:
+    return connection.scalar(select(func.count(records.c.key))) or 0
 
 
 class _Stage:
@@ -62,9 +76,7 @@ class _Stage:
     def count(self) -> int:
         return len(self._hashes)
 
-    def add(self, place: str, record: Record) -> None:
-        given = bool(record.id)
-        record.id = record.id or derived_id(record)
+    def add(self, place: str, record: Record, given: bool) -> None:
         self._hashes.append(xxh3_64_intdigest(record.id.encode()))
         self._file.write(orjson.dumps([place, given, record], default=str) + b"\n")
 

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import orjson
 
 from index.exchange import offers, values
-from index.exchange.columns import BadRow, assign
+from index.exchange.columns import BadRow, assign, role_of
 from index.exchange.exporting import FIELD_PREFIX
 from index.record import Kind, Record, id_for
 from topics.fields import FieldFiller
@@ -18,6 +18,13 @@ MAX_NAME_LENGTH = 2000
 # What the catalog adds to an export, and sets afresh on import.
 _BOOKKEEPING = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
 _ROUNDED = re.compile(r"\d\.\d+E\+\d\d")
+_ROW_NUMBER = re.compile(r"序[号號]|行号|#|no\.?|row", re.IGNORECASE)
+# Columns that change from one list to the next while the product stays the same.
+_PASSING = re.compile(
+    r"(库存|庫存|销量|(更新|报价)(日期|时间)|日期$|"
+    r"(stock|inventory|date|(last )?updated)\b)",
+    re.IGNORECASE,
+)
 _KINDS = get_args(Kind)
 _label = lru_cache(maxsize=1024)(values.line)
 
@@ -105,15 +112,28 @@ def _check(record: Record) -> None:
         raise BadRow(f"a spreadsheet has rounded the id to {record.id}. Format that column as text")
 
 
-def derived_id(record: Record) -> str:
+def derived_id(record: Record, cells: dict[str, Any]) -> str:
     """An id for a row without one, the same whenever the row is imported.
 
     A link or an SKU says which product it is, so its price and stock may change from one import
-    to the next. With neither, another price may well be another seller's product.
+    to the next. With neither, another price may well be another seller's product. Any other
+    difference makes another record, since replacing the first would lose it.
     """
+    identity = record.to_json()
+    # A record's other fields change with the topic file.
+    identity["fields"] = {
+        label: values.line(value)
+        for label, value in cells.items()
+        if value and (label == "fields" or label.startswith(FIELD_PREFIX))
+    }
+    identity["specs"] = {k: v for k, v in record.specs.items() if not _ROW_NUMBER.fullmatch(k)}
     if record.url or record.sku:
-        identity: Any = [record.url, record.sku, record.name, record.brand, record.specs]
-    else:
-        # Not the fields, which change with the topic file.
-        identity = {k: v for k, v in record.to_json().items() if v and k != "fields"}
-    return id_for(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS).decode())
+        identity["specs"] = {k: v for k, v in identity["specs"].items() if not _is_passing(k)}
+        identity |= dict.fromkeys(("price", "price_max", "tiers", "availability"))
+    stated = {name: value for name, value in identity.items() if value}
+    return id_for(orjson.dumps(stated, option=orjson.OPT_SORT_KEYS).decode())
+
+
+def _is_passing(label: str) -> bool:
+    role = role_of(label)
+    return role.name in ("price", "availability") if role else bool(_PASSING.match(label))

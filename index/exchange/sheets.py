@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice, zip_longest
 from typing import Any
 
@@ -14,6 +14,7 @@ from topics.text import normalize
 from topics.units import SPELLINGS
 
 HEADER_ROWS = 50
+_FLOATED = re.compile(r"\d+\.0")
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|[合总小共總]\s*[计計])\s*[:：]?", re.IGNORECASE)
 
 
@@ -48,7 +49,7 @@ def _column_names(header: list[str]) -> list[str]:
 
 def _is_unit(text: str) -> bool:
     parts = normalize(text).strip("()[]").split("/")
-    return all(part in SPELLINGS or part in ("", "%") or currency_code(part) for part in parts)
+    return all(part in SPELLINGS or part in ("", "%", "-") or currency_code(part) for part in parts)
 
 
 def _header(top: list[list[str]]) -> tuple[list[str], int]:
@@ -63,8 +64,23 @@ def _header(top: list[list[str]]) -> tuple[list[str], int]:
     if below_name == name:  # A header of two rows, with merged cells.
         return [lower or upper for upper, lower in pairs], at + 2
     if not below_name and all(_is_unit(lower) for _, lower in pairs):
-        return [f"{up}({unit.strip('()[]')})" if unit else up for up, unit in pairs], at + 2
+        units = ((upper, lower.strip("()[]-")) for upper, lower in pairs)
+        return [f"{up}({unit})" if unit else up for up, unit in units], at + 2
     return header, at + 1
+
+
+def rows_of_sheets(sheets: Mapping[str, Iterator[list[Any]]]) -> Iterator[Row]:
+    """The rows of every sheet that has a table, by the sheets' titles."""
+    tables = 0
+    for title, cells in sheets.items():
+        try:
+            yield from rows_under_header(cells, f"Sheet {title}, row" if len(sheets) > 1 else "Row")
+            tables += 1
+        except NoHeader as error:
+            if error.is_table and len(sheets) > 1:
+                raise TussahError(f"Sheet {title}: {error} Or hide the sheet.") from error
+    if not tables:
+        raise NoHeader(is_table=False)
 
 
 def rows_under_header(sheet: Iterator[list[Any]], prefix: str = "Row") -> Iterator[Row]:
@@ -76,11 +92,15 @@ def rows_under_header(sheet: Iterator[list[Any]], prefix: str = "Row") -> Iterat
     names = _column_names(header)
     places = {role: names.index(name) for role, (name, _) in assign(tuple(names)).items()}
     end = len(names)
+    floated = [at for r, at in places.items() if r in ("id", "sku") and _floated(top[start:], at)]
 
     for number, cells in enumerate(chain(top[start:], sheet), start + 1):
         texts = _texts(cells)
         if not any(texts) or texts in repeated or _is_total(texts, places):
             continue
+        for at in floated:
+            if at < len(cells) and _FLOATED.fullmatch(texts[at]):
+                cells[at] = texts[at].removesuffix(".0")
         if len(cells) > end and len(str(cells[end - 1])) == XLSX_CELL_LENGTH:
             cells[end - 1] += "".join(filter(None, cells[end:]))  # Our export's long text.
         elif extra := next(filter(None, texts[end:]), None):
@@ -88,6 +108,13 @@ def rows_under_header(sheet: Iterator[list[Any]], prefix: str = "Row") -> Iterat
             yield Row(f"{prefix} {number}", BadRow(reason))
             continue
         yield Row(f"{prefix} {number}", dict(zip_longest(names, cells[:end])))
+
+
+def _floated(rows: list[list[Any]], column: int) -> bool:
+    """Whether a column of whole numbers was saved as 1.0, 2.0, as pandas does if one is missing."""
+    texts = [text for cells in rows for text in _texts(cells[column : column + 1])]
+    numbers = [text for text in texts if text[:1].isdecimal()]
+    return bool(numbers) and all(map(_FLOATED.fullmatch, numbers))
 
 
 def _is_total(texts: list[str], places: dict[str, int]) -> bool:

@@ -1,5 +1,7 @@
 import csv
 import io
+import subprocess
+import sys
 from dataclasses import replace
 from decimal import Decimal
 
@@ -105,3 +107,12 @@ def test_any_bytes_are_rows_or_a_stated_problem(tmp_path, body):
         assert all(row.place.startswith("Row") for row in read_rows(tmp_path / "file"))
     except TussahError as problem:
         assert str(problem)
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+def test_an_export_into_a_closed_pipe_ends_quietly(load, form):
+    load("name\ngreen tea\n")
+    command = [sys.executable, "-m", "tussah", "export", "tea", "--format", form]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert b"Traceback" not in process.stderr.read()

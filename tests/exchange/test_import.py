@@ -1,13 +1,17 @@
 import io
 import json
+import os
+import threading
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from openpyxl import Workbook
 
 from index.exchange import importing
-from index.record import Tier
+from index.exchange.exporting import write_records
+from index.record import Record, Tier
 from topics.errors import TussahError
 from tussah.cli import main
 
@@ -30,10 +34,14 @@ SAVED = {
     "both languages": CLEAN.replace("品名,单价", "品名 Name,单价 Price"),
     "units in header": "名称,价格（万元）,产地,净含量(kg)\n西湖龙井,0.128,杭州,0.25\n"
     "安溪铁观音,0.00885,安溪,0.5\n",
-    "units row": "NAME,Price,Origin,Weight\n,元,,g\n"
+    "units row": "NAME,Price,Origin,Weight\n,元,-,g\n"
     "西湖龙井,1280,杭州,250\n安溪铁观音,88.5,安溪,500\n",
     "decimal commas": "name;price;origin;weight\n西湖龙井;1.280,00;杭州;250\n"
     "安溪铁观音;88,5;安溪;500\n",
+    "json array": '\ufeff[\n{"name": "西湖龙井", "price": 1280, "产地": "杭州", "weight": 250},\n'
+    '{"name": "安溪铁观音", "price": 88.5, "产地": "安溪", "weight": 500}]',
+    "copied array": '```json\n// Teas\n[{"name": "西湖龙井", "price": 1280, "产地": "杭州", '
+    '"weight": 250}, {"name": "安溪铁观音", "price": 88.5, "产地": "安溪", "weight": 500}]\n```\n',
     "json lines": '\ufeff{"name": "西湖龙井", "price": 1280, "产地": "杭州", "weight": 250}\r\n\r\n'
     '{"title": "安溪铁观音", "price": "88.50", "specs": {"产地": "安溪", "净含量": "500克"}}',
 }
@@ -113,17 +121,18 @@ def test_a_workbook_is_read_as_it_looks(load):
         ("id,name\n6.12346E+11,a\n", "Row 2: a spreadsheet has rounded the id"),
         ('{"name": "a"}\n{"name": \n[1]\n', "Line 2: not one whole JSON.*\nLine 3: not a JSON"),
         ('{"name": "a", "tiers": [3]}', "Line 1: tiers must be a list"),
-        ('[\n {"name": "a"}\n]', "JSON array"),
+        ('[\n {"name": "a"},\n {"name" "b"}]', "Line 3: not valid JSON"),
+        ('[{"name": "a"}, 5]', "Item 2: not a JSON object"),
         ("colour,size\nred,3\n", "No header .* column for the product's name"),
         ("", "no records"),
         ("name,price\n" + ",1\n" * 500, "Row 21: .*\nLater rows were not checked"),
         ("name\n" + "x" * 4_000_001, "Line 2 is longer"),
         (CLEAN.encode() * 9 + b"\xff,1\n", "not all utf-8 text"),
         (b"PK\x03\x04 cut short", "damaged"),
-        (b"\xd0\xcf\x11\xe0", "old or password-protected workbook"),
+        (b"\xd0\xcf\x11\xe0", "damaged, password-protected or not a workbook"),
         (workbook([["name"], ["a"]], [[1, 2, 3]] * 3), "Sheet Sheet1: No header"),
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_a_bad_file_is_refused_whole_with_the_cause(load, tea, content, message):
     with pytest.raises(TussahError, match=message):
@@ -170,6 +179,59 @@ def test_a_new_price_for_an_sku_updates_its_record(load, tea):
     assert [point.price for point in tea.records.price_history([record.id])[record.id]] == [10, 8]
 
 
+def test_a_row_that_shares_an_sku_but_differs_replaces_nothing(load):
+    for column in ("unit", "currency", "description", "colour", "fields.origin"):
+        for value in ("USD", "EUR"):
+            records = load(f"name,sku,price,{column}\na,A1,10,{value}\n")
+    assert len(records) == 10
+    assert len(load("name,url,price\n" + "b,http://t.example/,1\nb,http://t.example/,2\n")) == 12
+
+
+def test_next_months_list_may_be_renumbered_and_restocked(load):
+    load("序号,品名,货号,单价,库存\n1,龙井,A1,10,50\n")
+    records = load("序号,品名,货号,单价,库存\n1,毛峰,B1,5,9\n2,龙井,A1,8,20\n")
+    assert [(r.name, r.price) for r in records] == [("龙井", 8), ("毛峰", 5)]
+
+
+def test_whole_numbers_saved_as_floats_are_the_same_ids(load):
+    records = load("id,name,sku\n1.0,a,700.0\n2.0,b,\n")
+    assert [(r.id, r.sku) for r in records] == [("1", "700"), ("2", None)]
+    assert [r.id for r in load("id,name\n1.0,c\n1.1,d\n")] == ["1", "2", "1.0", "1.1"]
+
+
+def test_an_old_workbook_is_read_as_it_looks(load):
+    first, second = load(Path(__file__).with_name("list.xls").read_bytes())
+    assert (first.id, first.sku, first.price, first.currency) == ("1", "00042", 12.5, "USD")
+    assert first.specs == {"芽头": "95%", "采摘": "2026-04-01"}
+    assert (second.name, second.price, second.currency) == ("龙井", Decimal("0.3"), None)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="No named pipes here.")
+def test_a_pipe_is_read_from_its_start(tea, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_bytes, args=[CLEAN.encode()], daemon=True).start()
+    assert "Imported 2 records" in importing.import_file(tea, pipe)
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx"])
+def test_an_export_that_comes_back_corrects_crawled_records_only_where_edited(load, tea, form):
+    def crawl(price):
+        page = {"name": "Green  tea", "text": "Loose leaf. ", "specs": {"Leaf": "long"}}
+        pages = [Record(i, f"http://t.example/{i}", price=Decimal(price), **page) for i in "ab"]
+        with tea.database.write() as connection:
+            importing.put_records(connection, pages, "crawled")
+
+    crawl(10)
+    before, file = list(tea.records.where()), io.BytesIO()
+    assert [record.similar for record in before] == [1]
+    write_records(before, tea.topic, form, file)
+    assert load(file.getvalue()) == before
+    load("id,name,price\na,Green tea,8\n")
+    crawl(11)
+    edited = tea.records.get("a")
+    assert (edited.price, edited.specs, edited.source) == (8, {"Leaf": "long"}, "crawled")
+
+
 def test_the_commands_import_index_and_export(tea, home):
     (home.root / "list.csv").write_text(CLEAN, encoding="utf-8")
     run = CliRunner().invoke
@@ -180,3 +242,4 @@ def test_the_commands_import_index_and_export(tea, home):
     assert run(main, "export tea -o out.xlsx").exit_code == 0
     assert "0 are new" in run(main, "import tea out.xlsx").output
     assert "Cannot write" in run(main, "export tea -o nowhere/out.csv").output
+    assert "Name the file .xlsx" in run(main, "export tea -o out.xls").output

@@ -1,7 +1,10 @@
 """`tussah export`."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import click
 
@@ -30,21 +33,36 @@ def export(topic: str, output: Path | None, form: str | None) -> None:
     from topics.home import Home
 
     extension = output.suffix.lower().lstrip(".") if output else ""
+    if not form and extension in ("xls", "tsv", "ods", "json"):
+        raise TussahError(f"Cannot write .{extension}. Name the file .xlsx, .csv or .jsonl.")
     form = form or (extension if extension in FORMATS else "jsonl")
+    if output is None and form == "xlsx" and sys.stdout.isatty():
+        raise TussahError("A workbook needs a file. Add `-o FILE.xlsx`.")
     collection = Collection(Home.find(), topic)
-    records = collection.records.where()
-    if output is None:
-        if form == "xlsx" and sys.stdout.isatty():
-            raise TussahError("A workbook needs a file. Add `-o FILE.xlsx`.")
-        write_records(records, collection.topic, form, sys.stdout.buffer)
-        return
-    # An export that fails leaves the last good one in place.
-    partial = output.with_name(f"{output.name}.partial")
     try:
-        with partial.open("wb") as file:
-            write_records(records, collection.topic, form, file)
-        partial.replace(output)
+        with _opened(output) as file:
+            write_records(collection.records.where(), collection.topic, form, file)
+            file.flush()
+    except BrokenPipeError:
+        raise  # The reader has had enough, and click ends quietly.
     except OSError as error:
-        raise TussahError(f"Cannot write {output}: {error.strerror}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+        raise TussahError(f"Cannot write {output or 'the export'}: {error.strerror}.") from error
+
+
+@contextmanager
+def _opened(output: Path | None) -> Iterator[IO[bytes]]:
+    if output is None:
+        yield sys.stdout.buffer
+    elif output.exists() and not output.is_file():  # A pipe or a device must not be replaced.
+        with output.open("wb") as file:
+            yield file
+    else:
+        # An export that fails leaves the last good one in place.
+        target = output.resolve()
+        partial = target.with_name(f"{target.name}.partial")
+        try:
+            with partial.open("wb") as file:
+                yield file
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)

@@ -10,7 +10,7 @@ import click
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--encoding", help="A CSV file's encoding, if it is not recognised: big5, cp1251...")
 def import_records(topic: str, file: Path, encoding: str | None) -> None:
-    """Add the records in FILE (JSON Lines, CSV, xlsx or WARC) to TOPIC."""
+    """Add the records in FILE (CSV, xlsx, xls, JSON, JSON Lines or WARC) to TOPIC."""
     from topics.home import Home
 
     home = Home.find()
