@@ -1,7 +1,7 @@
 """Writing records. Each function runs inside the caller's `Database.write` transaction."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
@@ -27,11 +27,9 @@ def put_records(
     *,
     on_topic: bool = True,
     seen: float | None = None,
-    fingerprints: Mapping[str, Fingerprint] | None = None,
 ) -> None:
     """Add or replace records by id, note each new price, and group crawled copies.
 
-    Fingerprints are by record id, and one that is not given is worked out here.
     A record that has not changed is only marked as seen, so it is not indexed again.
     """
     now = int(seen or time.time())
@@ -70,7 +68,7 @@ def put_records(
         if changed:
             _store(connection, rows)
             left = forget(connection, [before[r.id].key for r in changed if r.id in before])
-            grown = admit(connection, _arrivals(connection, changed, source, fingerprints or {}))
+            grown = admit(connection, _arrivals(connection, changed, source))
             elect(connection, left | grown)
 
 
@@ -84,11 +82,9 @@ def _store(connection: Connection, rows: list[dict[str, Any]]) -> None:
     connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=replaced), rows)
 
 
-def _arrivals(
-    connection: Connection, batch: list[Record], source: Source, given: Mapping[str, Fingerprint]
-) -> list[Arrival]:
+def _arrivals(connection: Connection, batch: list[Record], source: Source) -> list[Arrival]:
     if source == "crawled":
-        found = {record.id: given.get(record.id) or fingerprint(record) for record in batch}
+        found = {record.id: fingerprint(record) for record in batch}
     else:  # Imported records are never merged, but their prices can be compared.
         found = {r.id: Fingerprint((), (), keys) for r in batch if (keys := offer_keys(r))}
     if not found:

@@ -12,13 +12,17 @@ from index.catalog.tables import records
 from index.duplicates.fingerprint import offer_keys, plain, seller
 from index.duplicates.tables import buckets
 from index.duplicates.text import Text
-from index.duplicates.verdict import facts_conflict
+from index.duplicates.verdict import fields_conflict, skus_conflict
 from index.record import Record
+from topics.text import normalize
 
 CANDIDATES = 100  # For each key.
 # How much of their names two offers share (Dice, over pairs of tokens).
 NAME_LIKENESS = 0.7
 NAME_LIKENESS_WITH_ONE_SKU = 0.3
+# The brand, specs or fields that two sellers with SKUs of their own must both give.
+FACTS_WITHOUT_SKU = 2
+_SERIES_LETTERS = 2
 
 # Specs that describe the seller's terms, and not the product.
 _TERMS = re.compile(
@@ -43,7 +47,7 @@ def offers(database: Database, record: Record) -> list[Record]:
 
 def same_product(one: Record, other: Record) -> bool:
     brands = {plain(record.brand) for record in (one, other) if record.brand}
-    if len(brands) > 1 or facts_conflict(one, other):
+    if len(brands) > 1 or fields_conflict(one, other):
         return False
     name, other_name = Text.of(one.name), Text.of(other.name)
     ours, theirs = name.pairs, other_name.pairs
@@ -52,8 +56,12 @@ def same_product(one: Record, other: Record) -> bool:
         (Text.of(value), Text.of(other.specs[label]))
         for label, value in one.specs.items()
         if label in other.specs and not _TERMS.search(label)
+        if (value, other.specs[label]) != (one.sku, other.sku)
     ]
-    if one.sku and other.sku:
+    if skus_conflict(one, other):
+        if not _own_skus(one, other, agreeing=len(specs)):
+            return False
+    elif one.sku and other.sku:
         # Sellers' own numbers coincide, so the brand or the name must bear the SKU out.
         # One SKU may also cover every colour.
         return (
@@ -66,6 +74,22 @@ def same_product(one: Record, other: Record) -> bool:
         and set(name.marks) == set(other_name.marks)
         and not any(_replaced(a, b) for a, b in [(name, other_name), *specs])
     )
+
+
+def _own_skus(one: Record, other: Record, agreeing: int) -> bool:
+    """Whether two SKUs may be the sellers' own, and other facts are enough to go by.
+
+    SKUs of one pattern are likelier a maker's, who gives each variant its own.
+    """
+    ours, theirs = (_pattern(record.sku or "") for record in (one, other))
+    shared = sum(bool(values and other.fields.get(name)) for name, values in one.fields.items())
+    facts = bool(one.brand and other.brand) + max(agreeing, shared)
+    return ours != theirs and facts >= FACTS_WITHOUT_SKU
+
+
+def _pattern(sku: str) -> str:
+    """What a series has in common: the letters that it starts with, as in SK-1601 and SK1902R."""
+    return re.split(r"[\W\d_]", normalize(sku).strip())[0][:_SERIES_LETTERS]
 
 
 def _replaced(one: Text, other: Text) -> bool:

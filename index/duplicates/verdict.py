@@ -76,13 +76,15 @@ def are_distinct(one: Reading, other: Reading) -> bool:
         return True  # Rows of one price list.
     if "product" in (a.kind, b.kind):
         return a.kind != b.kind or one.identity != other.identity or _both_say_more(one, other)
-    return facts_conflict(a, b) or _names_are_variants(one, other)
+    return skus_conflict(a, b) or fields_conflict(a, b) or _names_are_variants(one, other)
 
 
-def facts_conflict(one: Record, other: Record) -> bool:
-    """Whether the SKU or one of the topic's fields is given by both, and differs."""
-    if one.sku and other.sku and plain(one.sku) != plain(other.sku):
-        return True
+def skus_conflict(one: Record, other: Record) -> bool:
+    return bool(one.sku and other.sku) and plain(one.sku) != plain(other.sku)
+
+
+def fields_conflict(one: Record, other: Record) -> bool:
+    """Whether one of the topic's fields is given by both, and differs."""
     return any(
         set(values) != set(other.fields[name])
         for name, values in one.fields.items()
