@@ -1,5 +1,7 @@
 """What is particular to the Whoosh engine."""
 
+import os
+
 import pytest
 from whoosh.index import open_dir
 
@@ -67,3 +69,26 @@ def test_damage_while_the_index_is_open_is_noticed(shop, pattern):
     shop.add("silk scarf", "wool scarf")
     next(folder(shop).glob(pattern)).write_bytes(b"junk")
     assert shop.ids('"silk scarf"') == ["silk scarf"]
+
+
+def test_an_open_file_that_is_written_over_at_its_own_length_is_noticed(shop, monkeypatch):
+    monkeypatch.setattr("index.engines.embedded.engine.WATCH_SECONDS", 0)
+    shop.add("silk scarf", "scarf silk")
+    path = next(folder(shop).glob("*.seq"))
+    path.write_bytes(bytes(path.stat().st_size))
+    os.utime(path, (0, 0))  # A file system's clock may be coarse.
+    assert shop.ids('"silk scarf"', exact=True) == ["silk scarf"]
+
+
+def test_an_index_that_vanishes_as_an_update_starts_is_rebuilt_whole(shop, monkeypatch):
+    shop.add("silk scarf")
+    engine = shop.collection._indexer.engine
+    writer = engine.writer
+
+    def vanish(*, rebuild):
+        (folder(shop) / "manifest.json").unlink(missing_ok=True)
+        return writer(rebuild=rebuild)
+
+    monkeypatch.setattr(engine, "writer", vanish)
+    shop.add("silk tie")
+    assert shop.search("silk").total == 2
