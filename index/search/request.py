@@ -15,7 +15,7 @@ MAX_SIZE = 100
 MAX_DEPTH = 10_000  # page × size
 MAX_QUERY_LENGTH = 300
 MAX_FILTER_VALUES = 200
-_BASIS = re.compile(r"([A-Za-z]{3})?/[^/]{1,30}")
+_BASIS = re.compile(r"([A-Za-z]{3})?/.{1,200}")  # An imported unit may be any text.
 
 
 class BadRequest(TussahError):

@@ -110,6 +110,7 @@ def test_prices_are_compared_in_the_unit_of_the_matches(shop):
     assert [shop.search(filters=f).prices.name for f in ({}, red)] == ["CNY/piece", "CNY/m"]
     assert shop.search(filters=red, price_max=200).total == 0
     assert shop.search(filters=red, price_max=200, basis="CNY/m").total == 2
+    assert shop.search(price_max=200, basis="CNY/箱(12瓶/箱)").total == 0
 
 
 @pytest.mark.parametrize("sort", SORTS)

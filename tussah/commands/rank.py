@@ -2,6 +2,8 @@
 
 import click
 
+from tussah.terminal import show
+
 
 @click.command()
 @click.argument("topic")
@@ -24,8 +26,7 @@ def rank(topic: str, words: bool, top: int) -> None:
                 f"{found.word}  now {' / '.join(found.pieces)}  pages: {found.pages}, "
                 f"links between them: {found.linked}, visitors: {found.visitors}"
             )
-            for example in found.examples:
-                click.echo(f"    {''.join(filter(str.isprintable, example))}")
+            show(f"    {example}" for example in found.examples)
         advice = f"Add those you want to `dictionary` in {home.topic_path(topic)}."
         click.echo(advice if proposals else "No new words were found.")
         return

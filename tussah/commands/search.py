@@ -10,14 +10,13 @@ import click
 
 import tussah
 from index.search.request import SORTS
+from tussah.terminal import plain
 
 if TYPE_CHECKING:
     from index.search.result import Hit, Marked, SearchResult
 
 _FACET_VALUES = 6
 _EXCLUSION = re.compile(r"-(?![fh]$)[^-]")
-# Crawled text must not move the cursor or recolour the terminal.
-_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 
 
 class _WithExclusions(click.Command):
@@ -76,13 +75,9 @@ def _resume_collecting() -> None:
     gc.enable()
 
 
-def _plain(text: str) -> str:
-    return text.translate(_CONTROLS)
-
-
 def _styled(marked: "Marked") -> str:
     return "".join(
-        click.style(_plain(text), bold=True) if matches else _plain(text)
+        click.style(plain(text), bold=True) if matches else plain(text)
         for text, matches in marked.pieces()
     )
 
@@ -90,15 +85,15 @@ def _styled(marked: "Marked") -> str:
 def _lines(result: "SearchResult", first: int, by_price: bool) -> Iterator[str]:
     yield f"{result.total:,} result{'' if result.total == 1 else 's'}"
     if result.corrected:
-        yield f"Showing results for: {_plain(result.corrected)}"
+        yield f"Showing results for: {plain(result.corrected)}"
     if result.relaxed:
         yield "Too few have every word, so some have only part of the query."
     if result.did_you_mean:
-        yield f"Did you mean: {_plain(result.did_you_mean)}"
+        yield f"Did you mean: {plain(result.did_you_mean)}"
     if by_price and result.prices:
         currency = f" in {result.prices.currency}" if result.prices.currency else ""
         others = " Others count as unpriced." if result.prices.partial else ""
-        yield _plain(f"Prices are compared{currency} per {result.prices.unit}.{others}")
+        yield plain(f"Prices are compared{currency} per {result.prices.unit}.{others}")
     for number, hit in enumerate(result.hits, first):
         yield ""
         yield from _hit_lines(number, hit)
@@ -107,7 +102,7 @@ def _lines(result: "SearchResult", first: int, by_price: bool) -> Iterator[str]:
     for name, values in result.facets.items():
         if len(values) > 1:
             counts = (f"{value} ({count})" for value, count, _ in values[:_FACET_VALUES])
-            yield _plain(f"{name}: {', '.join(counts)}")
+            yield plain(f"{name}: {', '.join(counts)}")
 
 
 def _hit_lines(number: int, hit: "Hit") -> Iterator[str]:
@@ -116,11 +111,11 @@ def _hit_lines(number: int, hit: "Hit") -> Iterator[str]:
     if record.price is not None:
         amount = f"{record.price:f}" + (f"–{record.price_max:f}" if record.price_max else "")
         unit = f"/{record.unit}" if record.unit else ""
-        yield _plain(f"   {amount} {record.currency or ''}".rstrip() + unit)
+        yield plain(f"   {amount} {record.currency or ''}".rstrip() + unit)
     if hit.snippet.text:
         yield f"   {_styled(hit.snippet)}"
-    yield click.style(_plain(f"   {record.url or record.id}"), dim=True)
+    yield click.style(plain(f"   {record.url or record.id}"), dim=True)
     if hit.explanation is not None:
         yield f"   score {hit.score:.3f}" + (", pinned" if record.pinned else "")
         for name, part in hit.explanation.items():
-            yield _plain(f"   {part:+11.3f}  {name}")
+            yield plain(f"   {part:+11.3f}  {name}")

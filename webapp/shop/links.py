@@ -9,9 +9,12 @@ from webapp.params import to_params
 Param = tuple[str, str]
 
 
-@lru_cache(maxsize=8192)
+_quoted = lru_cache(maxsize=8192)(quote_plus)
+
+
 def _encoded(key: str, value: str) -> str:
-    return f"{quote_plus(key)}={quote_plus(value)}"
+    # A visitor chooses the values, so long ones must not stay in memory.
+    return f"{_quoted(key)}={_quoted(value) if len(value) < 100 else quote_plus(value)}"
 
 
 class Links:
