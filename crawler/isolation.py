@@ -105,7 +105,9 @@ class Isolated(Generic[T]):
     def _read_until_exit(self) -> bool:
         """Hand out the child's answers. Returns whether it ever became ready."""
         started = False
-        with self._child as child, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        # Whatever goes wrong, this child is finished: a dead thread would hang every caller.
+        with contextlib.suppress(Exception), self._child as child, contextlib.ExitStack() as stack:
+            stack.callback(child.kill)
             assert child.stdout
             self.ready = started = pickle.load(child.stdout)
             while True:

@@ -22,10 +22,11 @@ from crawler.store.review import read_copies, reread, settle, store
 from crawler.study import Copy
 from crawler.warc import read_warc
 from index.catalog.database import Database
+from index.catalog.records import Records
 from index.catalog.sample import drop_stale_sample
 from index.catalog.tables import records
 from index.catalog.writing import put_records
-from index.indexer import catch_up
+from index.indexer import catch_up_if_possible
 from index.record import Record
 from topics.fields import FieldFiller
 from topics.home import Home
@@ -47,7 +48,8 @@ class _Job:
         settle(self.database, knowledge.verdicts(), self.reader)
         knowledge.checkpoint()
         rank(self.database)
-        return catch_up(self.home, self.topic.name)
+        catch_up_if_possible(self.home, self.topic.name)
+        return Records(self.database).count()
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, select, update
 from xxhash import xxh3_64_hexdigest
 
 from crawler.focus import Verdict
+from crawler.focus.features import FORMAT
 from crawler.isolation import WorkFailed
 from crawler.readers import Readers
 from crawler.store.ledger import Ledger, Outcome
@@ -63,7 +64,9 @@ def _reading_basis(topic: Topic) -> str:
         include={"keywords", "exclude", "synonyms", "dictionary", "fields", "prices"}
     )
     rules = {host: site.rules for host, site in topic.sites.items() if site.rules}
-    return xxh3_64_hexdigest(repr((words, rules, topic.scope.types, version("tussah"))).encode())
+    return xxh3_64_hexdigest(
+        repr((words, rules, topic.scope.types, FORMAT, version("tussah"))).encode()
+    )
 
 
 def reread(database: Database, topic: Topic, reader: Readers, *, always: bool) -> int:

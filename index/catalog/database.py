@@ -19,7 +19,7 @@ from topics.home import Home
 
 T = TypeVar("T")
 FILE = "catalog.db"
-BUSY_SECONDS = 120
+BUSY_SECONDS = 10  # Ctrl-C is not heard during each wait for a lock.
 
 
 def chunks(items: Sequence[T] | Iterator[T], size: int = 500) -> Iterator[list[T]]:
@@ -115,6 +115,17 @@ def _explain(context: ExceptionContext) -> None:
         ) from error
 
 
+def _take_turn(connection: Connection) -> None:
+    """Wait as long as it takes, such as for a huge import. A writer that dies frees the lock."""
+    while True:
+        try:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            return
+        except StorageError as error:
+            if "database is locked" not in str(error):
+                raise
+
+
 class Database:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -157,7 +168,7 @@ class Database:
             if is_postgres(connection):
                 postgres.take_turn(connection)
             else:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                _take_turn(connection)
             yield connection
 
     def identity(self) -> int:

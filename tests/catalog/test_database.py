@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -7,7 +9,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from index.catalog import schema
-from index.catalog.database import Database, StorageError, sqlite_engine
+from index.catalog.database import Database, StorageError, advance, sqlite_engine
 from index.catalog.tables import metadata
 from topics.errors import TussahError
 
@@ -34,3 +36,18 @@ def test_a_damaged_catalog_is_named_and_left_alone(home):
     with pytest.raises(StorageError, match="not a database"):
         Database.open(home, "trial")
     assert path.read_bytes() == b"not a database" * 100
+
+
+def test_a_writer_outwaits_a_long_transaction(tmp_path):
+    first, second = (Database(sqlite_engine(tmp_path / "a.db", 0.01)) for _ in range(2))
+
+    def write():
+        with second.write() as connection:
+            return advance(connection, "records", 1)
+
+    with ThreadPoolExecutor(1) as pool:
+        with first.write() as connection:
+            advance(connection, "records", 1)
+            waiting = pool.submit(write)
+            time.sleep(0.2)
+        assert list(waiting.result()) == [2]
