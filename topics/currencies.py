@@ -46,6 +46,7 @@ _OTHER_CODES = "CHF NOK DKK ISK ARS CLP COP PKR LKR NPR EGP QAR KWD BHD OMR JOD 
 CODES = frozenset([*_SIGNS, *_OTHER_CODES.split()])
 _CODE_OF = {sign: code for code, signs in _SIGNS.items() for sign in signs.split()}
 _CODE_OF |= {code.lower(): code for code in CODES}
+_CODE_OF |= {f"{s[:2]} $": code for s, code in _CODE_OF.items() if len(s) == 3 and s[2] == "$"}
 SIGNS = frozenset(_CODE_OF)
 
 # The other currencies that a sign may stand for.

@@ -18,11 +18,20 @@ _EMPTY = frozenset(["", "-", "--", "—", "无", "暂无", "n", "a", "n/a", "non
 _DENIED_BEFORE = re.compile(r"(?:[仿非]|不含|不是|\b(?:faux|fake|imitation|non|not|no)[ -])$")
 _DENIED_AFTER = re.compile(r"-(?:like|free|look|feel)\b|般")
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,4})?"
+_FIGURES = dict(zip("半一两二三四五六七八九十", "0.5 1 2 2 3 4 5 6 7 8 9 10".split(), strict=True))
+_SPELLED = re.compile(
+    f"(?<![{''.join(_FIGURES)}百千])[{''.join(_FIGURES)}](?=公?斤(?![{''.join(_FIGURES)}]))"
+)
 _JOIN = r" ?(?:[-~–/、x×*至]|to) ?"
 
 
 def _label_key(label: str) -> str:
     return re.sub(r"[\W_]+", "", normalize(label))
+
+
+def _in_figures(text: str) -> str:
+    """Writes the weights that traders spell out, such as 半斤 and 两公斤, with digits."""
+    return _SPELLED.sub(lambda match: _FIGURES[match[0]], text) if "斤" in text else text
 
 
 def _number_text(amount: Decimal) -> str:
@@ -144,7 +153,7 @@ class FieldFiller:
                 if values := self._read(field, value, unit):
                     found.setdefault(field, []).extend(values)
         if len(found) < len(self._names):
-            found = self._from_name(normalize(name)) | found
+            found = self._from_name(_in_figures(normalize(name))) | found
         return {
             field: list(dict.fromkeys(found[field]))[:MAX_VALUES]
             for field in self._names
@@ -180,7 +189,7 @@ class FieldFiller:
     def _read_value(self, field: str, value: str, unit: str | None) -> tuple[str, ...]:
         if field in self._words:
             return tuple(self._words[field].read(value))
-        quantities = self._quantity.findall(normalize(value))
+        quantities = self._quantity.findall(_in_figures(normalize(value)))
         quantities = [pair for pair in quantities if pair[1]] or quantities
         values: list[str] = []
         first_unit = None

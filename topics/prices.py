@@ -7,14 +7,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from topics.currencies import DOT_GROUPS_THOUSANDS, SIGNS, currency_code
-from topics.units import SPELLINGS, any_word, unit_name
+from topics.units import SPELLINGS, any_word, longest_of, unit_name
 
 MAX_PRICE_TEXT = 1000  # Characters. Anything longer is prose.
 
 # These are also words, units or parts of model numbers, so they count on one side only.
 _ONLY_BEFORE = {"r", "rm", "rp", "rp.", "rs", "rs.", "nt", "tk", "php"}
 _ONLY_AFTER = {"元", "圆", "円", "원", "р", "р.", "ft", "kn", "din", "đ", ":-", "lei", "try", "ron"}
-_BEFORE = "|".join(map(re.escape, sorted(SIGNS - _ONLY_AFTER, key=lambda s: (-len(s), s))))
+_BEFORE = longest_of(SIGNS - _ONLY_AFTER)
 _AFTER = any_word(SIGNS - _ONLY_BEFORE - {"ft"})
 _UNIT = any_word(SPELLINGS - {"in", "can", '"', "”"})
 _PLAIN = r"\d{1,12}(?:[.,'’]\d{1,6}){0,4}(?!\d)"
@@ -51,7 +51,7 @@ _MIN_ORDER = re.compile(
 )
 # What stands before an amount that is not what the buyer pays for the goods.
 NOT_THE_PRICE = re.compile(
-    r"(?:原 ?[价價]|市 ?[场場] ?[价價]|吊牌价|专柜价|划线价|建[议議](?:零?售)?[价價]|门市价|"
+    r"(?:原 ?[价價]|市 ?[场場售] ?[价價]|吊牌价|专柜价|划线价|建[议議](?:零?售)?[价價]|门市价|"
     r"[运運][费費]|邮费|快递|[节節]省|立?[省减減返]|[满滿]|定金|订金|券|"
     r"\b(?:was|rrp|msrp|uvp|statt|list price|old price|original price|compare at|save|saving|"
     r"savings|shipping|delivery|postage|over|above|deposit))[格了]?[ :.(]{0,3}$",

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import groupby
 from typing import NamedTuple
 
 
@@ -91,8 +92,17 @@ _NAMES = {word: name for name, unit in _UNITS.items() for word in (name, *unit.s
 
 def any_word(words: Iterable[str]) -> str:
     """A pattern for the longest of some lower-case words, which must not end within a word."""
-    ordered = sorted(set(words), key=lambda word: (-len(word), word))
-    return f"(?:{'|'.join(map(re.escape, ordered)) or '(?!)'})(?!(?<=[a-zа-я])[a-zа-я])"
+    return f"{longest_of(words)}(?!(?<=[a-zа-я])[a-zа-я])"
+
+
+def longest_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of some texts. Grouped by first letter, it fails much sooner."""
+    ordered = sorted(set(words), key=lambda word: (word[:1] or "\U0010ffff", -len(word), word))
+    branches = [
+        f"{re.escape(first)}(?:{'|'.join(re.escape(word[1:]) for word in group)})"
+        for first, group in groupby(ordered, key=lambda word: word[:1])
+    ]
+    return f"(?:{'|'.join(branches) or '(?!)'})"
 
 
 SPELLINGS = frozenset(_NAMES)

@@ -100,15 +100,21 @@ class Extractor:
         weights = signs.product_evidence(layout, markup, chosen, can_buy, specs, self._filler.knows)
         if ruled:
             weights = {"the site's price rule": signs.PRODUCT}
+        unpriced = chosen.price.amount is None and not chosen.price.negotiable
+        scripted = None
+        if unpriced and (can_buy or sum(weights.values()) >= signs.PRODUCT):
+            scripted = _from_scripts(tree, record, chosen)
+            weights["a price in its scripts"] = 1.0 * bool(
+                scripted and min(weights.values(), default=0) >= 0
+            )
         if sum(weights.values()) < signs.PRODUCT:
             return
         record.kind = "product"
         result.sources["kind"] = ", ".join(sign for sign, weight in weights.items() if weight > 0)
         record.specs = specs | {k: v for k, v in markup.specs.items() if v not in specs.values()}
         stock = find_availability(layout, markup, can_buy, chosen.price.amount is not None)
-        sold_out = stock is not None and stock.value == "OutOfStock"
-        if chosen.price.amount is None and not chosen.price.negotiable and not sold_out:
-            chosen = _from_scripts(tree, record, chosen)
+        if scripted and not (stock and stock.value == "OutOfStock"):
+            chosen = scripted
         self._set_price(record, chosen.price, layout.page, local)
         if record.price is not None:
             result.sources["price"] = chosen.source
@@ -178,9 +184,9 @@ class Extractor:
         return record
 
 
-def _from_scripts(tree: LexborHTMLParser, record: Record, chosen: Chosen) -> Chosen:
+def _from_scripts(tree: LexborHTMLParser, record: Record, chosen: Chosen) -> Chosen | None:
     offer = scripted_price(tree, record.name, identity.ids_in_url(record.url or "")[:1])
     if not offer:
-        return chosen
+        return None
     price = replace(chosen.price, amount=offer.low, amount_max=offer.high, currency=offer.currency)
     return Chosen(price, offer.source)

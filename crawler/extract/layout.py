@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from selectolax.lexbor import LexborNode
 
@@ -17,6 +17,7 @@ MAX_PRICE_LINE = 160
 MAX_CARD_BLOCKS = 25
 
 _SIGN = "[$€£¥￥₹₩₽₴₺₪฿₫₱₦]"
+_DIGIT_OR_SIGN = re.compile(rf"[\d{_SIGN[1:]}")
 # A quick test for a line that may hold an amount of money.
 _MONEY_HINT = re.compile(
     rf"{_SIGN}(?:\W{{0,2}}\d|$)|\d ?{_SIGN}|"
@@ -37,21 +38,24 @@ class Layout:
         self.priced = [
             place
             for place, block in enumerate(page.blocks)
-            if len(block.text) <= MAX_PRICE_LINE and _MONEY_HINT.search(block.text)
+            if len(block.text) <= MAX_PRICE_LINE
+            and _DIGIT_OR_SIGN.search(block.text)
+            and _MONEY_HINT.search(block.text)
         ]
         self.cards = self._find_cards()
         self.in_card = {place for card in self.cards for place in range(card.start, card.end)}
 
-    def is_own(self, place: int) -> bool:
-        """Whether a block may be about the page's own product."""
-        return place not in self.in_card and not self.blocks[place].aside
+    @cached_property
+    def owned(self) -> list[bool]:
+        """For each block, whether it may be about the page's own product."""
+        return [not (block.aside or at in self.in_card) for at, block in enumerate(self.blocks)]
 
     def distance(self, place: int) -> float:
         """Lines from the headline. Those above it count double, and a long menu as few."""
         anchor = self.headline if self.headline is not None else 0
         lines = self._lines[place] - self._lines[anchor]
-        if lines < 0:
-            return -2 * lines
+        if lines <= 12:
+            return max(lines, -2 * lines)
         # However many options lie between, what shares a small box with the headline is close.
         depth = next((n for n, box in enumerate(self._around) if box.start <= place < box.end), 9)
         return min(lines, 12 + 6 * depth + lines / 8)
@@ -98,8 +102,8 @@ class Layout:
 
     @cached_property
     def _own(self) -> list[tuple[int, float]]:
-        places = [at for at, block in enumerate(self.blocks) if block.text and self.is_own(at)]
-        return [(place, self.distance(place)) for place in places]
+        own = compress(enumerate(self.blocks), self.owned)
+        return [(place, self.distance(place)) for place, block in own if block.text]
 
     @cached_property
     def _lines(self) -> list[float]:
@@ -177,7 +181,7 @@ def _has_picture_link(box: Box, link: Link, base: str) -> bool:
 def _hides(node: LexborNode) -> bool:
     if not node.is_element_node:
         return False
-    attrs = node.attrs
+    attrs = node.attributes
     names = attrs.get("class") or ""
     if _HIDING_CLASS.search(names) and not _SHOWN_WHEN_WIDE.search(names):
         return True

@@ -15,6 +15,8 @@ from topics.prices import tidy
 STRUCK = ("del", "s", "strike")
 
 _CENTS = re.compile(r"cent|fraction|decimal|\bdec\b|\bsup|penn")
+_EURO_AS_POINT = re.compile(r"(?<![\d.,€])(\d+) ?€(\d\d)(?![\d.,%]| ?€)")  # 16€80
+_REDUCED_TO = re.compile(r"(reduced from \S+ ?)to")  # Two prices, and no range.
 _TAIL = re.compile(r"[.,]\d\d?|/ ?\w{1,6}|[万萬]?元(?:/\w{1,3})?|[-~]")
 
 
@@ -65,7 +67,8 @@ def join_nodes(nodes: list[LexborNode]) -> Line:
             text += " "
         starts.append(len(text))
         text += piece + (" " if piece and raw[-1].isspace() else "")
-    return Line(text, starts, nodes)
+    text = _REDUCED_TO.sub(r"\1; ", text)
+    return Line(_EURO_AS_POINT.sub(r"\1,\2€", text), starts, nodes)
 
 
 def _is_cents(node: LexborNode, ends_line: bool = False) -> bool:

@@ -93,8 +93,19 @@ def _json_items(text: str) -> list[Item]:
             items = _items(decoder.raw_decode(attempt, start.start() if start else 0)[0])
         except (ValueError, RecursionError):
             continue
-        return [inner for item in items for inner in _items(item.get("@graph")) or [item]]
+        return _linked([inner for item in items for inner in _items(item.get("@graph")) or [item]])
     return []
+
+
+def _linked(items: list[Item]) -> list[Item]:
+    """Puts the items of a graph in the place of references to them."""
+    by_id = {item["@id"]: item for item in items if isinstance(item.get("@id"), str)}
+    for item in items:
+        for key in item.keys() & {"offers", "brand", "image"}:
+            if references := [one for one in _items(item[key]) if one.keys() == {"@id"}]:
+                targets = (by_id.get(_text(one["@id"]), {}) for one in references)
+                item[key] = [target for target in targets if target is not item]
+    return items
 
 
 def _microdata(nodes: list[LexborNode]) -> list[Item]:
@@ -201,8 +212,12 @@ def _read_product(product: Item, source: str, markup: Markup) -> None:
     ]
     if len(offers) == 1:
         markup.add("sku", _text(offers[0].get("sku")), f"{source} offer", 2)
-    for offer in offers:
-        markup.add("availability", _text(offer.get("availability")), source, 1)
+    states = [_text(offer.get("availability")) for offer in offers]
+    for state in states:
+        markup.add("availability", state, source, 1)
+    # The price of a variant that is sold out is not one that a buyer can pay.
+    on_sale = [o for o, state in zip(offers, states, strict=True) if "OutOfStock" not in state]
+    for offer in on_sale if any("InStock" in state for state in states) else offers:
         _read_offer(offer, source, markup)
 
 

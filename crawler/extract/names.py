@@ -3,16 +3,19 @@
 import re
 from functools import lru_cache
 
+from crawler.extract import addresses, wording
 from crawler.extract.evidence import Clue, share_in, squeeze
 from crawler.extract.markup import Markup
 from crawler.page import Block, Page
 from crawler.page.model import HEADINGS
+from topics.urls import host_of
 
 MAX_NAME = 300
 
 _HAN = "\u3400-\u9fff"
 _SEPARATOR = re.compile(
-    rf"\s*[|｜]\s*|\s[-–—·•»]+\s|\s::?\s|——|--|(?<=[{_HAN}】）)])[-_]|[-_](?=[{_HAN}])"
+    rf"\s*[|｜]\s*|\s[-–—·•»]+\s|\s::?\s|——|--|(?<=[{_HAN}】）)])[-_]|[-_](?=[{_HAN}])|"
+    rf",(?=[{_HAN}][^,]*,)|,(?=[^,]*公司$)"
 )
 # Words that a title adds for search engines.
 _PADDING = re.compile(r"[【\[][^】\]]*(?:价格|图片|报价|行情|评测|摘要|厂家)[^】\]]*[】\]]")
@@ -25,11 +28,16 @@ _OWNER = re.compile(
 )
 _SECTION = re.compile(
     r"(?:[商产產]品|供应|新闻)(?:中心|展示|[详詳]情|列表|分类|介绍|信息|描述|参数)|products?|"
-    r"(?:product )?details?|description|home",
+    r"(?:product )?details?|description|home|"
+    r"联系(?:我们|方式)|关于我们|公司简介|(?:contact|about) us",
     re.IGNORECASE,
 )
 _NAME_CLASS = re.compile(r"(?:pro|goods|item|sku|offer|detail)\w*[-_ ]*(?:name|tit)", re.IGNORECASE)
-_LABELLED = re.compile(r"(?:[商产產]品名[称稱]|品名|product name)\s*[:：]\s*(.{2,})", re.IGNORECASE)
+_LABEL = re.compile(
+    r"【?(?:(?:[商产產]品)?名 ?[称稱]|(?:[商产產] ?)?品 ?名|product name)"
+    r"\s*(?:[:：】]\s*|$)",
+    re.IGNORECASE,
+)
 _BY_TAG = {"h1": 2.5, "h2": 1.2, "h3": 0.9, "h4": 0.5}
 
 
@@ -41,10 +49,14 @@ def title_name(title: str) -> str:
     parts = [part.strip() for part in _SEPARATOR.split(_PADDING.sub("|", title))]
     if len(parts) == 2 and _SECTION.fullmatch(parts[0]):
         return parts[0]  # The other part is the site's name.
-    parts = [part for part in parts if part and not _is_generic(part)]
+    parts = [part for part in parts if part]
+    # The last part is the site's name, unless it is all there is.
+    parts = [part for part in parts[:-1] if not _is_generic(part)] or [
+        part for part in parts[-1:] if not _is_generic(part)
+    ]
     if not parts:
         return title
-    longest = max(parts[:-1] or parts, key=len)
+    longest = max(parts, key=len)
     return parts[0] if len(parts[0]) * 2 >= len(longest) else longest
 
 
@@ -52,6 +64,8 @@ def find_name(page: Page, markup: Markup) -> tuple[Clue, int | None]:
     """The name, and the place of the block that shows it."""
     stated = next(iter(markup.get("name")), None)
     social = page.meta.get("og:title", "")
+    logos = _logos(page)
+    site = {*logos, squeeze(page.meta.get("og:site_name", ""))}
     titled = Clue(title_name(page.title or social), "title")
     titles = squeeze(f"{page.title} {social} {stated.value if stated else ''}")
     cores = [
@@ -59,27 +73,27 @@ def find_name(page: Page, markup: Markup) -> tuple[Clue, int | None]:
         for name in (titled.value, title_name(social), stated and stated.value)
         if name
     ]
-    cores = [core for core in cores if not _is_generic(core)]
-    site = squeeze(page.meta.get("og:site_name", ""))
-    longest = len(titles) + 30
-    best, place = 2.0, None
-    for at, block in enumerate(page.blocks):
-        heading = block.tag in HEADINGS
-        if not 1 < len(block.text) <= (MAX_NAME if heading else longest):
-            continue
-        if not heading and (block.chrome or not _may_be_name(block, titles)):
-            continue
-        text = squeeze(block.text)
-        score = _score(block, text, titles, cores) - 4 * (text == site)
-        if score > best:
-            best, place = score, at
-            if block.tag == "h1" and score >= 6.5:
-                break
+    cores = [core for core in cores if not _is_generic(core) and core not in logos]
+    place = _best_line(page, titles, cores, site)
+    if not stated and (place is None or not cores):
+        # Small sites give every page one title.
+        labelled = _labelled(page)
+        if labelled and (not cores or share_in(squeeze(labelled[0].value), titles) < 0.6):
+            return labelled[0], labelled[1] if place is None else place
+        if not cores and (place is None or page.blocks[place].tag != "h1"):
+            place = _above_the_facts(page, site) or place
+        elif place is None and (above := _above_the_facts(page, site)):
+            line = page.blocks[above].text
+            # A title of a few characters is a site's name, and one with dots is cut short.
+            is_brief = len(titled.value.encode()) <= 24 and len(line) > len(titled.value) + 2
+            place = above if is_brief or titled.value.endswith(("...", "…")) else None
     if place is None:
-        name = stated or _labelled(page, titled) or titled
+        name = stated or titled
         return name, _first_mention(page, name.value)
     block = page.blocks[place]
-    shown = _without_badges(block, titles)
+    shown = _without_badges(block, titles, cores)
+    if label := _LABEL.match(shown):
+        shown = shown[label.end() :] or shown
     if stated and (
         len(shown) < len(stated.value) * 0.4 or not share_in(squeeze(shown), titles) > 0.5
     ):
@@ -94,6 +108,24 @@ def find_name(page: Page, markup: Markup) -> tuple[Clue, int | None]:
     ):
         return titled, place
     return Clue(shown, f"<{block.tag}>"), place
+
+
+def _best_line(page: Page, titles: str, cores: list[str], site: set[str]) -> int | None:
+    longest = len(titles) + 30
+    best, place = 2.0, None
+    for at, block in enumerate(page.blocks):
+        heading = block.tag in HEADINGS
+        if not 1 < len(block.text) <= (MAX_NAME if heading else longest):
+            continue
+        if not heading and (block.chrome or not _may_be_name(block, titles)):
+            continue
+        text = squeeze(block.text)
+        score = _score(block, text, titles, cores) - 4 * (text in site)
+        if score > best:
+            best, place = score, at
+            if block.tag == "h1" and score >= 6.5:
+                break
+    return place
 
 
 def _may_be_name(block: Block, titles: str) -> bool:
@@ -114,11 +146,7 @@ def _score(block: Block, text: str, titles: str, cores: list[str]) -> float:
         covered = max(
             (share_in(core, text) * min(1, len(text) / len(core)) for core in cores), default=0
         )
-        score += (
-            0.8 * (text in cores)
-            + known
-            + 3 * covered * (known if block.tag not in HEADINGS else 1)
-        )
+        score += 0.8 * (text in cores) + known + 3 * covered * (known if block.tag != "h1" else 1)
     if block.box and _names_a_product(block.box.names):
         score += 1
     if not cores and not block.chrome:
@@ -131,20 +159,76 @@ def _is_generic(text: str) -> bool:
     return bool(_SECTION.fullmatch(text) or (len(text.encode()) < 60 and _OWNER.search(text)))
 
 
-def _without_badges(block: Block, titles: str) -> str:
+def _without_badges(block: Block, titles: str, cores: list[str]) -> str:
     """Drops a tag such as 自营 or "New" that has its own element and is not in the title."""
     pieces = [" ".join((node.text_content or "").split()) for node in block.nodes]
-    main = max(pieces, key=len, default="")
+    whole = (piece for piece in pieces if len(piece.encode()) > 20 and squeeze(piece) in cores)
+    main = next(whole, None) or max(pieces, key=len, default="")
     rest = [squeeze(piece) for piece in pieces if piece and piece is not main]
-    alone = len(main) > len(block.text) / 2 and squeeze(main) in titles
+    is_long = len(main) > len(block.text) / 2 or (squeeze(main) in cores and len(main) > 6)
+    alone = is_long and squeeze(main) in titles
     return main if alone and not any(piece in titles for piece in rest) else block.text
 
 
-def _labelled(page: Page, titled: Clue) -> Clue | None:
-    if titled.value and not _is_generic(titled.value):
+def _logos(page: Page) -> set[str]:
+    """What the site calls itself: in its logo, or in a heading that links home."""
+    names = []
+    for block in page.blocks[:40]:
+        if block.tag in HEADINGS and block.box:
+            around = f"{block.box.names} {block.box.parent.names if block.box.parent else ''}"
+            is_logo = "logo" in around.lower() and block.box.parent is not page.boxes[-1]
+            if is_logo or any(
+                addresses.is_home(link.url) and host_of(link.url) in page.url
+                for link in block.links
+            ):
+                names.append(block.text)
+    return set(map(squeeze, names))
+
+
+def _labelled(page: Page) -> tuple[Clue, int] | None:
+    """The name after a label such as 产品名称, if only one product is named so."""
+    found: dict[str, int] = {}
+    for at, block in enumerate(page.blocks[:-1]):
+        if not block.chrome and (label := _LABEL.match(block.text)):
+            value, after = block.text[label.end() :], page.blocks[at + 1]
+            if not value and after.tag != "th" and not _is_fact(after.text):
+                value = after.text
+            if len(value) > 1 and not _is_generic(value):
+                found.setdefault(value, at)
+    if len(found) != 1:
         return None
-    found = (_LABELLED.match(block.text) for block in page.blocks if not block.chrome)
-    return next((Clue(match[1], "label") for match in found if match), None)
+    name, place = found.popitem()
+    return Clue(name, "label"), place
+
+
+def _above_the_facts(page: Page, site: set[str]) -> int | None:
+    """The nearest line that stands out above the first price or spec."""
+    blocks = page.blocks
+    first = next((at for at, b in enumerate(blocks) if not b.aside and _is_fact(b.text)), 0)
+    for at in range(first - 1, max(first - 8, -1), -1):
+        block = blocks[at]
+        if block.aside or block.linked or not 1 < len(block.text) < 80 or not block.box:
+            continue
+        if (
+            _is_generic(block.text)
+            or squeeze(block.text) in site
+            or re.search("[:：>。]", block.text)
+        ):
+            continue
+        parent = block.nodes[0].parent
+        is_bold = parent is not None and parent.tag in ("b", "strong", "font", "big")
+        if block.tag in HEADINGS or is_bold or re.search("tit|name|bt", block.box.names.lower()):
+            return at
+    return None
+
+
+def _is_fact(text: str) -> bool:
+    label = re.split("[:：]", text[:20].lower())[0]
+    label = label if label.isascii() else squeeze(label)
+    patterns = wording.GOODS_LABEL, wording.SKU_LABEL, wording.MODEL_LABEL, wording.BRAND_LABEL
+    return len(label) < 16 and bool(
+        wording.PRICE_LABEL.search(label) or any(one.fullmatch(label) for one in patterns)
+    )
 
 
 def _first_mention(page: Page, name: str) -> int | None:

@@ -34,6 +34,11 @@ _CURRENT = re.compile(r"\b(?:sale|special|final|now|current|our|new|promo|deal|a
 _LESSER = re.compile(
     r"\b(?:unit|ppu|per|used|excl\w*|member|conv\w*|accessor\w*|addon|bundle|comparison|tax|notax|net)\b"
 )
+_REGULAR = re.compile(r"\b(?:regular|normal|standard|retail|base)\b")
+# Words that say what else an amount is for. A single word may be some language's "from".
+_WORD = re.compile(r"[^\W\d]{4}(?::| [^\W\d]{2})|[\u3400-\u9fff]{2}")
+_LABEL_NOISE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])|[\d.]{1,4} ?折 ?$")
+_DIGIT = re.compile(r"\d")
 _NUMBER_ONLY = re.compile(r"[\d.,]+(?: ?[-~] ?[\d.,]+)?")
 
 
@@ -42,6 +47,7 @@ class Shown(NamedTuple):
     score: float
     place: int
     reason: str
+    yields: bool = False  # It is a list price if a lower one follows.
 
 
 def shown_prices(layout: Layout, local: str | None) -> list[Shown]:
@@ -56,12 +62,14 @@ def shown_prices(layout: Layout, local: str | None) -> list[Shown]:
         line = price_line(layout, place)
         end = 0
         for money in find_money(line.text, local):
-            before = line.text[end : money.start].lower()
+            before = _LABEL_NOISE.sub("", line.text[end : money.start].lower())
+            worded = bool(_WORD.search(before[-16:])) and not wording.FROM.search(before[-12:])
             if not end and len(before) < 3:
                 before = f"{label_of(layout, place)} {before}".strip()
-            if one := _judge(layout, place, line, _on_basis(money, before, local), before):
+            if one := _judge(layout, place, line, _on_basis(money, before, local), before, worded):
                 found.append(one)
-                end = money.end
+                tax_note = wording.BEFORE_TAX.match(line.text.lower(), money.end)
+                end = tax_note.end() if tax_note else money.end
     return _compared(found, layout)
 
 
@@ -86,6 +94,8 @@ def _compared(found: list[Shown], layout: Layout) -> list[Shown]:
         )
         if is_cut and after.score > 4 and _ON_SALE in after.reason and _ON_SALE not in one.reason:
             found[at] = one._replace(score=FORMER)
+        elif is_cut and one.yields and _undercuts(after, one):
+            found[at] = one._replace(score=min(one.score, after.score - 2))
     alike: dict[str, dict[Decimal, int]] = defaultdict(dict)
     for one in found:
         if one.score != FORMER:
@@ -102,6 +112,12 @@ def _compared(found: list[Shown], layout: Layout) -> list[Shown]:
     ]
 
 
+def _undercuts(lower: Shown, one: Shown) -> bool:
+    """Whether a lower price is as well attested as another, and for the same thing."""
+    same = (lower.money.currency, lower.money.unit) == (one.money.currency, one.money.unit)
+    return same and lower.money.low * 4 > one.money.low and lower.score > max(3, one.score - 2.4)
+
+
 def _shape(layout: Layout, one: Shown) -> str:
     box = layout.blocks[one.place].box
     around = islice(box.lineage(), 3) if box else ()
@@ -110,7 +126,7 @@ def _shape(layout: Layout, one: Shown) -> str:
 
 def _may_be_bare_price(layout: Layout, place: int) -> bool:
     block = layout.blocks[place]
-    if len(block.text) > 40 or not re.search(r"\d", block.text):
+    if len(block.text) > 40 or not _DIGIT.search(block.text):
         return False
     if _NUMBER_ONLY.match(block.text):
         if currency_code(layout.blocks[place - 1].text):
@@ -120,8 +136,11 @@ def _may_be_bare_price(layout: Layout, place: int) -> bool:
     return bool(wording.PRICE_LABEL.search(re.split(r"\d", tidy(block.text).lower())[0]))
 
 
-def _judge(layout: Layout, place: int, line: Line, money: Money, before: str) -> Shown | None:
-    digit = re.compile(r"\d").search(line.text, money.start)
+def _judge(
+    layout: Layout, place: int, line: Line, money: Money, before: str, worded: bool
+) -> Shown | None:
+    """`before` is the amount's label, and `worded` says that its own line has words before it."""
+    digit = _DIGIT.search(line.text, money.start)
     node = line.nodes[bisect_right(line.starts, digit.start() if digit else 0) - 1]
     struck, names, linked = _styling(layout, node, place)
     labelled = bool(wording.PRICE_LABEL.search(before))
@@ -129,11 +148,14 @@ def _judge(layout: Layout, place: int, line: Line, money: Money, before: str) ->
     alone = money.end - money.start >= len(line.text.strip()) - 1
     if not money.low or not (money.currency or labelled or (named and alone)):
         return None
+    if wording.PLACEHOLDER.match(line.text, money.start):
+        return None
+    after = line.text[money.end :].lower()
     if (
         struck
         or NOT_THE_PRICE.search(before)
         or wording.FORMER_LABEL.search(before)
-        or wording.NOT_PRICE_AFTER.match(line.text[money.end :].lower())
+        or wording.NOT_PRICE_AFTER.match(after)
     ):
         return Shown(money, FORMER, place, "a former price or a charge")
     distance = layout.distance(place)
@@ -147,17 +169,25 @@ def _judge(layout: Layout, place: int, line: Line, money: Money, before: str) ->
         * bool(_CURRENT.search(names) and not wording.SALE_LABEL.search(before)),
     }
     faults = (
-        2.5 * bool(wording.LESSER_LABEL.search(before) or _LESSER.search(names))
+        2.5
+        * bool(
+            wording.LESSER_LABEL.search(before)
+            or _LESSER.search(names)
+            or wording.BEFORE_TAX.match(after)
+        )
         + 3.5 * layout.is_hidden(node.parent)
         + (1.0 if labelled else 2.0) * linked
         + 1.5 * (len(line.text.encode()) - (money.end - money.start) > 70 and not labelled)
         + 1.5 * (not money.currency)
-        + 1.5 * (len(before.encode()) > 40 and not labelled)
+        + 2.2 * (worded and not labelled)
         + 3.0 * ("。" in line.text)
         + 2.0 * (before.endswith("(") and bool(money.unit))
     )
     reason = ", ".join(merit for merit, score in merits.items() if score >= 1)
-    return Shown(money, sum(merits.values()) - faults, place, reason)
+    # Style sheets, which we do not read, strike out the first of two bare amounts in a line.
+    bare_pair = not re.search(r"[^\W\d]{2}|[/(]", line.text) and len(find_money(line.text)) == 2
+    yields = bare_pair or bool(wording.LIST_LABEL.search(before) or _REGULAR.search(names))
+    return Shown(money, sum(merits.values()) - faults, place, reason, yields)
 
 
 def _styling(layout: Layout, node: LexborNode, place: int) -> tuple[bool, str, bool]:
@@ -179,6 +209,8 @@ def _styling(layout: Layout, node: LexborNode, place: int) -> tuple[bool, str, b
         struck |= parent.tag in STRUCK or "line-through" in (attrs.get("style") or "")
         # A class such as `has-old-price` on a box with both prices says nothing of either.
         struck |= _is_old(words) and not _holds_two(parent) and not _is_sole_price(parent)
+        # What is ticked costs extra.
+        struck |= parent.tag == "label" and parent.css_first("input[type=checkbox]") is not None
         linked |= parent.tag == "a" and bool(layout.blocks[place].linked)
         parent = parent.parent
     return struck, names, linked

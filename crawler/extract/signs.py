@@ -16,7 +16,7 @@ PRODUCT = 3.0  # The evidence that makes a page a product.
 
 _DATE = re.compile(r"20\d\d[-/.年]\d\d?[-/.月]\d|\b[A-Z][a-z]{2,8}\.? (?:\d\d?, )?20\d\d")
 _SHOP_WORDS = re.compile(
-    "[价價购購询詢]|[商产產]品|货号|型号|price|product|cart|buy|quote|quiry|sku|moq"
+    "[价價购購询詢]|[商产產]品|货号|型号|price|product|cart|buy|quote|quiry|sku|moq|model no"
 )
 
 
@@ -68,7 +68,8 @@ def _offer_signs(layout: Layout, chosen: Chosen, can_buy: bool) -> dict[str, flo
     signs = {
         "a price": bool(price.amount) * (2.0 if shown and shown.score >= 4.5 else 1.2),
         "a price by the name": 1.0 * (close and _prose_share(layout.page) < 0.8),
-        "terms of trade": 1.5 * bool(price.min_order or price.negotiable),
+        "terms of trade": 1.5 * bool(price.min_order or price.negotiable)
+        + 0.5 * bool(price.min_order and price.negotiable),
     }
     if len(layout.buy_buttons) >= MANY and not (shown and shown.score >= 6):
         return signs | {"buy buttons for many things": -1.0}
@@ -98,6 +99,8 @@ def _content_signs(
         "a sheet of specs": 1.0 * (len(specs) >= 15 and (details or goods > 0)),
         "specs of goods": min(2.0, 0.6 * goods),
         "a details section": 1.0 * details,
+        "a catalogue's labels": 1.0
+        * any(wording.CATALOGUE.match(b.text) for _, b in layout.near(60)),
     }
 
 

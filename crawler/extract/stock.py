@@ -2,7 +2,7 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract import wording
 from crawler.extract.evidence import Clue
@@ -33,18 +33,32 @@ def has_buy_button(layout: Layout, tree: LexborHTMLParser) -> bool:
     """Whether the page's own product has a button to buy it that is not disabled."""
     for place in layout.buy_buttons:
         block = layout.blocks[place]
-        disabled = block.box is not None and "disabled" in block.box.node.attrs
-        if not disabled and not layout.is_hidden(block.nodes[0].parent):
+        element = block.nodes[0].parent
+        if not _is_disabled(element) and not layout.is_hidden(element):
             return True
     for node in tree.css("button, input[type=submit], input[type=button], input[type=image]"):
         attrs = node.attributes
         words = " ".join(attrs.get(key) or "" for key in ("value", "alt", "name", "id", "class"))
-        if "disabled" not in attrs and (
-            _BUY_NAME.search(words) or wording.BUY.search(words.lower())
-        ):
+        label = f"{attrs.get('value') or ''} {attrs.get('alt') or ''}".lower()
+        if (_BUY_NAME.search(words) or wording.BUY.search(label)) and not _is_disabled(node):
             place = layout.place_of(node)
-            if place not in layout.in_card and not wording.SOLD_OUT.search(node.text().lower()):
+            if place not in layout.in_card and not wording.SOLD_OUT.search(
+                label + node.text().lower()
+            ):
                 return True
+    return False
+
+
+def _is_disabled(node: LexborNode | None) -> bool:
+    """Whether an element, or a button close around it, cannot be pressed."""
+    for _ in range(3):
+        if node is None or not node.is_element_node:
+            break
+        attrs = node.attributes
+        by_class = "disabled" in (attrs.get("class") or "").split()
+        if "disabled" in attrs or by_class or attrs.get("aria-disabled") == "true":
+            return True
+        node = node.parent
     return False
 
 
@@ -62,9 +76,29 @@ def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: boo
         return Clue("OutOfStock", notice)
     if value:
         return Clue(value, source)
+    if not can_buy and (notice := _instead_of_buying(layout)):
+        return Clue("OutOfStock", notice)
     if notice := in_stock_notice(layout):
         return Clue("InStock", notice)
     return Clue("InStock", "offered for sale") if can_buy or priced else None
+
+
+def _instead_of_buying(layout: Layout) -> str | None:
+    """A control that stands where the buy button would be."""
+    for _, block in layout.near(30):
+        if wording.RESTOCK.search(block.text.lower()) and not layout.is_hidden(
+            block.nodes[0].parent
+        ):
+            return f"the text “{block.text}”"
+    for node in layout.page.tree.css("input[type=submit][value]") if layout.page.tree else ():
+        label = node.attributes["value"] or ""
+        if (
+            wording.SOLD_OUT.search(label.lower())
+            and not layout.is_hidden(node)
+            and layout.place_of(node) not in layout.in_card
+        ):
+            return f"the button “{label}”"
+    return None
 
 
 def in_stock_notice(layout: Layout) -> str | None:

@@ -10,7 +10,7 @@ def _phrases(*lines: str) -> str:
 
 
 PRICE_LABEL = re.compile(
-    r"(?:[价價]\s?[格钱錢]?(?:区间|范围)?|値段|価格|가격|판매가|ราคา|السعر|"
+    r"(?:(?<![评評降比])[价價]\s?[格钱錢]?(?:区间|范围)?|値段|価格|가격|판매가|ราคา|السعر|"
     + _phrases(
         "price,prices,preis,prix,prezzo,precio,precios,preço,prijs,pris,hinta,cena,cijena,kaina",
         "hind,ár,preț,pret,fiyat,harga,giá,цена,ціна,τιμή,now,only,sale,fob",
@@ -21,26 +21,45 @@ SALE_LABEL = re.compile(
     r"(?:促[销銷]|[优優]惠|特|[现現]|活[动動]|折扣|折后|秒杀|抢购|团购|[售卖])[价價]|"
     r"\b(?:sale|now|our|special|deal|offer|your|current)\b"
 )
+# What may stand before a price without saying that it is something else's.
+FROM = re.compile(r"\b(?:from|ab|desde|od|от|da|dès|de|por|vanaf|to|at|as|for)\W*$|[仅僅只低约約]")
+# Labels of a price that gives way to a lower one after it.
+LIST_LABEL = re.compile(
+    r"(?:定|零售|官方|指导|[标標]|一般|正)[价價]|定価|정가|"
+    r"\b(?:reg|regular|normal|standard|m\.?r\.?p)\b|^de:"
+)
 # Labels of a price that buyers pay only when the page shows no other.
 LESSER_LABEL = re.compile(
-    r"(?:定|指导|参考|[会會][员員]|plus|vip)[价價]格?[ :]*$|"
+    r"(?:定|指导|参考|拿样|样品|[会會][员員]|plus|vip)[价價]格?[ :]*$|"
     r"\b(?:regular|approx|used|member|gebraucht|occasion|usato|unit price|excl|"
     r"ex\.? (?:vat|tax|gst)|(?:bez|brez|без) (?:dph|ddv|pdv|pvn|ндс)|netto|sin iva|hors taxe)"
 )
+BEFORE_TAX = re.compile(
+    r"[ (*]*(?:ex(?:cl|cluding|kl|c)?\.? ?(?:vat|tax|gst|btw|mwst|moms)|\+ ?(?:vat|iva|gst)|ht\b|"
+    r"netto|zzgl\. (?:\d+ ?% )?(?:mwst|ust)|bez dph|sin iva|[不未]含?[税稅]|税抜)"
+)
+# An amount that stands in for a price: masked until the launch, or all nines.
+PLACEHOLDER = re.compile(r"\D*(?:\d+\?[?\d.]|\d\*\*|9{7,}(?!\d))")
 FORMER_LABEL = re.compile(
     r"(?:consigliato|conseillé|recomendado|anterior|antes|ancien prix|au lieu de|unverb|ehem|"
     r"vorher|původní|pôvodná|adviesprijs|старая цена|通常価格|risparmi|économi|sparen|ahorr|"
     r"spedizione|livraison|versand|envío|doprava|доставка|送料|you save|sold by|ships from|"
     r"arrives|returns?|list price|rrp|msrp|"
     r"retail price|valued? at|worth|payments? of|instal+ments? of|\d ?x(?: de)?|"
-    r"orders? (?:of|over)|"
+    r"orders? (?:of|over)|\borders(?= $)|"
     r"spend|up to|extra|subtotal|total|coupon|月供|首付|保证金|注册资[本金]|红包|"
-    r"补贴)[^\d]{0,14}$|\+ ?$"
+    r"补贴|[每分]期|月付|配送费|服务费|安装费|押金|[销营]售?业?额|保障|延保|加[购購]|立享|返[现利]|回饋|折抵|"
+    r"希望小売|소비자가|배송비|reduced from|\bemi\b|\bearn|gift wrap|"
+    r"protection|grundpreis|экономия)"
+    r"[^\d]{0,14}$|\+ ?$|"
+    # The lowest price of the last month, which shops in the EU must show during a sale.
+    r"\b30[ -](?:day|tage|dni|dn[ůí]|jours|giorni|días|dias|dagen|dagar)[^\d]{0,30}$"
 )
 NOT_PRICE_AFTER = re.compile(
     r" ?(?:off\b|shipping|delivery|postage|(?:de |di )?(?:versand|livraison|spedizione|envío)|"
     r"discount|coupon|cash ?back|credit|gift card|value\b|million|billion|trillion|bn\b|"
-    r"(?:/ ?|per |a )(?:mo|month|week|monat|mois|mese?)\b|/ ?[月期]|x ?\d+ ?期|"
+    r"(?:/ ?|per |a )(?:mo|month|week|monat|mois|mese?)\b|/ ?[月期]|起? ?[x×*] ?\d+ ?期|"
+    r"(?:purchase|or more|in rewards)\b|"
     r"包邮|免[运邮]|以[上下]|[优代现京]?[惠金]?券|红包|运费|起送)"
 )
 
@@ -62,14 +81,24 @@ BUY = re.compile(
 )
 ENQUIRE = re.compile(
     r"(?:立即|在线|我要|点此|马上|产品|一键|发送)(?:[询詢][价價盘]|咨询|订货)|询底价|获取(?:底价|报价)|联系(?:供应商|卖家|商家)|"
+    r"在线留言|contact now|"
     r"(?:申请|免费|索取)[拿取]?样|request (?:a )?(?:quote|sample)|"
     r"get (?:a |latest |best )(?:quote|price)|"
     r"(?:send|make an?) [ei]nquiry|[ei]nquir[ey] now|contact supplier|where to buy|"
     r"find a (?:retailer|dealer|stockist)|到货通知|notify me|enrol+ (?:now|today)"
 )
+# What a maker's catalogue writes on a product's page, which has no price or button.
+CATALOGUE = re.compile(
+    r"(?:[产產]品(?:名[称稱]|型[号號]|[编編][号號]|[类類][别別])|[上下]一[个個款]?[产產]品) ?[:：]"
+)
+RESTOCK = re.compile(
+    r"^(?:到[货貨]|[货貨]到|[补補][货貨])(?:通知|提醒)|"
+    r"^(?:notify|e-?mail) me\b.{0,12}(?:available|in stock)"
+)
 DETAILS = re.compile(
-    r"(?:[商产產]品|宝贝|[规規]格|技术|[详詳][细細])(?:[详詳]情|介[绍紹]|描述|[参參][数數]|[说說]明|[规規]格|属性|信息|特[点色])|"
-    r"参数配置|(?:product|item) (?:details?|description|information|features|specifics)|"
+    r"(?:[商产產]品|宝贝|[规規]格|技术|[详詳][细細])(?:[详詳]情|介[绍紹]|描述|简介|[参參][数數]|[说說]明|[规規]格|属性|信息|特[点色])|"
+    r"description|参数配置|"
+    r"(?:product|item) (?:details?|description|information|features|specifics)|"
     r"about this (?:item|product|game)|specifications?|tech(?:nical)? (?:specs|details|data)|specs|"
     r"produkt(?:details|beschreibung)|technische daten|caractéristiques|fiche technique|"
     r"especificaciones|scheda tecnica|характеристики|system requirements|what.s in the box"
@@ -129,16 +158,21 @@ BRAND_LABEL = re.compile(
 )
 # Labels that describe goods, as those of an encyclopedia's fact box do not.
 GOODS_LABEL = re.compile(
-    r"(?:[商产產]品|面料)?(?:[规規]格|材[质質料]|成[分份]|[产產]地|[颜顏]色|尺[寸码]|重量|毛重|净含量|包[装裝]|保质期|"
-    r"供[货应]总?量|起[订批]量?|发货期限?)|materials?|composition|colou?r|size|dimensions|packaging|"
-    r"warranty|moq|place of origin|supply ability|lead time|payment terms"
+    r"(?:[商产產]品|面料)?(?:等[级級]|用途|容量|功率|克重|[门門]幅|幅[宽寬]|[规規]格|材[质質料]|成[分份]|[产產]地|[颜顏]色|尺[寸码]|重量|毛重|净含量|包[装裝]|保质期|"
+    r"供[货应]总?量|(?:最小)?起[订批]量?|发货期限?)|materials?|composition|colou?r|size|dimensions|packaging|"
+    r"warranty|moq|(?:place of )?origin|"
+    r"supply ability|lead time|payment terms"
 )
 # Labels of the shop's terms and controls, which say nothing of the goods.
 NOT_A_SPEC = re.compile(
     r"[价價]格?$|^(?:[购購][买買])?[数數]量$|[运運][费費]|配送|送至|促[销銷]|[优優]惠|分享|[电電][话話]|手机号|[传傳]真|邮箱|[联聯][系絡]|"
-    r"[评評][价價论論分]|提示|[声聲]明|^注意?$|^请|^已?[选選][择擇]?|^[上下]一|^服务$|^支持$|验证码|密码|搜索|节省|网友|咨询|回复|^qq$|^微信$|"
+    r"[当目]前位置|[所现]在的?位置|您的位置|^[点點][击擊]|^[浏瀏][览覽](?!器)|人[气氣]|"
+    r"(?:发布|更新|添加|加入)(?:时间|日期)|"
+    r"[评評][价價论論分]|提示|[声聲]明|^注意?$|^(?:项目|参数|序号)$|"
+    r"^请|^已?[选選][择擇]?|^[上下]一|^服务$|^支持$|验证码|密码|搜索|节省|网友|咨询|回复|^qq$|^微信$|"
     r"\b(?:price|preis|prix|prezzo|precio|cena|quantity|qty|shipping|delivery|share|tel|phone|fax|"
     r"e-?mail|total|subtotal|you save|reviews?|ratings?|stars?|https?|note|select|choose|"
+    r"postage|livraison|spedizione|versand|envío|sterne?|étoiles?|stell[ae]|estrellas?|"
     r"password)\b|^[qa]$"
 )
 # What a shop adds to a product's title for search engines.
@@ -146,6 +180,7 @@ SELLING_TITLE = re.compile(r"[价價]格|报价|参数|批发|^供应|^buy |\bka
 # The controls of a list.
 SORTING = re.compile(
     r"^(?:默认|[综綜]合)?排序(?:方式)?[:：]?$|[综綜]合排序|按.{2,3}排序|"
-    r"共 ?\d+ ?[件个款](?:相关)?[商产]品|\b(?:sort(?:ed)? by|sort:|sortieren|trier par|"
+    r"共 ?\d+ ?[件个款](?:相关)?[商产]品|\b(?:sort(?:ed)? by|sort:|refine by|filter by|"
+    r"sortieren|trier par|"
     r"ordenar por|ordina per|price:? low to high|\d+ (?:results|products|items)$|showing \d)"
 )

@@ -33,7 +33,9 @@ _ROLES: dict[str | None, int] = {
 _MARK = "\0"
 
 
-_cached_url = lru_cache(maxsize=4096)(clean_url)
+@lru_cache(maxsize=16384)
+def _cached_url(target: str, base: str, charset: str) -> str | None:
+    return clean_url(with_query_in(charset, target), base)
 
 
 class Cutter:
@@ -77,13 +79,14 @@ class Cutter:
             tag = node.tag
             role = role_of(tag, _BOX)
             if role == _TEXT:
-                text = node.text_content or ""
-                if parts or not text.isspace():
-                    parts.append(text)
-                    self._nodes.append(node)
-                    if link:
-                        anchor.append(text)
-                        self._linked += len(text.strip())
+                if parts or not node.is_empty_text_node:
+                    text = node.text_content or ""
+                    if parts or not text.isspace():
+                        parts.append(text)
+                        self._nodes.append(node)
+                        if link:
+                            anchor.append(text)
+                            self._linked += len(text.strip())
             elif role <= _ANCHOR:
                 child = node.first_child
                 if role == _BOX:
@@ -117,13 +120,13 @@ class Cutter:
         self._close(top)
 
     def _link(self, node: LexborNode, attribute: str) -> Link | None:
-        attrs = node.attrs
+        attrs = node.attributes
         target = attrs.get(attribute)
         if not target or target[0] == "#" or len(target) > 2 * MAX_URL_LENGTH:
             return None
         # Menus repeat on every page of a site, and most of their links do not depend on the page.
         base = self._root if target.startswith(("/", "http://", "https://")) else self._base
-        if not (url := _cached_url(with_query_in(self._charset, target), base)):
+        if not (url := _cached_url(target, base, self._charset)):
             return None
         link = Link(url, "", 0, "nofollow" in (attrs.get("rel") or "").lower())
         self._links.append(link)
@@ -134,7 +137,7 @@ class Cutter:
     def _end_link(link: Link, anchor: list[str], node: LexborNode) -> None:
         words = "".join(anchor).split()
         if not words:
-            attrs = node.attrs
+            attrs = node.attributes
             label = attrs.get("title") or attrs.get("aria-label") or attrs.get("alt")
             if not label and (picture := node.css_first("img[alt]")):
                 label = picture.attrs.get("alt")
@@ -148,7 +151,9 @@ class Cutter:
             anchor.append(" ")
             if links and not text.replace(_MARK, "").strip():
                 return  # A link around a whole card belongs with the card's first words.
-        if links:
+        if len(links) == 1 and text[0] == _MARK:  # Most lines of a shop's page: a menu's entry.
+            text = " ".join(text[1:].split())
+        elif links:
             first, *pieces = text.split(_MARK)
             text, gap = " ".join(first.split()), first[-1:].isspace()
             for one, piece in zip(links, pieces, strict=True):
@@ -166,7 +171,7 @@ class Cutter:
         self._nodes, self._links, self._linked = [], [], 0
 
     def _close(self, box: Box) -> None:
-        attrs = box.node.attrs
+        attrs = box.node.attributes
         box.names = f"{attrs.get('class') or ''} {attrs.get('id') or ''}"[:MAX_NAMES]
         box.end = len(self.blocks)
         self.boxes.append(box)

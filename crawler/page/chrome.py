@@ -16,18 +16,20 @@ _NAMES = re.compile(
     r"newsletter|modal|popup|popover|dialog|drawer|mini ?(?:cart|basket)|toolbar|shortcut|login|"
     r"share|sharing|social|pagination|pager|advert\w*|ads?|sponsored|friend ?links?|"
     r"related\w*|recommend\w*|recomm?|recos?|similar\w*|sims|up ?sells?|cross ?sell\w*|"
-    r"comments?|recently|also|guess|tuijian|xiangguan|daohang)\b"
+    r"refinements?|comments?|recently|also|guess|tuijian|xiangguan|daohang)\b"
 )
 # A layout class such as `has-sidebar` describes what is beside the element.
-_LAYOUT = re.compile(r"\b(?:has|with|without|no|not)[-_]\S+|\S*(?:tab|sku|spec)\S*", re.IGNORECASE)
-_HEADER = re.compile(r"(?:^|\s)(?:site|page|main|global|top)?[-_]?head(?:er)?(?:\s|$)", re.I)
+_LAYOUT = re.compile(r"\b(?:has|with|without|no|not)[-_]\S+", re.IGNORECASE)
+_CONTENT = re.compile("tab|sku|spec|param|^product[-_]+(?:aside|sidebar)$")
+_HEADER = re.compile(r"(?:site|page|main|global|top)?[-_]?head(?:er)?", re.I)
 _OTHERS = re.compile(
     r"\b(?:(?:may|might)(?: also)? (?:like|be interested|need)|"
     r"also (?:bought|viewed|like|purchased)|"
     r"(?:related|similar|recommended|sponsored|other|popular|featured|more) "
     r"(?:\w+ )?(?:products|items|posts|articles|stories)|products related|recently viewed|"
     r"bought together|best ?sellers|recommended for|we recommend|more from|complete the look|"
-    r"goes well with|pairs? well with|ähnliche|kauften auch|auch gefallen|similaires|aimerez|"
+    r"goes well with|(?:these|in.stock) alternatives|"
+    r"pairs? well with|ähnliche|kauften auch|auch gefallen|similaires|aimerez|"
     r"relacionados|similares|correlati|simili|podobn|gerelateerde|похожие|также)"
 )
 _OTHERS_ANY_SCRIPT = re.compile(
@@ -37,6 +39,7 @@ _OTHERS_ANY_SCRIPT = re.compile(
     r"^.{0,6}(?:推[荐薦]|排行榜?|[热熱][销銷卖賣]榜?)$|[浏瀏][览覽](?:[历歷]史|[记記][录錄]|[过過])|最近[浏瀏]|友情[链連]|搭配|"
     r"おすすめ|関連(?:商品|記事)|" + _OTHERS.pattern
 )
+_TRAIL = re.compile(r"(?:[您你]|[当當目]前).{0,5}位置 ?[:：].{0,80}[>»]|You are here:")
 _LEGAL = re.compile(
     r"©|Copyright\W{0,4}(?:\(c\)|\d)|[Aa]ll [Rr]ights [Rr]eserved|版[权權]所有|ICP[备证]"
 )
@@ -55,26 +58,31 @@ def name_words(names: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _named_as_chrome(names: str) -> bool:
-    return bool(_NAMES.search(name_words(_LAYOUT.sub("", names))) or _HEADER.search(names))
+    return any(map(_is_chrome_name, names.split()))
 
 
-class _Totals:
+@lru_cache(maxsize=16384)
+def _is_chrome_name(name: str) -> bool:
+    if _CONTENT.search(name.lower()):
+        return False
+    return bool(_NAMES.search(name_words(_LAYOUT.sub("", name))) or _HEADER.fullmatch(name))
+
+
+def _totals(counts: list[int]) -> list[int]:
     """Running totals of some count for each block, so that any box is summed in one step."""
+    return [0, *accumulate(counts)]
 
-    def __init__(self, counts: list[int]) -> None:
-        self._sums = [0, *accumulate(counts)]
-        self.all = self._sums[-1]
 
-    def of(self, box: Box) -> int:
-        return self._sums[box.end] - self._sums[box.start]
+def _within(totals: list[int], box: Box) -> int:
+    return totals[box.end] - totals[box.start]
 
 
 def mark_chrome(page: Page) -> None:
     blocks = page.blocks
     headline = _headline(page)
-    sizes = _Totals([len(block.text) for block in blocks])
-    unlinked = _Totals([len(block.text) - block.linked for block in blocks])
-    links = _Totals([len(block.links) for block in blocks])
+    sizes = _totals([len(block.text) for block in blocks])
+    unlinked = _totals([len(block.text) - block.linked for block in blocks])
+    links = _totals([len(block.links) for block in blocks])
     announcements = _announcements(blocks)
     answered: set[int] = set()  # Announcements whose list has been found.
     asides: list[Span] = []
@@ -85,10 +93,11 @@ def mark_chrome(page: Page) -> None:
         start, end = box.start, box.end
         if box.tag == "main":
             main = box
-        is_wrapper = unlinked.of(box) > MAX_CHROME_SHARE * unlinked.all
+        plain = unlinked[end] - unlinked[start]
+        is_wrapper = plain > MAX_CHROME_SHARE * unlinked[-1]
         if start <= headline < end or (is_wrapper and box.tag not in ("nav", "footer")):
             continue
-        count = links.of(box)
+        count = links[end] - links[start]
         if box.tag in _TAGS or (len(box.names) > 1 and _named_as_chrome(box.names)):
             asides.append((start, end))
         elif count and start - 1 in announcements:
@@ -99,14 +108,14 @@ def mark_chrome(page: Page) -> None:
             asides.append((start, end))
         elif box.tag == "button":
             controls.append((start, end))
-        elif count >= 3 and unlinked.of(box) < (1 - LINKED_SHARE) * sizes.of(box):
+        elif count >= 3 and plain < (1 - LINKED_SHARE) * _within(sizes, box):
             lists.append(box)
     if main:
         # The page itself says that the lists in there are content, and the rest is not.
         lists = [box for box in lists if not main.start <= box.start < main.end]
-        if sizes.of(main) > sizes.all / 5 and headline >= 0:
+        if _within(sizes, main) > sizes[-1] / 5 and headline >= 0:
             asides += [(0, min(headline, main.start)), (max(headline + 1, main.end), len(blocks))]
-    for place in _covered(asides + _notices(blocks)):
+    for place in _covered(asides + _trail(blocks) + _notices(blocks)):
         blocks[place].chrome = blocks[place].aside = True
     for place in _covered(controls + _menus(blocks, lists, links)):
         blocks[place].chrome = True
@@ -128,6 +137,11 @@ def _announcements(blocks: list[Block]) -> set[int]:
     }
 
 
+def _trail(blocks: list[Block]) -> list[Span]:
+    """A line that says where in the site the page is."""
+    return [(at, at + 1) for at, block in enumerate(blocks[:200]) if _TRAIL.match(block.text)]
+
+
 def _notices(blocks: list[Block]) -> list[Span]:
     """Copyright and licence lines at the foot of a page."""
     last = range(max(0, len(blocks) - 12), len(blocks))
@@ -136,14 +150,14 @@ def _notices(blocks: list[Block]) -> list[Span]:
     ]
 
 
-def _menus(blocks: list[Block], lists: list[Box], links: _Totals) -> list[Span]:
+def _menus(blocks: list[Block], lists: list[Box], links: list[int]) -> list[Span]:
     """Short links are a menu. Long ones are what the page is for, unless it has a text."""
     if not lists:
         return []
     lines = [len(b.text.encode()) for b in blocks if not b.chrome and b.linked * 2 < len(b.text)]
     if sum(size for size in lines if size > PROSE_LINE) <= PROSE:
-        anchors = _Totals([sum(len(link.anchor.encode()) for link in b.links) for b in blocks])
-        lists = [box for box in lists if anchors.of(box) <= MENU_ANCHOR * links.of(box)]
+        anchors = _totals([sum(len(link.anchor.encode()) for link in b.links) for b in blocks])
+        lists = [box for box in lists if _within(anchors, box) <= MENU_ANCHOR * _within(links, box)]
     return [(box.start, box.end) for box in lists]
 
 

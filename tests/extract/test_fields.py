@@ -73,3 +73,12 @@ def test_one_width_in_any_unit_is_one_value(width):
 def test_filled_values_are_already_canonical(name, value):
     for field, values in FILLER.fill(name, {"width": value, "colour": value}).items():
         assert [FILLER.canonical(field, one) for one in values] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "grams"),
+    [("半斤", ["250"]), ("两公斤", ["2000"]), ("十二斤", None), ("一斤二两", None)],
+)
+def test_weights_that_are_spelled_out(text, grams):
+    filler = FieldFiller(Topic(keywords={"茶": 1}, fields={"净含量": {"unit": "g"}}))
+    assert filler.fill("绿茶", {"净含量": text}).get("净含量") == grams
