@@ -5,11 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
-
-import orjson
-from sqlalchemy import select
 
 from crawler.focus import Features
 from crawler.locking import sole_crawler
@@ -24,11 +20,8 @@ from crawler.warc import read_warc
 from index.catalog.database import Database
 from index.catalog.records import Records
 from index.catalog.sample import drop_stale_sample
-from index.catalog.tables import records
-from index.catalog.writing import put_records
+from index.exchange.refilling import refill_imported
 from index.indexer import catch_up_if_possible
-from index.record import Record
-from topics.fields import FieldFiller
 from topics.home import Home
 from topics.schema import Topic
 
@@ -66,7 +59,7 @@ def reprocess(home: Home, name: str) -> str:
     """Apply the topic file to everything stored."""
     with _job(home, name) as job:
         pages = reread(job.database, job.topic, job.reader, always=True)
-        _refill_imported(job.database, job.topic)
+        refill_imported(job.database, job.topic)
         searchable = job.conclude(job.knowledge())
     return f"Read {pages:,} stored pages again. {searchable:,} records are searchable."
 
@@ -76,25 +69,6 @@ def retrain(home: Home, name: str) -> None:
     with _job(home, name) as job:
         reread(job.database, job.topic, job.reader, always=False)
         job.conclude(job.knowledge())
-
-
-def _refill_imported(database: Database, topic: Topic) -> None:
-    filler = FieldFiller(topic)
-    query = select(*records.c["key", "data", "last_seen"]).where(records.c.source == "imported")
-    query, after = query.order_by(records.c.key).limit(2000), 0
-    while True:
-        with database.write() as connection:
-            rows = connection.execute(query.where(records.c.key > after)).all()
-            for seen, group in groupby(rows, key=lambda row: row.last_seen):
-                batch = [Record.from_json(orjson.loads(row.data)) for row in group]
-                for record in batch:
-                    # A value that the file gave outright cannot be worked out again, so it stays.
-                    given = {k: v for k, v in record.fields.items() if k in topic.fields}
-                    record.fields = given | filler.fill(record.name, record.specs)
-                put_records(connection, batch, "imported", seen=seen)
-        if not rows:
-            return
-        after = rows[-1].key
 
 
 def import_warc(home: Home, name: str, path: Path) -> str:

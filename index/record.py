@@ -65,6 +65,8 @@ class Record:
     specs: dict[str, str] = field(default_factory=dict)
     # The topic's fields. One with a unit holds bare numbers in that unit.
     fields: dict[str, list[str]] = field(default_factory=dict)
+    # Those that an imported file stated outright, which reprocessing must keep. Never published.
+    stated_fields: list[str] = field(default_factory=list)
     filetype: str | None = None
     # The catalog fills in the rest when the record is read. Times are Unix seconds.
     site: str | None = None
@@ -76,6 +78,7 @@ class Record:
 
     def to_json(self) -> dict[str, Any]:
         data = {name: getattr(self, name) for name in self.__slots__}
+        del data["stated_fields"]
         for name in _AMOUNTS:
             data[name] = decimal_text(data[name])
         data["tiers"] = [tier.to_json() for tier in self.tiers]

@@ -40,6 +40,10 @@ def sqlite_engine(path: Path, busy_seconds: float = BUSY_SECONDS) -> Engine:
     def configure(connection: Any, _: object) -> None:
         connection.isolation_level = None  # `Database.write` says when a transaction begins.
         connection.execute("PRAGMA journal_mode=WAL")
+        # Each crawled page writes all over the index of duplicates. With the defaults, those
+        # pages are spilled and checkpointed at almost every commit.
+        connection.execute("PRAGMA cache_size=-32768")
+        connection.execute("PRAGMA wal_autocheckpoint=10000")
 
     return engine
 

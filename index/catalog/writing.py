@@ -39,6 +39,8 @@ def put_records(
         unchanged, changed, rows, new_prices = [], [], [], []
         for record in piece:
             data = {k: v for k, v in record.to_json().items() if v and k not in _IN_COLUMNS}
+            if record.stated_fields:
+                data["stated_fields"] = record.stated_fields
             row: dict[str, Any] = {
                 "data": orjson.dumps(data).decode(),
                 "source": source,

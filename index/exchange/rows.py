@@ -64,6 +64,9 @@ class RowReader:
         }
         specs = record.specs | {label: text for label, text in named.items() if text}
         record.fields = self._filler.fill(record.name, specs) | self._given(fields)
+        if fields or named:
+            derived = self._filler.fill(record.name, record.specs)
+            record.stated_fields = [k for k, v in record.fields.items() if v != derived.get(k)]
         return record
 
     def _given(self, fields: dict[str, Any]) -> dict[str, list[str]]:
