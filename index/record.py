@@ -66,7 +66,7 @@ class Record:
     # The topic's fields. One with a unit holds bare numbers in that unit.
     fields: dict[str, list[str]] = field(default_factory=dict)
     # Those that an imported file stated outright, which reprocessing must keep. Never published.
-    stated_fields: list[str] = field(default_factory=list)
+    stated_fields: list[str] = field(default_factory=list, compare=False)
     filetype: str | None = None
     # The catalog fills in the rest when the record is read. Times are Unix seconds.
     site: str | None = None
