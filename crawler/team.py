@@ -28,7 +28,8 @@ _ALIVE = workers.c.beat > _NOW - DEAD_AFTER
 
 def run_to_join(connection: Connection) -> int | None:
     """The run that other workers are in, if any are alive."""
-    return connection.scalar(select(func.max(workers.c.run)).where(_ALIVE))
+    run: int | None = connection.scalar(select(func.max(workers.c.run)).where(_ALIVE))
+    return run
 
 
 class Team:

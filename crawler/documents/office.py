@@ -47,7 +47,7 @@ def read_workbook(body: bytes) -> Content:
 
     content = Content()
     room = MAX_ROWS
-    with CalamineWorkbook.from_filelike(io.BytesIO(body)) as workbook:
+    with CalamineWorkbook.from_filelike(io.BytesIO(body), load_merged_cells=True) as workbook:
         for about in workbook.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible or not room:
                 continue

@@ -91,7 +91,8 @@ def advance(connection: Connection, name: str, steps: int) -> range:
 
 
 def note(connection: Connection, name: str) -> str | None:
-    return connection.scalar(select(notes.c.value).where(notes.c.name == name))
+    value: str | None = connection.scalar(select(notes.c.value).where(notes.c.name == name))
+    return value
 
 
 def set_note(connection: Connection, name: str, value: str) -> None:

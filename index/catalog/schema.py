@@ -23,7 +23,8 @@ _version = Table("alembic_version", MetaData(), Column("version_num", String(32)
 def version_of(connection: Connection) -> str | None:
     if not inspect(connection).has_table(_version.name):
         return None
-    return connection.scalar(select(_version.c.version_num))
+    version: str | None = connection.scalar(select(_version.c.version_num))
+    return version
 
 
 def bring_up_to_date(connection: Connection) -> None:

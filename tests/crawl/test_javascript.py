@@ -4,7 +4,8 @@ SHELL = '<html><title>Shop</title><div id="app"></div><script src="/app.js"></sc
 SCRIPT = """
 for (const url of ["OTHER/fetched", "/leak", "/private"]) fetch(url).catch(() => {});
 new WebSocket("OTHER/socket".replace("http", "ws"));
-fetch("/data").then(r => r.text()).then(html => { document.getElementById("app").innerHTML = html });
+fetch("/data").then(r => r.text())
+    .then(html => { document.getElementById("app").innerHTML = html });
 """
 WALL = '<title>Log in</title><h1>Log in</h1><form><input type="password" name="p"></form>'
 

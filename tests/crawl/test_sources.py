@@ -10,7 +10,7 @@ import pytest
 from tests.crawl.web import Reply, hub, product
 
 SITEMAP = '<?xml version="1.0"?><{0} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{1}</{0}>'
-RSS = "<rss version='2.0'><channel><item><title>New silk</title><link>{}</link></item></channel></rss>"
+RSS = "<rss version='2.0'><channel><item><title>silk</title><link>{}</link></item></channel></rss>"
 ATOM = (
     "<feed xmlns='http://www.w3.org/2005/Atom'><entry><title>silk</title><link href='{}'/></entry>"
     "</feed>"
