@@ -47,11 +47,11 @@ def read_workbook(body: bytes) -> Content:
 
     content = Content()
     room = MAX_ROWS
-    with CalamineWorkbook.from_filelike(io.BytesIO(body), load_merged_cells=True) as workbook:
+    with CalamineWorkbook.from_filelike(io.BytesIO(body)) as workbook:
         for about in workbook.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible or not room:
                 continue
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
             cells = sheet.to_python(skip_empty_area=False, nrows=room)
             rows = [[_cell_text(value) for value in row] for row in cells]
             for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
