@@ -54,7 +54,7 @@ def saved_pages(data: Path) -> Job:
             for node in tree.css("base, iframe, frame, link, meta[http-equiv], meta[charset]"):
                 node.decompose(recursive=False)
             for node in tree.css("[href]"):
-                node.attrs["href"] = f"/p/{zlib.crc32(str(node.attrs['href']).encode()) % 5000}"
+                node.attrs["href"] = f"/p/{zlib.crc32(str(node.attrs.get('href')).encode()) % 5000}"
             pages.append(tree.html or "")
 
     def serve(urls: list[str], site: int, path: str) -> tuple[int, bytes]:

@@ -10,7 +10,8 @@ from topics.sample import SAMPLE_HOSTS
 PATIENCE = 120
 MAX_FAILURES = 5
 MAX_REST = 3600
-MAX_PARALLEL = 8
+# Chosen and not yet read. Scrapy lets CONCURRENT_REQUESTS_PER_DOMAIN of them download at once.
+MAX_PARALLEL = 32
 
 
 @dataclass(slots=True)
