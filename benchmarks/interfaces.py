@@ -6,7 +6,6 @@ generated shops. Commands report seconds and peak megabytes; pages report p50 an
 
 import argparse
 import json
-import os
 import re
 import subprocess
 import sys
@@ -14,7 +13,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from itertools import cycle
 from pathlib import Path
@@ -22,6 +21,7 @@ from statistics import median, quantiles
 from urllib.parse import quote, urlencode
 
 from benchmarks.loopback import TOPIC, make_home, serving, shop_page, start_crawl
+from benchmarks.memory import megabytes
 from benchmarks.search_data import FACETS, read_lines, read_products, report, tussah
 from topics.home import Home
 
@@ -32,10 +32,14 @@ CLIENTS, LOAD_SECONDS = 32, 10
 def command(home: Home, *arguments: str) -> list[float]:
     began = time.perf_counter()
     process = subprocess.Popen(tussah(*arguments), cwd=home.root, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    peak = 0.0
+    while process.poll() is None:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.2)
+        peak = max(peak, megabytes(process.pid))
+    if process.returncode:
         sys.exit(f"tussah {arguments[0]} failed.")
-    return [round(time.perf_counter() - began, 2), usage.ru_maxrss // 1024]
+    return [round(time.perf_counter() - began, 2), round(peak)]
 
 
 class Visitor:

@@ -9,11 +9,11 @@ import json
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.loopback import make_home, serving, shop_page, start_crawl
+from benchmarks.memory import megabytes
 
 
 def flaky_shops(urls: list[str], site: int, path: str) -> tuple[int, bytes]:
@@ -21,18 +21,6 @@ def flaky_shops(urls: list[str], site: int, path: str) -> tuple[int, bytes]:
     if site % 25 == 23 or (site % 25 == 24 and hash(path) % 10 == 0):
         return 503, b""
     return shop_page(urls, site, path)
-
-
-def megabytes(pid: int) -> float:
-    """The memory of a process and its children, with shared pages counted once."""
-    total = 0.0
-    with suppress(OSError, IndexError):
-        total = (
-            int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1024
-        )
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(map(megabytes, map(int, children.read_text().split())))
-    return total
 
 
 def main() -> None:

@@ -44,7 +44,7 @@ def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
     topic = home.topic(name)
     database, log = Database.open(home, name), UsageLog(home.data(name))
     try:
-        with database.read() as connection:
+        with database.snapshot() as connection:
             graph = Graph.read(connection)
         pages = _richest_pages(database, graph)
         asked = log.searches_by_visitor(_SEARCHES) if topic.search.log else []

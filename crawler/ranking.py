@@ -38,14 +38,18 @@ class Graph:
 
     @classmethod
     def read(cls, connection: Connection) -> Self:
-        query = select(contents.c.url, contents.c.features, pages.c.score)
-        rows = connection.execute(query.join(pages, pages.c.url == contents.c.url)).all()
+        """Needs a snapshot, since it reads the pages twice."""
+        stored = contents.join(pages, pages.c.url == contents.c.url)
+        query = select(contents.c.url, pages.c.score).select_from(stored).order_by(pages.c.sequence)
+        rows = connection.execute(query).all()
         moved = select(pages.c.url, pages.c.detail).where(pages.c.outcome == "redirect")
+        redirects = {row.url: row.detail for row in connection.execute(moved)}
+        features = query.with_only_columns(contents.c.features).execution_options(yield_per=500)
         return cls.of(
             [row.url for row in rows],
-            (Features.from_bytes(row.features) for row in rows),
+            map(Features.from_bytes, connection.scalars(features)),
             [row.score or 0.0 for row in rows],
-            {row.url: row.detail for row in connection.execute(moved)},
+            redirects,
         )
 
     @classmethod
@@ -93,7 +97,7 @@ def rank_topic(home: Home, name: str) -> Ranking:
 
 
 def rank(database: Database) -> Ranking:
-    with database.read() as connection:
+    with database.snapshot() as connection:
         graph = Graph.read(connection)
         query = select(*records.c["key", "url", "first_seen", "duplicate_of"])
         crawled = connection.execute(query.where(records.c.source == "crawled")).all()

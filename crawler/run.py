@@ -132,6 +132,9 @@ class Run:
             self.knowledge.catch_up(self.ledger.writer)
         settle(self.database, self.knowledge.verdicts(), self.reader)
         self.knowledge.checkpoint(self.ledger.writer)
+        # Ranking a large crawl needs the memory.
+        del self.knowledge.focus
+        self.reader.close()
         rank(self.database)
         hubs = [
             *with_landings(self.database, start_urls(self.topic)),

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from crawler.focus import Features
+from crawler.focus import Features, Focus
 from crawler.focus.focus import GIVE_UP_AFTER
 from crawler.frontier.answers import Answers, blame, passing_trouble, retry_after, wall
 from crawler.frontier.hosts import PATIENCE, Hosts
@@ -49,7 +49,7 @@ class Frontier:
         self.hosts = Hosts(topic.crawl.delay, {site_of(url) for url in start_urls(topic)})
         self.sources = Sources(topic, knowledge, ledger, self.ask)
         self.in_flight = 0
-        self._knowledge, self._focus, self._ledger = knowledge, knowledge.focus, ledger
+        self._knowledge, self._ledger = knowledge, ledger
         self._answers = Answers(run, topic.crawl.every_hours * 3600)
         self._robots, self._traps = Robots(), Traps()
         self._robots_line, self._urgent, self._revisits = Line(), Line(), Line()
@@ -68,6 +68,10 @@ class Frontier:
         self._read = 0
         self._taken: set[str] = set()
         self._revisits_first = False
+
+    @property
+    def _focus(self) -> Focus:
+        return self._knowledge.focus
 
     @property
     def gave_up(self) -> bool:

@@ -1,6 +1,6 @@
 """The latest price drops among some records."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import func, select
@@ -10,6 +10,8 @@ from index.catalog.records import PricePoint, Records
 from index.catalog.tables import prices, records
 from index.record import Record
 
+_FEW_KEYS = 2000  # Looking up more costs as much as reading every price.
+
 
 class Drop(NamedTuple):
     record: Record
@@ -17,14 +19,13 @@ class Drop(NamedTuple):
     after: PricePoint
 
 
-def recent_drops(catalog: Records, keys: Container[int], limit: int) -> list[Drop]:
+def recent_drops(catalog: Records, keys: Collection[int], limit: int) -> list[Drop]:
     """Records whose price last moved down and still stands there, the latest first."""
-    changed = (
-        select(prices.c.record_id, func.max(prices.c.key).label("latest"))
-        .group_by(prices.c.record_id)
-        .having(func.count() > 1)
-        .subquery()
-    )
+    latest = select(prices.c.record_id, func.max(prices.c.key).label("latest"))
+    if len(keys) <= _FEW_KEYS:
+        theirs = select(records.c.id).where(records.c.key.in_(keys))
+        latest = latest.where(prices.c.record_id.in_(theirs))
+    changed = latest.group_by(prices.c.record_id).having(func.count() > 1).subquery()
     query = select(records.c.key, records.c.id).join(changed, changed.c.record_id == records.c.id)
     with catalog.database.read() as connection:
         rows = connection.execute(query.order_by(changed.c.latest.desc()))
