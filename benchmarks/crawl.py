@@ -24,7 +24,7 @@ from benchmarks.loopback import TOPIC, Pages, make_home, serving, start_crawl
 from index.catalog.database import Database
 from index.catalog.records import Records
 
-PAGE = "<!doctype html><title>{0}</title><main><h1>{0}</h1>{1}</main>"
+PAGE = "<!doctype html><head><title>{0}</title></head><body><main><h1>{0}</h1>{1}</main></body>"
 SHOP_WORDS = ["price", "product", "cart", "shop", "shipping", "商品", "价格", "产品"]
 Job = tuple[Pages, list[str], list[int], int]
 
