@@ -20,7 +20,7 @@ DEAD_AFTER = 15
 _TRUSTED_FOR = 10
 # Leases rotate, so that a worker with a redirect or a retry for a busy host gets its turn.
 _LONGEST_LEASE = 120
-_BUDGET_SLICE = 100
+_BUDGET_SLICE = 500  # More than a worker fetches between two syncs.
 
 _NOW: ColumnElement[int] = extract("epoch", func.clock_timestamp())
 _ALIVE = workers.c.beat > _NOW - DEAD_AFTER
@@ -97,7 +97,8 @@ class Team:
         """Pages are drawn ahead in slices, so a worker that dies can waste but never overspend."""
         query = select(runs.c.budget).where(runs.c.id == self._run)
         left: int = connection.execute(query).scalar_one() + frontier.budget
-        mine = min(_BUDGET_SLICE, math.ceil(left / 4)) if working else 0
+        team = connection.scalar(select(func.count()).select_from(workers).where(_ALIVE)) or 1
+        mine = min(_BUDGET_SLICE, math.ceil(left / team)) if working else 0
         self._add_to_budget(connection, frontier.budget - mine)
         frontier.budget, self.budget_spent = mine, left <= 0
 
