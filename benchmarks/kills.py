@@ -46,15 +46,15 @@ def main() -> None:
         stored = []
         with closing(Database.open(broken, "silk")) as database:
             for _ in range(args.kills):
-                # One kill in five falls during start-up. The rest wait for the first commit.
+                # Two kills in five fall during start-up. The rest wait for the first commit.
                 earlier, crawl = len(latest_runs(database, 100)), start_crawl(broken, "silk")
-                early = chance.random() < 0.2
+                early = chance.random() < 0.4
                 while not early and crawl.poll() is None:
                     runs = latest_runs(database, 100)
                     if len(runs) > earlier and runs[0].tally.pages:
                         break
                     time.sleep(0.01)
-                time.sleep(chance.uniform(0, 1.5 if early else 0.1))
+                time.sleep(chance.uniform(0, 2 if early else 0.03))
                 crawl.kill()
                 crawl.wait()
                 stored.append(sum(run.tally.pages for run in latest_runs(database, 100)))
