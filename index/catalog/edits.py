@@ -17,7 +17,7 @@ from topics.currencies import currency_code
 from topics.errors import TussahError
 from topics.prices import parse_number, tidy
 from topics.units import unit_name
-from topics.urls import clean_url, host_of
+from topics.urls import clean_url, host_of, site_of
 
 _TEXTS = ("name", "text", "brand", "sku")
 _AMOUNTS = ("price", "price_max", "min_order")
@@ -106,7 +106,7 @@ def _hosts(site: str) -> list[str]:
     url = clean_url(typed if "://" in typed else f"http://{typed}")
     if url is None or "*" in host_of(url):
         raise TussahError(f"{site!r} is not a site. Give its name, such as shop.example.")
-    bare = host_of(url).removeprefix("www.")
+    bare = site_of(url)
     return [bare, f"www.{bare}"]
 
 
