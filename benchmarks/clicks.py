@@ -28,8 +28,8 @@ from index.collection import Collection
 from index.indexer import catch_up
 from index.record import Record
 from index.search.request import SearchRequest
-from index.usage.log import Search, today
-from topics.home import Home
+from index.usage.log import LoggedSearch, today
+from tussah_core.topic.home import Home
 
 Query = dict[str, Any]
 
@@ -110,7 +110,7 @@ def simulate(home: Home, queries: list[Query]) -> None:
             words, weeks_ago = collection.words(query["text"]), chance.choice([0, 3])
             day, text = today() - 7 * weeks_ago, query["text"]
             collection.signals.log.add(
-                [Search(f"{text}{n}", day, words, text, 1) for n in range(20)]
+                [LoggedSearch(f"{text}{n}", day, words, text, 1) for n in range(20)]
             )
         report(collection, queries, simulated="hot terms")
     for name, appeal in appeals.items():

@@ -32,9 +32,9 @@ from index.catalog.tables import records
 from index.catalog.writing import put_records
 from index.duplicates.fingerprint import fingerprint
 from index.duplicates.methods import KCC, Method, MinHash, ReverseSignature
-from index.duplicates.text import Text
+from index.duplicates.text import HashedText
 from index.record import Record
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 Pair = frozenset[str]
 
@@ -147,7 +147,7 @@ def candidates(pages: list[Record]) -> set[Pair]:
 
 
 def by_method(method: Method[Any], pages: list[Record], pairs: set[Pair]) -> set[Pair]:
-    codes = {page.id: method.encode(Text.of(f"{page.name}\n{page.text}")) for page in pages}
+    codes = {page.id: method.encode(HashedText.of(f"{page.name}\n{page.text}")) for page in pages}
     return {pair for pair in pairs if method.same(*(codes[id] for id in sorted(pair)))}
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from rapidfuzz.distance import LCSseq
 
-from index.duplicates.text import Text
+from index.duplicates.text import HashedText
 
 _FULL_STOP = re.compile(r"。|\.(?=\s|$)")
 _SENTENCE_END = re.compile(r"[。！？!?\n]|\.(?=\s|$)")
@@ -17,7 +17,7 @@ class PunctuationCodes:
     REACH = 5
     THRESHOLD = 0.8
 
-    def encode(self, text: Text) -> set[str]:
+    def encode(self, text: HashedText) -> set[str]:
         source = text.source
         stops = (stop.start() for stop in _FULL_STOP.finditer(source))
         return {source[max(at - self.REACH, 0) : at + self.REACH + 1] for at in stops}
@@ -37,13 +37,13 @@ class FeatureSentence:
     THRESHOLD = 0.85
     _QUOTED = re.compile(r"[“《「\"]([^“”《》「」\"]{1,40})[”》」\"]")
 
-    def encode(self, text: Text) -> list[int]:
+    def encode(self, text: HashedText) -> list[int]:
         counts = text.keywords(20)
         if not counts:
             return []
         title, _, body = text.source.partition("\n")
-        in_title = set(Text.of(title).words[0].tolist())
-        stressed = set(Text.of(" 0 ".join(self._QUOTED.findall(body))).words[0].tolist())
+        in_title = set(HashedText.of(title).words[0].tolist())
+        stressed = set(HashedText.of(" 0 ".join(self._QUOTED.findall(body))).words[0].tolist())
         most = max(counts.values())
 
         def weight(word: int) -> float:
@@ -51,7 +51,7 @@ class FeatureSentence:
             return counts[word] / most + position + (word in in_title) + (word in stressed)
 
         top = max(counts, key=weight)
-        for sentence in map(Text.of, [*_SENTENCE_END.split(body), title]):
+        for sentence in map(HashedText.of, [*_SENTENCE_END.split(body), title]):
             if len(sentence.places(top)):
                 return list(sentence.tokens.tolist())
         return []
@@ -66,7 +66,7 @@ class SCAM:
     EPSILON = 2.5
     THRESHOLD = 0.8
 
-    def encode(self, text: Text) -> Counter[int]:
+    def encode(self, text: HashedText) -> Counter[int]:
         return Counter(text.words[0].tolist())
 
     def same(self, one: Counter[int], other: Counter[int]) -> bool:

@@ -36,7 +36,7 @@ from index.indexer import reindex
 from index.search.request import SearchRequest
 from index.search.result import SearchResult
 from tests.scale import servers
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 
 def _indexed(home: Home, engine: str) -> Collection:

@@ -24,11 +24,11 @@ import extruct
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler.extract import Extractor
-from crawler.reading import read_page
+from crawler.page.reading import read_page
 from index.record import decimal_text
-from topics.prices import parse_price
-from topics.schema import Topic
-from topics.urls import clean_url
+from tussah_core.topic.schema import Topic
+from tussah_core.trade.prices import parse_price
+from tussah_core.urls import clean_url
 
 Found = dict[str, Any]
 

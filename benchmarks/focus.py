@@ -24,8 +24,8 @@ from statistics import mean
 from typing import Any
 
 from crawler.focus import Features, Featurizer, Focus
-from crawler.reading import read_page
-from topics.schema import Crawl, Topic
+from crawler.page.reading import read_page
+from tussah_core.topic.schema import Crawl, Topic
 
 BUDGET = 500
 SITE = "http://graph.example/p/"

@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.focus import BUDGET, Run, means, trials
-from topics.schema import Crawl
+from tussah_core.topic.schema import Crawl
 
 STRATEGIES = {
     "focused": Crawl(),

@@ -16,9 +16,9 @@ from dataclasses import replace
 from random import Random
 
 from crawler.focus import Features, Featurizer, Focus
-from crawler.reading import read_page
-from topics.schema import Topic
-from topics.urls import host_of
+from crawler.page.reading import read_page
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import host_of
 
 LINKS = 50
 BUSY_HOSTS = 30

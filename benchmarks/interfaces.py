@@ -23,7 +23,7 @@ from urllib.parse import quote, urlencode
 from benchmarks.loopback import TOPIC, make_home, serving, shop_page, start_crawl
 from benchmarks.memory import megabytes
 from benchmarks.search_data import FACETS, read_lines, read_products, report, tussah
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 PASSWORD = "only for this benchmark"
 CLIENTS, LOAD_SECONDS = 32, 10

@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from contextlib import closing
-from importlib.resources import files
 from pathlib import Path
 
 from benchmarks.loopback import make_home, start_crawl
@@ -17,12 +16,13 @@ from index.catalog.database import Database
 from index.catalog.records import ALIVE, Records
 from index.collection import Collection
 from index.search.request import SearchRequest
-from topics.home import Home
+from tussah.commands.init import EXAMPLES
+from tussah_core.topic.home import Home
 
 
 def silk_home(root: Path) -> Home:
     home = make_home(root, keywords=["unused"])
-    shutil.copy(str(files("topics") / "silk.yaml"), home.topic_path("silk"))
+    shutil.copy(str(EXAMPLES / "silk.yaml"), home.topic_path("silk"))
     return home
 
 

@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 # Given every site's address, the number of the one asked, and the path. Gives status and body.
 Pages = Callable[[list[str], int, str], tuple[int, bytes]]

@@ -23,17 +23,17 @@ import numpy as np
 from scipy import sparse
 
 from crawler.focus import Features, Featurizer, Focus
-from crawler.ranking import Graph
-from crawler.reading import read_page
+from crawler.jobs.ranking import PageGraph
+from crawler.page.reading import read_page
 from index.ranking.links import Vector, hits, kf_hits, page_keywords, pagerank, prior, weighted
-from topics.schema import Topic
+from tussah_core.topic.schema import Topic
 
 BUDGET = 500
 TOP = 20
 SITE = "http://graph.example/p/"
 PAGE = "<title>{0}</title><main><h1>{0}</h1>{1}</main>"
 
-METHODS: dict[str, Callable[[Graph], Vector]] = {
+METHODS: dict[str, Callable[[PageGraph], Vector]] = {
     "pagerank": lambda g: pagerank(g.links),
     "weighted": lambda g: pagerank(weighted(g.links)),
     "topic_biased": lambda g: pagerank(g.links, g.topic),
@@ -46,7 +46,7 @@ METHODS: dict[str, Callable[[Graph], Vector]] = {
 }
 
 
-def crawl(bodies: dict[str, bytes], keywords: list[str], seeds: list[int]) -> Graph:
+def crawl(bodies: dict[str, bytes], keywords: list[str], seeds: list[int]) -> PageGraph:
     topic = Topic(keywords=dict.fromkeys(keywords, 1.0))
     featurizer, focus = Featurizer(topic), Focus(topic, bodies.__contains__)
     for seed in seeds:
@@ -56,10 +56,10 @@ def crawl(bodies: dict[str, bytes], keywords: list[str], seeds: list[int]) -> Gr
         stored[url] = featurizer.features(read_page(url, bodies[url], "text/html; charset=utf-8"))
         focus.observe(url, stored[url], "article")
     verdicts = focus.verdicts()
-    return Graph.of(list(stored), stored.values(), [verdicts[url].score for url in stored], {})
+    return PageGraph.of(list(stored), stored.values(), [verdicts[url].score for url in stored], {})
 
 
-def shares(graph: Graph, targets: list[int]) -> dict[str, float]:
+def shares(graph: PageGraph, targets: list[int]) -> dict[str, float]:
     on_topic = np.isin([int(url.removeprefix(SITE)) for url in graph.urls], targets)
     found = {
         name: on_topic[np.argsort(-rank(graph))[:TOP]].mean() for name, rank in METHODS.items()
@@ -89,9 +89,9 @@ def speed(page_count: int = 100_000, link_count: int = 1_000_000) -> None:
         return sparse.csr_array((np.ones(count), (rows, columns)), shape=(page_count, width))
 
     keywords = page_keywords(skewed(50 * page_count, 50_000))
-    graph = Graph([], skewed(link_count, page_count), keywords, chance.random(page_count))
+    graph = PageGraph([], skewed(link_count, page_count), keywords, chance.random(page_count))
     peer = networkx.from_scipy_sparse_array(graph.links, create_using=networkx.DiGraph)
-    runs: dict[str, Callable[[Graph], object]] = {
+    runs: dict[str, Callable[[PageGraph], object]] = {
         **{name: METHODS[name] for name in ("pagerank", "hits", "kf_hits", "prior")},
         "networkx_pagerank": lambda _: networkx.pagerank(peer, tol=1e-8 / page_count),
         "networkx_hits": lambda _: networkx.hits(peer),

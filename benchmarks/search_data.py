@@ -12,9 +12,9 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any, TypeVar
 
-from topics.home import Home
-from topics.schema import Topic
-from topics.text import Analyzer
+from tussah_core.topic.analyzer import Analyzer
+from tussah_core.topic.home import Home
+from tussah_core.topic.schema import Topic
 
 T = TypeVar("T")
 Product = dict[str, Any]

@@ -39,7 +39,7 @@ from benchmarks.search_peers import Tantivy, meilisearch, serving, stock_whoosh_
 from index.collection import Collection
 from index.indexer import reindex
 from index.search.request import SearchRequest
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 PARTS = ("import", "process", "http", "command", "million")
 Runners = dict[str, Callable[[str], int]]

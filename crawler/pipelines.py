@@ -8,9 +8,9 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from crawler.analysis.isolation import WorkFailed
 from crawler.frontier.visit import Fetch
-from crawler.isolation import WorkFailed
-from crawler.spider import spider_of
+from crawler.spiders.topic import spider_of
 
 logger = logging.getLogger(__name__)
 
@@ -34,11 +34,11 @@ class ExtractPipeline(Pipeline):
             return fetch
         try:
             if visit.purpose == "page":
-                is_example = self.run.knowledge.labels.get(visit.url, False)
-                study = self.run.reader.submit(fetch.copy, is_example)
-                fetch.study = await asyncio.wrap_future(study)
+                is_example = self.run.focus_state.labels.get(visit.url, False)
+                analysis = self.run.reader.submit(fetch.raw, is_example)
+                fetch.analysis = await asyncio.wrap_future(analysis)
             else:
-                found = self.run.source_reader.submit(visit.purpose, fetch.copy, visit.about)
+                found = self.run.source_reader.submit(visit.purpose, fetch.raw, visit.about)
                 fetch.found = await asyncio.wrap_future(found)
         except WorkFailed as error:
             fetch.error = error

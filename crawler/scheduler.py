@@ -9,7 +9,7 @@ from scrapy import Request
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 
-from crawler.spider import spider_of
+from crawler.spiders.topic import spider_of
 
 # With nothing to hand out, the engine would sleep for 5 s. Offering it any request wakes it.
 _WAKE_UP = Request("data:,")

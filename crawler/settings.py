@@ -1,9 +1,9 @@
-"""Scrapy's settings for a Tussah home. What only a topic's crawl needs is in `crawler.spider`."""
+"""Scrapy's settings for a Tussah home."""
 
-from crawler.net.identity import MAX_BYTES, TIMEOUT, user_agent
+from crawler.download.identity import MAX_BYTES, TIMEOUT, user_agent
 
 BOT_NAME = "tussah"
-SPIDER_LOADER_CLASS = "crawler.loader.TopicLoader"
+SPIDER_LOADER_CLASS = "crawler.spiders.loader.TopicLoader"
 COMMANDS_MODULE = "crawler.commands"
 
 # Safe for `scrapy fetch` and `scrapy shell` too.

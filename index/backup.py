@@ -9,8 +9,8 @@ from pathlib import Path
 from index.catalog.copying import copy_catalog
 from index.catalog.database import Database, embedded_topics
 from index.catalog.postgres import database_url
-from topics.errors import TussahError
-from topics.home import Home
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
 
 
 def back_up(home: Home, folder: Path) -> list[str]:

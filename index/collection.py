@@ -15,9 +15,9 @@ from index.record import Record
 from index.search.request import SearchRequest
 from index.search.result import Matches, SearchResult
 from index.search.searcher import Searcher
-from topics.errors import TussahError
-from topics.home import Home
-from topics.schema import Topic
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
+from tussah_core.topic.schema import Topic
 
 P = ParamSpec("P")
 T = TypeVar("T")

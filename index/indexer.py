@@ -16,11 +16,11 @@ from index.catalog.database import Database
 from index.catalog.records import Records
 from index.engines.opening import index_lock, open_engine
 from index.engines.protocol import Damaged, State, Unavailable
+from index.live_topic import LiveTopic
 from index.search.documents import DocumentMaker
-from index.topicfile import TopicFile
-from topics.home import Home
-from topics.schema import Topic
-from topics.text import Analyzer
+from tussah_core.topic.analyzer import Analyzer
+from tussah_core.topic.home import Home
+from tussah_core.topic.schema import Topic
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Stop(Protocol):
 
 class Indexer:
     def __init__(self, home: Home, name: str) -> None:
-        self.file = TopicFile(home, name)
+        self.file = LiveTopic(home, name)
         self._home, self._name = home, name
         self.engine = open_engine(home, name)
         self._made_for: Topic | None = None

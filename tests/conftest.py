@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

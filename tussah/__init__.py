@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 if TYPE_CHECKING:
     from tussah.library import Library

@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
-from topics.errors import TussahError
 from tussah import commands
+from tussah_core import __version__
+from tussah_core.errors import TussahError
 
 
 class Commands(click.Group):
@@ -21,7 +22,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="tussah")
+@click.version_option(__version__, prog_name="tussah")
 def main() -> None:
     """Turn a topic file into a search engine."""
     # A redirected stream on Windows would otherwise refuse Chinese.

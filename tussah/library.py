@@ -10,8 +10,8 @@ from index.record import Record
 from index.search.request import DEFAULT_SIZE, Range, SearchRequest, Sort
 from index.search.result import SearchResult
 from index.search.suggestions import DEFAULT_SUGGESTIONS
-from topics.errors import TussahError
-from topics.home import Home
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
 
 
 class Library:

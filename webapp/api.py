@@ -11,7 +11,7 @@ from index.engines.protocol import Unavailable
 from index.search.request import MAX_QUERY_LENGTH, BadRequest
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
 from index.usage.visitors import visitor_of
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 from webapp.openapi import describe
 from webapp.params import parse_request, whole_number
 

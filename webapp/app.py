@@ -3,9 +3,9 @@
 from flask import Flask
 
 from index.collection import Collections
-from topics.home import Home
-from webapp import api, errors, language, monitoring, security, shop
-from webapp.admin import console
+from tussah_core.topic.home import Home
+from webapp import api, errors, language, monitoring, security, site
+from webapp.console import routes
 
 
 def create_app(home: Home) -> Flask:
@@ -19,6 +19,6 @@ def create_app(home: Home) -> Flask:
     errors.install(app)
     monitoring.install(app)
     app.register_blueprint(api.blueprint)
-    shop.install(app)
-    console.install(app)
+    site.install(app)
+    routes.install(app)
     return app

@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException
 from index.collection import UnknownTopic
 from index.engines.protocol import Unavailable
 from index.search.request import BadRequest
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 
 def install(app: Flask) -> None:

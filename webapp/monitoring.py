@@ -16,7 +16,7 @@ from crawler.store.runs import RunState, latest_runs
 from index.catalog.database import StorageError
 from index.collection import Collections
 from index.engines.protocol import Unavailable
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 # Anyone may ask, so the servers behind are asked no more often than this.
 FRESH_SECONDS = 2

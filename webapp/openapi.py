@@ -1,11 +1,11 @@
 """The OpenAPI description of the JSON API."""
 
-from importlib.metadata import version
 from typing import Any, get_args
 
 from index.record import Availability, Kind, Source
 from index.search.request import DEFAULT_SIZE, MAX_DEPTH, MAX_QUERY_LENGTH, MAX_SIZE, SORTS
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
+from tussah_core import __version__
 
 Schema = dict[str, Any]
 
@@ -151,7 +151,7 @@ def describe(prefix: str) -> Schema:
     topic = _in_path("topic")
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Tussah", "version": version("tussah")},
+        "info": {"title": "Tussah", "version": __version__},
         "servers": [{"url": prefix or "/"}],
         "paths": {
             "/api/": _operation(

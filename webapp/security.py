@@ -6,7 +6,7 @@ import secrets
 from flask import Flask, Response, request
 from flask.sessions import SecureCookieSessionInterface
 
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 MAX_BODY_BYTES = 2_000_000
 

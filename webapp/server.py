@@ -13,8 +13,8 @@ from waitress import create_server
 from waitress.channel import HTTPChannel
 
 from index.indexer import following
-from topics.errors import TussahError
-from topics.home import Home
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
 from webapp.app import create_app
 from webapp.language import LANGUAGES
 from webapp.security import MAX_BODY_BYTES
@@ -81,7 +81,7 @@ def _check_topics(home: Home, say: Callable[[str], None]) -> bool:
 
 def _warm_pages(app: Flask) -> None:
     for name in app.jinja_env.list_templates():
-        if not name.startswith("admin/"):
+        if not name.startswith("console/"):
             app.jinja_env.get_template(name)
     for code in LANGUAGES:
         app.test_client().get("/", query_string={"lang": code})

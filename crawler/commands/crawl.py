@@ -7,8 +7,8 @@ import sys
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
-from crawler.net.identity import user_agent
-from topics.errors import TussahError
+from crawler.download.identity import user_agent
+from tussah_core.errors import TussahError
 
 logger = logging.getLogger(__name__)
 
@@ -32,10 +32,10 @@ class Command(crawl.Command):
             self.exitcode = 130
 
     def _crawl(self, name: str, opts: argparse.Namespace) -> None:
-        from crawler.options import Options
-        from crawler.run import running
-        from crawler.summary import summary
-        from topics.home import Home
+        from crawler.jobs.crawl import running
+        from crawler.jobs.options import Options
+        from crawler.jobs.summary import summary
+        from tussah_core.topic.home import Home
 
         assert self.settings is not None
         with running(Home.find(), name, Options.parse(opts.spargs)) as run:

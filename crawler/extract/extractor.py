@@ -1,29 +1,30 @@
 """Decides what a page is, and gathers its records."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawler.extract import identity, kinds, signs
+from crawler.extract import identity
 from crawler.extract.evidence import Clue
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, read_markup
 from crawler.extract.names import MAX_NAME, find_name
+from crawler.extract.page_kind import other, product
+from crawler.extract.price.choice import Chosen, choose_price, local_currency
+from crawler.extract.price.scripts import scripted_price
 from crawler.extract.pricelist import Row, html_tables, price_rows
-from crawler.extract.pricing import Chosen, choose_price, local_currency
 from crawler.extract.rules import Selection
-from crawler.extract.scripts import scripted_price
 from crawler.extract.specs import read_specs
 from crawler.extract.stock import find_availability, has_buy_button, read_availability
 from crawler.page import Page
 from index.record import Kind, Record, Tier, id_for
-from topics.currencies import currency_code
-from topics.fields import FieldFiller
-from topics.prices import Price, parse_price
-from topics.schema import Topic
-from topics.urls import clean_url, host_of
+from tussah_core.text.han import has_han
+from tussah_core.topic.fields import FieldFiller
+from tussah_core.topic.schema import Topic
+from tussah_core.trade.currencies import currency_code
+from tussah_core.trade.prices import Price, parse_price
+from tussah_core.urls import clean_url, host_of
 
 MAX_TEXT = 200_000  # Characters of a record's text.
 
@@ -70,12 +71,12 @@ class Extractor:
         local = local_currency(page, markup)
         ruled = self._run_rules(page, tree)
         rows: list[Row] = []
-        if "price" in ruled or signs.may_be_product(layout, markup):
+        if "price" in ruled or product.may_be_product(layout, markup):
             rows = price_rows(html_tables(layout), local)
             # The prices in a list belong to its rows, unless the page sells them as one product.
             self._read_product(layout, tree, markup, local, result, "price" in ruled, len(rows) > 1)
         if record.kind != "product":
-            record.kind, result.sources["kind"] = kinds.other_kind(layout, markup)
+            record.kind, result.sources["kind"] = other.other_kind(layout, markup)
         self._apply_rules(ruled, page, local, result)
         return rows if record.kind != "product" and len(rows) > 1 else []
 
@@ -97,17 +98,19 @@ class Extractor:
         chosen = choose_price(layout, markup, local)
         specs = read_specs(layout, self._filler.knows)
 
-        weights = signs.product_evidence(layout, markup, chosen, can_buy, specs, self._filler.knows)
+        weights = product.product_evidence(
+            layout, markup, chosen, can_buy, specs, self._filler.knows
+        )
         if ruled:
-            weights = {"the site's price rule": signs.PRODUCT}
+            weights = {"the site's price rule": product.PRODUCT}
         unpriced = chosen.price.amount is None and not chosen.price.negotiable
         scripted = None
-        if unpriced and (can_buy or sum(weights.values()) >= signs.PRODUCT):
+        if unpriced and (can_buy or sum(weights.values()) >= product.PRODUCT):
             scripted = _from_scripts(tree, record, chosen)
             weights["a price in its scripts"] = 1.0 * bool(
                 scripted and min(weights.values(), default=0) >= 0
             )
-        if sum(weights.values()) < signs.PRODUCT:
+        if sum(weights.values()) < product.PRODUCT:
             return
         record.kind = "product"
         result.sources["kind"] = ", ".join(sign for sign, weight in weights.items() if weight > 0)
@@ -170,7 +173,7 @@ class Extractor:
         record.price, record.price_max = price.amount or None, price.amount_max
         record.unit, record.min_order = price.unit, price.min_order
         record.tiers = [Tier(*tier) for tier in price.tiers]
-        chinese = "CNY" if re.search("[\u4e00-\u9fff]", page.title + record.name) else None
+        chinese = "CNY" if has_han(page.title + record.name) else None
         record.currency = (price.currency or local or chinese) if record.price else None
 
     def _row_record(self, page: Page, row: Row) -> Record:

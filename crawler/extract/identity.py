@@ -6,12 +6,12 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.extract import wording
 from crawler.extract.evidence import Clue, share_in, squeeze, strongest
 from crawler.extract.layout import Layout
+from crawler.extract.lexicon import patterns
 from crawler.extract.markup import Markup
 from crawler.extract.specs import label_key
-from topics.urls import clean_url
+from tussah_core.urls import clean_url
 
 MAX_SKU = 50
 MAX_PICTURES = 150
@@ -69,11 +69,11 @@ def _labelled_codes(layout: Layout, specs: dict[str, str], url: str) -> Iterator
         if not code or key in seen or not (code[0] == value or value[code.end()] == " "):
             continue
         has_digit = any(map(str.isdigit, code[0]))
-        if wording.SKU_LABEL.fullmatch(key) and (
+        if patterns.SKU_LABEL.fullmatch(key) and (
             has_digit or (code[0] == value and value.isupper())
         ):
             weight = 3.5 if len(key) > 4 or not key.isascii() or key == "sku" else 3
-        elif wording.MODEL_LABEL.fullmatch(key) and has_digit and code[0] == value:
+        elif patterns.MODEL_LABEL.fullmatch(key) and has_digit and code[0] == value:
             weight = 1
         else:
             continue
@@ -85,7 +85,7 @@ def find_brand(markup: Markup, specs: dict[str, str]) -> Clue | None:
     labelled = [
         Clue(value, f"label “{label}”", 2 if re.search("品牌|brand|mar", label.lower()) else 1)
         for label, value in specs.items()
-        if wording.BRAND_LABEL.fullmatch(label_key(label))
+        if patterns.BRAND_LABEL.fullmatch(label_key(label))
     ]
     clues = [*markup.get("brand"), *labelled]
     return strongest(c for c in clues if len(c.value) <= 60 and not _NO_BRAND.fullmatch(c.value))
@@ -143,4 +143,4 @@ def _in_photo_area(picture: LexborNode) -> bool:
 
 
 def labelled_sku(specs: dict[str, str]) -> str | None:
-    return next((v for k, v in specs.items() if wording.SKU_LABEL.fullmatch(label_key(k))), None)
+    return next((v for k, v in specs.items() if patterns.SKU_LABEL.fullmatch(label_key(k))), None)

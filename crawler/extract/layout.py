@@ -8,10 +8,10 @@ from itertools import accumulate, compress
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract import wording
+from crawler.extract.lexicon import patterns
 from crawler.page import Block, Box, Link, Page
-from crawler.page.chrome import name_words
-from topics.urls import clean_url
+from crawler.page.boilerplate import name_words
+from tussah_core.urls import clean_url
 
 MAX_PRICE_LINE = 160
 MAX_CARD_BLOCKS = 25
@@ -89,7 +89,7 @@ class Layout:
         return [
             place
             for place, block in self.near(120)
-            if len(block.text) < 50 and wording.BUY.search(block.text.lower())
+            if len(block.text) < 50 and patterns.BUY.search(block.text.lower())
         ]
 
     @cached_property
@@ -107,7 +107,7 @@ class Layout:
 
     @cached_property
     def _lines(self) -> list[float]:
-        menus = (b.aside or (b.chrome and b.links) or not b.text for b in self.blocks)
+        menus = (b.aside or (b.boilerplate and b.links) or not b.text for b in self.blocks)
         return list(accumulate(0.1 if is_menu else 1 for is_menu in menus))
 
     @cached_property

@@ -12,9 +12,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.evidence import Clue, share_in, squeeze
 from crawler.page import Page
-from topics.currencies import currency_code
-from topics.prices import parse_price
-from topics.units import unit_name
+from tussah_core.trade.currencies import currency_code
+from tussah_core.trade.prices import parse_price
+from tussah_core.trade.units import unit_name
 
 Item = dict[str, Any]
 

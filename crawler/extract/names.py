@@ -3,19 +3,20 @@
 import re
 from functools import lru_cache
 
-from crawler.extract import addresses, wording
 from crawler.extract.evidence import Clue, share_in, squeeze
+from crawler.extract.lexicon import patterns
 from crawler.extract.markup import Markup
+from crawler.extract.page_kind import addresses
 from crawler.page import Block, Page
 from crawler.page.model import HEADINGS
-from topics.urls import host_of
+from tussah_core.text.han import HAN
+from tussah_core.urls import host_of
 
 MAX_NAME = 300
 
-_HAN = "\u3400-\u9fff"
 _SEPARATOR = re.compile(
-    rf"\s*[|｜]\s*|\s[-–—·•»]+\s|\s::?\s|——|--|(?<=[{_HAN}】）)])[-_]|[-_](?=[{_HAN}])|"
-    rf",(?=[{_HAN}][^,]*,)|,(?=[^,]*公司$)"
+    rf"\s*[|｜]\s*|\s[-–—·•»]+\s|\s::?\s|——|--|(?<=[{HAN}】）)])[-_]|[-_](?=[{HAN}])|"
+    rf",(?=[{HAN}][^,]*,)|,(?=[^,]*公司$)"
 )
 # Words that a title adds for search engines.
 _PADDING = re.compile(r"[【\[][^】\]]*(?:价格|图片|报价|行情|评测|摘要|厂家)[^】\]]*[】\]]")
@@ -117,7 +118,7 @@ def _best_line(page: Page, titles: str, cores: list[str], site: set[str]) -> int
         heading = block.tag in HEADINGS
         if not 1 < len(block.text) <= (MAX_NAME if heading else longest):
             continue
-        if not heading and (block.chrome or not _may_be_name(block, titles)):
+        if not heading and (block.boilerplate or not _may_be_name(block, titles)):
             continue
         text = squeeze(block.text)
         score = _score(block, text, titles, cores) - 4 * (text in site)
@@ -149,7 +150,7 @@ def _score(block: Block, text: str, titles: str, cores: list[str]) -> float:
         score += 0.8 * (text in cores) + known + 3 * covered * (known if block.tag != "h1" else 1)
     if block.box and _names_a_product(block.box.names):
         score += 1
-    if not cores and not block.chrome:
+    if not cores and not block.boilerplate:
         score += 1.2  # The title is no help, so a lesser heading will do.
     return score - 2.5 * block.aside - 1.2 * bool(block.linked) - 4 * _is_generic(block.text)
 
@@ -189,7 +190,7 @@ def _labelled(page: Page) -> tuple[Clue, int] | None:
     """The name after a label such as 产品名称, if only one product is named so."""
     found: dict[str, int] = {}
     for at, block in enumerate(page.blocks[:-1]):
-        if not block.chrome and (label := _LABEL.match(block.text)):
+        if not block.boilerplate and (label := _LABEL.match(block.text)):
             value, after = block.text[label.end() :], page.blocks[at + 1]
             if not value and after.tag != "th" and not _is_fact(after.text):
                 value = after.text
@@ -225,9 +226,9 @@ def _above_the_facts(page: Page, site: set[str]) -> int | None:
 def _is_fact(text: str) -> bool:
     label = re.split("[:：]", text[:20].lower())[0]
     label = label if label.isascii() else squeeze(label)
-    patterns = wording.GOODS_LABEL, wording.SKU_LABEL, wording.MODEL_LABEL, wording.BRAND_LABEL
+    labels = patterns.GOODS_LABEL, patterns.SKU_LABEL, patterns.MODEL_LABEL, patterns.BRAND_LABEL
     return len(label) < 16 and bool(
-        wording.PRICE_LABEL.search(label) or any(one.fullmatch(label) for one in patterns)
+        patterns.PRICE_LABEL.search(label) or any(one.fullmatch(label) for one in labels)
     )
 
 

@@ -10,11 +10,19 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 from xxhash import xxh3_64_hexdigest
 
-from crawler.extract import wording
 from crawler.extract.layout import Layout
+from crawler.extract.lexicon import patterns
 from crawler.extract.specs import label_key
-from topics.prices import NOT_THE_PRICE, Price, find_basis, find_min_order, parse_price, tidy
-from topics.units import unit_name
+from tussah_core.text.han import HAN
+from tussah_core.trade.prices import (
+    NOT_THE_PRICE,
+    Price,
+    find_basis,
+    find_min_order,
+    parse_price,
+    tidy,
+)
+from tussah_core.trade.units import unit_name
 
 MAX_ROWS = 5000
 NOTE_ROWS = 4  # Above a header, where a note may name the currency and unit.
@@ -101,7 +109,7 @@ def _cell_text(cell: str) -> str:
     # Headers are often spread out to fill their column: 品 名.
     return (
         text.replace(" ", "")
-        if re.fullmatch(r"[\u4e00-\u9fff](?: [\u4e00-\u9fff]){1,3}(?:[(（].*)?", text)
+        if re.fullmatch(rf"[{HAN}](?: [{HAN}]){{1,3}}(?:[(（].*)?", text)
         else text
     )
 
@@ -116,7 +124,7 @@ def _column(header: list[str], pattern: re.Pattern[str]) -> int | None:
 
 def _columns(header: list[str]) -> tuple[int, int] | None:
     """The columns of the name and of the price, if this row is a price list's header."""
-    named = (_column(header, one) for one in (_NAME, wording.MODEL_LABEL, wording.SKU_LABEL))
+    named = (_column(header, one) for one in (_NAME, patterns.MODEL_LABEL, patterns.SKU_LABEL))
     name = next((at for at in named if at is not None), None)
     if name is None:
         return None

@@ -5,8 +5,8 @@ from functools import cached_property
 from lxml import etree, html
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.extract.lines import STRUCK, join_nodes
-from topics.selectors import is_xpath, split_css
+from crawler.extract.price.lines import STRUCK, join_nodes
+from tussah_core.topic.selectors import is_xpath, split_css
 
 _VALUE_ATTRIBUTES = {"meta": "content", "img": "src", "input": "value", "link": "href"}
 

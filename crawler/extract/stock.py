@@ -4,9 +4,9 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.extract import wording
 from crawler.extract.evidence import Clue
 from crawler.extract.layout import Layout
+from crawler.extract.lexicon import patterns
 from crawler.extract.markup import Markup
 from index.record import Availability
 
@@ -22,11 +22,11 @@ def read_availability(text: str) -> Availability | None:
     text = text.lower().replace("_", " ")
     if (
         _STATED_OUT.search(text)
-        or wording.SOLD_OUT.search(text)
+        or patterns.SOLD_OUT.search(text)
         or re.search("(?:un|not )available", text)
     ):
         return "OutOfStock"
-    return "InStock" if _STATED_IN.search(text) or wording.IN_STOCK.search(text) else None
+    return "InStock" if _STATED_IN.search(text) or patterns.IN_STOCK.search(text) else None
 
 
 def has_buy_button(layout: Layout, tree: LexborHTMLParser) -> bool:
@@ -40,9 +40,9 @@ def has_buy_button(layout: Layout, tree: LexborHTMLParser) -> bool:
         attrs = node.attributes
         words = " ".join(attrs.get(key) or "" for key in ("value", "alt", "name", "id", "class"))
         label = f"{attrs.get('value') or ''} {attrs.get('alt') or ''}".lower()
-        if (_BUY_NAME.search(words) or wording.BUY.search(label)) and not _is_disabled(node):
+        if (_BUY_NAME.search(words) or patterns.BUY.search(label)) and not _is_disabled(node):
             place = layout.place_of(node)
-            if place not in layout.in_card and not wording.SOLD_OUT.search(
+            if place not in layout.in_card and not patterns.SOLD_OUT.search(
                 label + node.text().lower()
             ):
                 return True
@@ -69,7 +69,7 @@ def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: boo
     value, source = min(stated, key=lambda pair: pair[0] != "InStock", default=(None, ""))
     if value == "OutOfStock":
         return Clue(value, source)
-    if not value and (notice := _notice(layout, wording.NO_STOCK_LABELLED)):
+    if not value and (notice := _notice(layout, patterns.NO_STOCK_LABELLED)):
         return Clue("OutOfStock", notice)
     # Pages carry "sold out" for other sizes and for scripts to reveal, so a live button wins.
     if not (can_buy and priced) and (notice := sold_out_notice(layout)):
@@ -86,14 +86,14 @@ def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: boo
 def _instead_of_buying(layout: Layout) -> str | None:
     """A control that stands where the buy button would be."""
     for _, block in layout.near(30):
-        if wording.RESTOCK.search(block.text.lower()) and not layout.is_hidden(
+        if patterns.RESTOCK.search(block.text.lower()) and not layout.is_hidden(
             block.nodes[0].parent
         ):
             return f"the text “{block.text}”"
     for node in layout.page.tree.css("input[type=submit][value]") if layout.page.tree else ():
         label = node.attributes["value"] or ""
         if (
-            wording.SOLD_OUT.search(label.lower())
+            patterns.SOLD_OUT.search(label.lower())
             and not layout.is_hidden(node)
             and layout.place_of(node) not in layout.in_card
         ):
@@ -102,11 +102,11 @@ def _instead_of_buying(layout: Layout) -> str | None:
 
 
 def in_stock_notice(layout: Layout) -> str | None:
-    return _notice(layout, wording.IN_STOCK)
+    return _notice(layout, patterns.IN_STOCK)
 
 
 def sold_out_notice(layout: Layout) -> str | None:
-    return _notice(layout, wording.SOLD_OUT)
+    return _notice(layout, patterns.SOLD_OUT)
 
 
 def _notice(layout: Layout, pattern: re.Pattern[str]) -> str | None:
@@ -114,6 +114,6 @@ def _notice(layout: Layout, pattern: re.Pattern[str]) -> str | None:
         text = block.text.lower()
         if len(text) >= 90 or place == layout.headline or not pattern.search(text):
             continue
-        if not wording.NOT_SOLD_OUT.search(text) and not layout.is_hidden(block.nodes[0].parent):
+        if not patterns.NOT_SOLD_OUT.search(text) and not layout.is_hidden(block.nodes[0].parent):
             return f"the text “{block.text}”"
     return None

@@ -7,27 +7,27 @@ from zipfile import BadZipFile
 import numpy as np
 
 from crawler.focus.classifier import Classifier
-from crawler.focus.frontier import Frontier
-from crawler.focus.graph import NO_NODES, NONE, Graph, State
+from crawler.focus.graph import NO_NODES, NONE, Graph, UrlState
+from crawler.focus.selector import LinkSelector
 from crawler.focus.table import Array, Table
-from topics.schema import Topic
-from topics.urls import host_of
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import host_of
 
 
 class Checkpoint:
     """Holds what was observed. What is learned from that is quick to learn again."""
 
     def __init__(
-        self, topic: Topic, graph: Graph, classifier: Classifier, frontier: Frontier
+        self, topic: Topic, graph: Graph, classifier: Classifier, selector: LinkSelector
     ) -> None:
-        self._graph, self._classifier, self._queue = graph, classifier, frontier.queue
+        self._graph, self._classifier, self._queue = graph, classifier, selector.queue
         self._tables: dict[str, Table] = {
             "nodes": graph.nodes,
             "pages": classifier.pages,
             "mentions": classifier.keywords.mentions,
-            "evidence": frontier.model.nodes,
-            "trials": frontier.model.trials,
-            "allowances": frontier.tunneling.nodes,
+            "evidence": selector.model.nodes,
+            "trials": selector.model.trials,
+            "allowances": selector.tunneling.nodes,
         }
         layouts = [str(table.rows.dtype) for table in self._tables.values()]
         words = topic.keywords, topic.exclude, topic.synonyms, topic.dictionary
@@ -67,7 +67,7 @@ class Checkpoint:
         graph.numbers.update(dict.fromkeys(_unpack(arrays["refused"]), NONE))
         for place, source in enumerate(arrays["sources"].tolist()):
             graph.links[source] = arrays["targets"][ends[place] : ends[place + 1]]
-        graph.nodes["state"][graph.having(State.TAKEN)] = State.NEW
+        graph.nodes["state"][graph.having(UrlState.TAKEN)] = UrlState.NEW
         self._classifier.rows = {url: row for row, url in enumerate(_unpack(arrays["judged"]))}
         self._queue.extend(list(map(host_of, graph.urls)))
         return True

@@ -12,17 +12,17 @@ from crawler.focus.keywords import ARTICLE, LISTING, PRODUCT, Keywords
 from crawler.focus.measures import FEW_PAGES, Neighbours, Scale
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import Terms, slots_of
-from crawler.focus.vocabulary import Corpus, Vocabulary
+from crawler.focus.vocabulary import Corpus, TermWeights
 from index.record import Kind
-from topics.schema import Topic
-from topics.urls import host_of
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import host_of
 
 ON_TOPIC = 0.5
 _KINDS: dict[Kind | None, int] = {"product": PRODUCT, "listing": LISTING}
 # The most that each kind of evidence can add to a page's log-odds, or take from them.
 _LIKE_PAGES, _LINKED_PAGES = 8, 4
 # By kind. A shop's pages all resemble and link to each other, whatever they sell.
-_TRUST_IN_LIKENESS = np.array([1, 0.15, 0.15])
+_TRUST_IN_SIMILARITY = np.array([1, 0.15, 0.15])
 _ROUNDS = 5
 _EXAMPLE_MARGIN = 4  # The log-odds that an example should have had.
 _EXAMPLE_REACH = 2  # Pages like an example share only about half of its correction.
@@ -40,7 +40,7 @@ class Verdict:
         return cls(float(score), bool(score >= ON_TOPIC))
 
 
-class Reading(NamedTuple):
+class PageVector(NamedTuple):
     """One page as the classifier's tables hold it, and the slots of all its features' terms."""
 
     page: Array
@@ -51,7 +51,7 @@ class Reading(NamedTuple):
 class Classifier:
     def __init__(self, topic: Topic, terms: Terms) -> None:
         self.keywords = Keywords(topic, terms)
-        self.vocabulary = Vocabulary()
+        self.vocabulary = TermWeights()
         self.rows: dict[str, int] = {}
         self.pages = Table(
             kind=np.int8,
@@ -64,7 +64,7 @@ class Classifier:
         )
         self._bias = self._base = 0.0
 
-    def read(self, features: Features, kind: Kind | None, url: str) -> Reading:
+    def read(self, features: Features, kind: Kind | None, url: str) -> PageVector:
         slots = slots_of(features.terms)
         host = crc32(host_of(url).encode()) if url else 0
         own = len(features.counts)
@@ -74,9 +74,9 @@ class Classifier:
         page["slots"][0, :own], page["counts"][0, :own] = slots[:own], features.counts
         if url in self.rows:
             page["mark"] = self.pages["mark"][self.rows[url]]
-        return Reading(page, self.keywords.read(features, host), slots)
+        return PageVector(page, self.keywords.read(features, host), slots)
 
-    def remember(self, url: str, reading: Reading) -> int:
+    def remember(self, url: str, reading: PageVector) -> int:
         """Keep a page to learn from, in place of an earlier version of it. Returns its row."""
         row = self.rows.setdefault(url, len(self.rows))
         if row == len(self.pages):
@@ -91,19 +91,19 @@ class Classifier:
             self.remember(url, self.read(features, kind, url))
         self.pages["mark"][self.rows[url]] = 1 if on_topic else -1
 
-    def judge(self, reading: Reading) -> tuple[float, float]:
-        """One page's score and worth, by what was last learned."""
+    def judge(self, reading: PageVector) -> tuple[float, float]:
+        """One page's score and relevance, by what was last learned."""
         page, slots = reading.page, reading.page["slots"][0]
         evidence = self.keywords.evidence(page, reading.mentions)
         vector = self.vocabulary.vector(slots, page["counts"][0])
-        like = vector @ self.vocabulary.likeness[slots] + self._bias
+        like = vector @ self.vocabulary.similarity[slots] + self._bias
         learned = min(max(like, -_LIKE_PAGES), _LIKE_PAGES) + self._base
-        odds = _keyword_odds(evidence) + _TRUST_IN_LIKENESS[page["kind"]] * learned
+        odds = _keyword_odds(evidence) + _TRUST_IN_SIMILARITY[page["kind"]] * learned
         scores = _scores(odds + vector @ self.vocabulary.examples[slots], evidence, page["mark"])
-        return float(scores[0]), float(_worth(scores, evidence)[0])
+        return float(scores[0]), float(_relevance(scores, evidence)[0])
 
     def learn(self, sources: Array, targets: Array) -> tuple[Array, Array]:
-        """Every page's score and worth, given the links between them.
+        """Every page's score and relevance, given the links between them.
 
         Each round starts again from the keywords, so what is learned cannot drift away from them.
         """
@@ -111,35 +111,35 @@ class Classifier:
         self.keywords.find_templates(pages["host"])
         evidence = self.keywords.evidence(pages, self.keywords.mentions.rows)
         odds = prior = _keyword_odds(evidence)
-        trust = _TRUST_IN_LIKENESS[pages["kind"]]
+        trust = _TRUST_IN_SIMILARITY[pages["kind"]]
         corpus, neighbours = Corpus(pages), Neighbours(sources, targets, len(pages))
         for _ in range(_ROUNDS):
             scores = _scores(odds, evidence, marks)
             on, off, centred = scores.sum(), (1 - scores).sum(), scores - scores.mean()
-            leanings = corpus.leanings(centred)
-            likeness, nearby = corpus.likeness(centred, leanings), neighbours.mean(scores)
-            like, near = Scale.fit(likeness, scores), Scale.fit(nearby, scores)
+            term_weights = corpus.term_weights(centred)
+            similarity, nearby = corpus.similarity(centred, term_weights), neighbours.mean(scores)
+            like, near = Scale.fit(similarity, scores), Scale.fit(nearby, scores)
             # Where most pages are on topic, a doubtful one probably is too.
             self._base = 2 * max(0, np.log((on + FEW_PAGES) / (off + FEW_PAGES)))
-            learned = _LIKE_PAGES * like(likeness) + _LINKED_PAGES * near(nearby) + self._base
+            learned = _LIKE_PAGES * like(similarity) + _LINKED_PAGES * near(nearby) + self._base
             odds = prior + trust * learned
-        examples = np.zeros(len(leanings))
+        examples = np.zeros(len(term_weights))
         if marks.any():
             errors = marks * np.maximum(_EXAMPLE_MARGIN - marks * odds, 0)
             examples, corrections = corpus.corrections(_EXAMPLE_REACH * errors, marks != 0)
             odds = odds + corrections
         scores = _scores(odds, evidence, marks)
-        worth = _worth(scores, evidence)
-        boding = corpus.leanings(worth - worth.mean(), _LINK_SHRINKAGE)
+        relevance = _relevance(scores, evidence)
+        link_term_weights = corpus.term_weights(relevance - relevance.mean(), _LINK_SHRINKAGE)
         slope = _LIKE_PAGES * like.trust * like.slope
         self._bias = -slope * like.middle
-        self.vocabulary.update(corpus, boding, slope * leanings, examples)
-        return scores, worth
+        self.vocabulary.update(corpus, link_term_weights, slope * term_weights, examples)
+        return scores, relevance
 
-    def terms(self, features: Features, reading: Reading) -> list[tuple[str, float]]:
+    def terms(self, features: Features, reading: PageVector) -> list[tuple[str, float]]:
         """What each word adds to a page's log-odds, greatest first."""
         page, slots, vocabulary = reading.page[0], reading.page["slots"][0], self.vocabulary
-        weights = _TRUST_IN_LIKENESS[page["kind"]] * vocabulary.likeness[slots]
+        weights = _TRUST_IN_SIMILARITY[page["kind"]] * vocabulary.similarity[slots]
         learned = vocabulary.vector(slots, page["counts"]) * (weights + vocabulary.examples[slots])
         names, keywords = self.keywords.wording(features.terms)
         shares: defaultdict[str, float] = defaultdict(float)
@@ -165,7 +165,7 @@ def _scores(odds: Array, evidence: Array, marks: Array) -> Array:
     return np.where(marks, marks > 0, scores)
 
 
-def _worth(scores: Array, evidence: Array) -> Array:
+def _relevance(scores: Array, evidence: Array) -> Array:
     """A graded score for links to learn from, which ranks near misses and sure pages too."""
-    worth: Array = (1 - _GRADING) * scores + _GRADING * np.tanh(evidence / 2)
-    return worth
+    relevance: Array = (1 - _GRADING) * scores + _GRADING * np.tanh(evidence / 2)
+    return relevance

@@ -4,7 +4,7 @@ import numpy as np
 
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import Terms, slots_of
-from topics.schema import Topic
+from tussah_core.topic.schema import Topic
 
 
 class Demand:

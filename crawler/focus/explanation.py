@@ -6,21 +6,21 @@ from typing import Literal
 import numpy as np
 
 from crawler.focus.classifier import ON_TOPIC
-from crawler.focus.frontier import Frontier
-from crawler.focus.graph import NONE, Graph, State
+from crawler.focus.graph import NONE, Graph, UrlState
 from crawler.focus.keywords import Keywords
 from crawler.focus.links import PRIOR_WEIGHTS
 from crawler.focus.queue import ABSENT
+from crawler.focus.selector import LinkSelector
 
 Standing = Literal[
     "fetched", "queued", "fetching", "cut off", "failed", "redirected", "out of scope", "unknown"
 ]
 _STANDINGS: dict[int, Standing] = {
-    State.NEW: "queued",
-    State.TAKEN: "fetching",
-    State.FETCHED: "fetched",
-    State.FAILED: "failed",
-    State.REDIRECTED: "redirected",
+    UrlState.NEW: "queued",
+    UrlState.TAKEN: "fetching",
+    UrlState.FETCHED: "fetched",
+    UrlState.FAILED: "failed",
+    UrlState.REDIRECTED: "redirected",
 }
 
 
@@ -48,13 +48,13 @@ class Explanation:
     keywords: list[str] = field(default_factory=list)
 
 
-def explain(url: str, graph: Graph, frontier: Frontier, keywords: Keywords) -> Explanation:
+def explain(url: str, graph: Graph, selector: LinkSelector, keywords: Keywords) -> Explanation:
     node = graph.numbers.get(url)
     if node is None or node == NONE:
         return Explanation("unknown" if node is None else "out of scope")
-    model, step = frontier.model, _step(node, graph, frontier)
+    model, step = selector.model, _step(node, graph, selector)
     standing = _STANDINGS[graph.nodes["state"][node]]
-    if standing == "queued" and frontier.queue.priorities[node] == ABSENT:
+    if standing == "queued" and selector.queue.priorities[node] == ABSENT:
         standing = "cut off"
     score, evidence = step.score, {}
     if score is None:
@@ -66,21 +66,21 @@ def explain(url: str, graph: Graph, frontier: Frontier, keywords: Keywords) -> E
         score,
         None if step.score is None else step.score >= ON_TOPIC,
         step.allowance,
-        [_step(page, graph, frontier) for page in _path(node, graph, frontier)],
+        [_step(page, graph, selector) for page in _path(node, graph, selector)],
         evidence,
         keywords.words_in(model.nodes["anchor"][node]),
     )
 
 
-def _step(node: int, graph: Graph, frontier: Frontier) -> Step:
+def _step(node: int, graph: Graph, selector: LinkSelector) -> Step:
     score = float(graph.nodes["score"][node]) if node in graph.links else None
-    allowance = max(float(frontier.tunneling.nodes["allowance"][node]), -1)
+    allowance = max(float(selector.tunneling.nodes["allowance"][node]), -1)
     return Step(graph.urls[node], score, allowance)
 
 
-def _path(node: int, graph: Graph, frontier: Frontier) -> list[int]:
+def _path(node: int, graph: Graph, selector: LinkSelector) -> list[int]:
     """Back along the tunnel that the allowance came by, then by the way each page was found."""
-    path, tunnel = [node], frontier.tunneling.nodes
+    path, tunnel = [node], selector.tunneling.nodes
     in_tunnel = True
     while not graph.nodes["seed"][node]:
         via = int(tunnel["via"][node])

@@ -18,7 +18,7 @@ from crawler.focus.features import (
 from crawler.focus.terms import Terms
 from crawler.focus.zones import seller_lines, split_title, zone_of
 from crawler.page import Block, Page
-from topics.schema import Topic
+from tussah_core.topic.schema import Topic
 
 MAX_LINKS = 3000
 _LEAD_LENGTH = _LONGEST_ANCHOR = 40

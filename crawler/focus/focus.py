@@ -11,11 +11,11 @@ from crawler.focus.classifier import ON_TOPIC, Classifier, Verdict
 from crawler.focus.demand import Demand
 from crawler.focus.explanation import Explanation, explain
 from crawler.focus.features import Features
-from crawler.focus.frontier import Frontier
-from crawler.focus.graph import NONE, Graph, State
+from crawler.focus.graph import NONE, Graph, UrlState
+from crawler.focus.selector import LinkSelector
 from crawler.focus.terms import Terms
 from index.record import Kind
-from topics.schema import Topic
+from tussah_core.topic.schema import Topic
 
 GIVE_UP_AFTER = 1000
 # Learning costs in proportion to what is known, so it waits until that has grown by a share.
@@ -41,7 +41,9 @@ class Focus:
         self._topic = topic
         self._graph = Graph(admits)
         self._classifier = Classifier(topic, terms)
-        self._frontier = Frontier(topic.crawl, self._graph, terms, self._classifier, demand, seed)
+        self._selector = LinkSelector(
+            topic.crawl, self._graph, terms, self._classifier, demand, seed
+        )
         self._found = False
         self._unlearned = 0
         self._taught = False
@@ -52,24 +54,24 @@ class Focus:
     @property
     def queued(self) -> int:
         """How many URLs `take` would still hand out."""
-        return self._frontier.queue.waiting
+        return self._selector.queue.waiting
 
     @property
     def gave_up(self) -> bool:
         return not self._found and len(self._graph.links) >= GIVE_UP_AFTER
 
     def waiting_hosts(self) -> list[str]:
-        return self._frontier.queue.waiting_hosts()
+        return self._selector.queue.waiting_hosts()
 
     def add(self, url: str, words: str = "", trusted: bool = True) -> None:
         """Queue a seed, to be fetched first, or else a find, which competes with the links."""
-        node = self._frontier.node(url)
+        node = self._selector.node(url)
         if node == NONE:
             return
         if trusted:
-            self._frontier.add_seed(node)
+            self._selector.add_seed(node)
         else:
-            self._frontier.add_find(node, words)
+            self._selector.add_find(node, words)
 
     def take(self, busy: Container[str], away: Container[str] | None = None) -> str | None:
         """The best URL whose host is not busy.
@@ -77,57 +79,57 @@ class Focus:
         `away` are the busy hosts that will not be free soon. If it is given, a poor link is held
         back while any other busy host has a good one.
         """
-        node = self._frontier.take(busy, away)
+        node = self._selector.take(busy, away)
         return None if node is None else self._graph.urls[node]
 
     def give_back(self, url: str) -> None:
         """Queue a taken URL again."""
         node = self._graph.numbers.get(url, NONE)
-        if node in self._frontier.taken:
-            self._frontier.mark(node, State.NEW)
+        if node in self._selector.taken:
+            self._selector.mark(node, UrlState.NEW)
 
     def done(self, url: str) -> None:
         """The fetch failed or was refused, and the URL is never offered again."""
-        self._finish(url, State.FAILED)
+        self._finish(url, UrlState.FAILED)
         self._learn_if_due()
 
     def redirected(self, url: str, target: str) -> None:
         """`url` is finished, and `target` takes its place."""
-        node = self._finish(url, State.REDIRECTED)
-        heir = self._frontier.node(target)
-        if heir not in (NONE, node):
-            self._frontier.inherit(node, heir)
+        node = self._finish(url, UrlState.REDIRECTED)
+        redirect_target = self._selector.node(target)
+        if redirect_target not in (NONE, node):
+            self._selector.inherit(node, redirect_target)
         self._learn_if_due()
 
-    def _finish(self, url: str, state: State) -> int:
-        node = self._frontier.node(url, anyway=True)
+    def _finish(self, url: str, state: UrlState) -> int:
+        node = self._selector.node(url, anyway=True)
         if node not in self._graph.links:
-            self._frontier.mark(node, state)
+            self._selector.mark(node, state)
         return node
 
     def observe(self, url: str, features: Features, kind: Kind | None) -> Verdict:
         """Judge a fetched page and queue its links. It need not have been taken, or be new."""
-        frontier, nodes = self._frontier, self._graph.nodes
-        node = frontier.node(url, anyway=True)
+        selector, nodes = self._selector, self._graph.nodes
+        node = selector.node(url, anyway=True)
         reading = self._classifier.read(features, kind, url)
-        score, worth = self._classifier.judge(reading)
-        nodes["score"][node], nodes["worth"][node] = score, worth
+        score, relevance = self._classifier.judge(reading)
+        nodes["score"][node], nodes["relevance"][node] = score, relevance
         nodes["row"][node] = self._classifier.remember(url, reading)
         nodes["listing"][node] = kind == "listing"
-        nodes["heir"][node] = node
+        nodes["redirect_target"][node] = node
         if node not in self._graph.links:
-            frontier.model.tried(node)
-        frontier.mark(node, State.FETCHED)
+            selector.model.tried(node)
+        selector.mark(node, UrlState.FETCHED)
         # Nothing is cut off until the crawl has reached the topic.
-        frontier.tunneling.nodes["start"][node] |= not self._found
+        selector.tunneling.nodes["start"][node] |= not self._found
         if score >= ON_TOPIC:
             self._found = True
-            frontier.tunneling.reward_finder(node)
-        frontier.add_links(node, features, reading.slots)
+            selector.tunneling.reward_finder(node)
+        selector.add_links(node, features, reading.slots)
         self._unlearned += 1
         self._learn_if_due()
         if self._interval() > _LONG_WAIT and self._unlearned % 4 == 1:
-            frontier.reorder(frontier.queue.found_with(node))
+            selector.reorder(selector.queue.found_with(node))
         return Verdict.of(score)
 
     def teach(self, url: str, features: Features, on_topic: bool, kind: Kind | None = None) -> None:
@@ -160,12 +162,12 @@ class Focus:
         """The pages, listings aside, that an editor's mark would teach the most."""
         verdicts, graph = self.verdicts(), self._graph
         marks, nodes = self._classifier.pages["mark"], graph.nodes
-        pages = np.flatnonzero(graph.having(State.FETCHED) & ~nodes["listing"])
+        pages = np.flatnonzero(graph.having(UrlState.FETCHED) & ~nodes["listing"])
         urls = [graph.urls[node] for node in pages[marks[nodes["row"][pages]] == 0]]
         return sorted(urls, key=lambda url: abs(verdicts[url].score - ON_TOPIC))[:count]
 
     def explain(self, url: str) -> Explanation:
-        return explain(url, self._graph, self._frontier, self._classifier.keywords)
+        return explain(url, self._graph, self._selector, self._classifier.keywords)
 
     def save(self, path: Path) -> None:
         self._checkpoint().write(path)
@@ -180,7 +182,7 @@ class Focus:
         return focus
 
     def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(self._topic, self._graph, self._classifier, self._frontier)
+        return Checkpoint(self._topic, self._graph, self._classifier, self._selector)
 
     def _interval(self) -> float:
         pages, urls = len(self._graph.links), len(self._graph.urls)
@@ -188,20 +190,22 @@ class Focus:
 
     def _learn_if_due(self) -> None:
         # New scores and shorter paths may open a URL that is cut off.
-        last_chance = self._unlearned and not self.queued and not self._frontier.taken
+        last_chance = self._unlearned and not self.queued and not self._selector.taken
         if self._unlearned >= self._interval() or self._taught or last_chance:
             self._learn()
 
     def _learn(self) -> None:
         self._unlearned, self._taught = 0, False
-        nodes, fetched = self._graph.nodes, self._graph.having(State.FETCHED)
+        nodes, fetched = self._graph.nodes, self._graph.having(UrlState.FETCHED)
         sources, targets = self._graph.edges()
         if len(self._classifier.pages):
             rows, between = nodes["row"], fetched[targets]
-            scores, worth = self._classifier.learn(rows[sources[between]], rows[targets[between]])
+            scores, relevance = self._classifier.learn(
+                rows[sources[between]], rows[targets[between]]
+            )
             nodes["score"][fetched] = scores[rows[fetched]]
-            nodes["worth"][fetched] = worth[rows[fetched]]
+            nodes["relevance"][fetched] = relevance[rows[fetched]]
         self._found = bool((nodes["score"] >= ON_TOPIC).any())
         if not self._found:
-            self._frontier.tunneling.nodes["start"][fetched] = True
-        self._frontier.refresh(sources, targets)
+            self._selector.tunneling.nodes["start"][fetched] = True
+        self._selector.refresh(sources, targets)

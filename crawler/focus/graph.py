@@ -11,7 +11,7 @@ NONE = -1
 NO_NODES = np.zeros(0, np.int32)
 
 
-class State(IntEnum):
+class UrlState(IntEnum):
     NEW = 0
     TAKEN = 1
     FETCHED = 2
@@ -31,12 +31,12 @@ class Graph:
             state=np.int8,
             seed=np.bool_,
             parent=np.int32,  # The page that first linked here.
-            heir=np.int32,  # Where it redirects to, or else itself.
+            redirect_target=np.int32,  # Where it redirects to, or else itself.
             # The rest is known once the page is fetched.
             listing=np.bool_,
             row=np.int32,  # Among the classifier's pages.
             score=np.float32,
-            worth=np.float32,
+            relevance=np.float32,
         )
 
     def number(self, url: str, anyway: bool = False) -> int:
@@ -52,10 +52,12 @@ class Graph:
         """Make rows for the URLs numbered since the last call, and return those."""
         first = len(self.nodes)
         if fresh := self.urls[first:]:
-            self.nodes.append(len(fresh), parent=parent, heir=np.arange(first, len(self.urls)))
+            self.nodes.append(
+                len(fresh), parent=parent, redirect_target=np.arange(first, len(self.urls))
+            )
         return fresh
 
-    def having(self, state: State) -> Array:
+    def having(self, state: UrlState) -> Array:
         """Whether each URL is in this state."""
         found: Array = self.nodes["state"] == state.value
         return found
@@ -63,7 +65,9 @@ class Graph:
     def edges(self) -> tuple[Array, Array]:
         """The source and the target of every link, after redirects."""
         sources = np.repeat(list(self.links), list(map(len, self.links.values())))
-        heirs = self.nodes["heir"]
+        redirect_targets = self.nodes["redirect_target"]
         for _ in range(3):  # Each round doubles the length of the chains that are followed.
-            heirs = heirs[heirs]
-        return sources.astype(np.int32), heirs[np.concatenate([NO_NODES, *self.links.values()])]
+            redirect_targets = redirect_targets[redirect_targets]
+        return sources.astype(np.int32), redirect_targets[
+            np.concatenate([NO_NODES, *self.links.values()])
+        ]

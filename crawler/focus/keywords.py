@@ -5,7 +5,7 @@ import numpy as np
 from crawler.focus.features import Features, Zone
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import SLOTS, Terms, slots_of
-from topics.schema import Topic
+from tussah_core.topic.schema import Topic
 
 ARTICLE, PRODUCT, LISTING = range(3)
 # By kind, then by zone: what one mention counts for, and the bonus for having any there.

@@ -1,4 +1,4 @@
-"""The worth expected of a page that is not yet fetched, from all the links to it."""
+"""The relevance expected of a page that is not yet fetched, from all the links to it."""
 
 import re
 
@@ -6,13 +6,13 @@ import numpy as np
 
 from crawler.focus.classifier import Classifier
 from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS
-from crawler.focus.graph import Graph, State
+from crawler.focus.graph import Graph, UrlState
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import SLOTS, slots_of
 
 # The weight of each kind of evidence until the crawl's own results adjust it.
 PRIOR_WEIGHTS = {
-    "worth of the linking pages": 0.15,
+    "relevance of the linking pages": 0.15,
     "number of links": -0.1,
     "other links of those pages": 0.2,
     "links beside it": 0.35,
@@ -24,24 +24,24 @@ PRIOR_WEIGHTS = {
     "words near the link": 2.0,
     "links with like anchors": 0.3,
     "URLs of like shape": 0.5,
-    "mean worth of the linking pages": 0.0,
+    "mean relevance of the linking pages": 0.0,
     "length of the anchor": 0.0,
 }
 # Until the topic is reached there is nothing to learn from, so the crawl follows keywords and
 # otherwise goes to general pages, which have short, familiar names and many links.
 SEARCH_WEIGHTS = {
-    "mean worth of the linking pages": 1.5,
+    "mean relevance of the linking pages": 1.5,
     "keywords in the anchor or URL": 1.0,
     "keywords near the link": 1.0,
     "number of links": 0.05,
     "length of the anchor": -0.2,
     "rarest word of the anchor": -0.15,
 }
-_SURE, _SURE_PAGES = 0.85, 3  # The search is over when so many pages have this worth.
+_SURE, _SURE_PAGES = 0.85, 3  # The search is over when so many pages have this relevance.
 _STIFFNESS = 15.0  # How many fetches it takes to move the weights.
 _CONTEXTS = 3
 _REACH = 3  # Links either side that count as beside a link.
-_UNTRIED = 3  # A page's own worth counts as this many of its links' results.
+_UNTRIED = 3  # A page's own relevance counts as this many of its links' results.
 _HOPE = 0.1
 _NAME_ENDS = re.compile(r"^[a-z_-]{1,12}(?=\d)|\.\w{2,5}$")
 _DIGITS = re.compile(r"\d+")
@@ -107,12 +107,12 @@ class LinkModel:
         return named
 
     def fetched(self, page: int, targets: Array) -> None:
-        """Pool a page's worth into its links' targets."""
-        worth = self._graph.nodes["worth"][page]
+        """Pool a page's relevance into its links' targets."""
+        relevance = self._graph.nodes["relevance"][page]
         tried, results = self._results(targets)
-        rate = _yield(worth, tried.sum(), results.sum())
+        rate = _yield(relevance, tried.sum(), results.sum())
         self.nodes["links"][targets] += 1
-        self.nodes["parents"][targets] += worth
+        self.nodes["parents"][targets] += relevance
         self.nodes["siblings"][targets] += rate
         self.nodes["beside"][targets] += _beside(tried, results, np.zeros(len(targets)), rate)
 
@@ -121,7 +121,7 @@ class LinkModel:
         nodes = np.array([page])
         if self.nodes["sightings"][page]:
             self.trials.append(1, node=page, evidence=self.evidence(nodes))
-            self._credit(nodes, self._graph.nodes["worth"][nodes])
+            self._credit(nodes, self._graph.nodes["relevance"][nodes])
 
     def _credit(self, nodes: Array, outcomes: Array) -> None:
         slots = np.hstack([self.nodes["anchor"][nodes], self.nodes["shapes"][nodes]]).ravel()
@@ -131,25 +131,25 @@ class LinkModel:
         self._gained[0] = 0
 
     def _results(self, targets: Array) -> tuple[Array, Array]:
-        tried = self._graph.nodes["state"][targets] == State.FETCHED.value
-        return tried, self._graph.nodes["worth"][targets]
+        tried = self._graph.nodes["state"][targets] == UrlState.FETCHED.value
+        return tried, self._graph.nodes["relevance"][targets]
 
     def learn(self, sources: Array, targets: Array) -> None:
         """Pool every link again, and fit the weights to how links have turned out."""
-        worth, count = self._graph.nodes["worth"], len(self.nodes)
+        relevance, count = self._graph.nodes["relevance"], len(self.nodes)
         tried, results = self._results(targets)
         rates = _yield(
-            worth, np.bincount(sources, tried, count), np.bincount(sources, results, count)
+            relevance, np.bincount(sources, tried, count), np.bincount(sources, results, count)
         )
         beside = _beside(tried, results, sources, rates[sources])
         self.nodes["links"][:] = np.bincount(targets, minlength=count)
-        self.nodes["parents"][:] = np.bincount(targets, worth[sources], count)
+        self.nodes["parents"][:] = np.bincount(targets, relevance[sources], count)
         self.nodes["siblings"][:] = np.bincount(targets, rates[sources], count)
         self.nodes["beside"][:] = np.bincount(targets, beside, count)
         # A listing is never kept, but is worth what it leads to.
-        outcomes = np.where(self._graph.nodes["listing"], np.maximum(worth, rates), worth)
+        outcomes = np.where(self._graph.nodes["listing"], np.maximum(relevance, rates), relevance)
         weights, bias = self._fit(outcomes[self.trials["node"]])
-        arrived = min(np.count_nonzero(worth >= _SURE) / _SURE_PAGES, 1)
+        arrived = min(np.count_nonzero(relevance >= _SURE) / _SURE_PAGES, 1)
         self.weights = arrived * weights + (1 - arrived) * self._searching
         self.bias = arrived * bias
 
@@ -174,7 +174,7 @@ class LinkModel:
         links, sightings = rows["links"], rows["sightings"]
         anchor, shapes = rows["anchor"], rows["shapes"]
         context = rows["contexts"].reshape(len(rows), -1)
-        anchor_leanings, anchor_size = vocabulary.leanings[anchor], (anchor > 0).sum(1) + 0.5
+        anchor_leanings, anchor_size = vocabulary.term_weights[anchor], (anchor > 0).sum(1) + 0.5
         named = rows["anchor_keywords"] / np.maximum(sightings, 1) + rows["url_keywords"]
         columns = [
             np.log1p(rows["parents"]),
@@ -186,7 +186,7 @@ class LinkModel:
             anchor_leanings.sum(1) / anchor_size,
             anchor_leanings.max(1),
             vocabulary.rarity[anchor].max(1),
-            vocabulary.leanings[context].sum(1) / ((context > 0).sum(1) + 4),
+            vocabulary.term_weights[context].sum(1) / ((context > 0).sum(1) + 4),
             (self._gained[anchor] / (self._tried[anchor] + 1)).sum(1) / anchor_size,
             (self._gained[shapes] / (self._tried[shapes] + 2)).sum(1) / 2,
             rows["parents"] / (links + 1),
@@ -199,14 +199,14 @@ class LinkModel:
         return scores
 
 
-def _yield(worth: Array, tried: Array, results: Array) -> Array:
-    """The mean worth of a page's fetched targets, hopeful while there are few."""
-    rate: Array = (results + _UNTRIED * (worth / 2 + _HOPE)) / (tried + _UNTRIED)
+def _yield(relevance: Array, tried: Array, results: Array) -> Array:
+    """The mean relevance of a page's fetched targets, hopeful while there are few."""
+    rate: Array = (results + _UNTRIED * (relevance / 2 + _HOPE)) / (tried + _UNTRIED)
     return rate
 
 
 def _beside(tried: Array, results: Array, sources: Array, rate: Array) -> Array:
-    """For each link, the mean worth of the fetched ones next to it on its page."""
+    """For each link, the mean relevance of the fetched ones next to it on its page."""
     total, count = np.zeros(len(tried), np.float32), np.ones(len(tried), np.float32)
     for gap in range(1, _REACH + 1):
         same_page = sources[gap:] == sources[:-gap]

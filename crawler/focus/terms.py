@@ -9,8 +9,9 @@ from zlib import crc32
 import numpy as np
 
 from crawler.focus.table import Array
-from topics.schema import Topic
-from topics.text import HAN, Analyzer
+from tussah_core.text.han import HAN
+from tussah_core.topic.analyzer import Analyzer
+from tussah_core.topic.schema import Topic
 
 # Terms are hashed into this many slots. Slot 0 is the empty term, which pads rows.
 SLOTS = 1 << 18

@@ -8,9 +8,9 @@ import numpy as np
 from crawler.focus.classifier import ON_TOPIC
 from crawler.focus.graph import NONE, Graph
 from crawler.focus.table import Array, Table
-from topics.schema import Crawl
+from tussah_core.topic.schema import Crawl
 
-_FULL_WORTH = 0.9
+_FULL_RELEVANCE = 0.9
 _LEAST_COST = 0.125
 
 
@@ -75,12 +75,12 @@ class Tunneling:
     def _passed(self, pages: Array) -> Array:
         """The allowance that these pages give their links."""
         page, own = self._graph.nodes.rows[pages], self.nodes.rows[pages]
-        score, worth = page["score"], page["worth"]
+        score, relevance = page["score"], page["relevance"]
         earned: Array | int = self.steps
         cost: Array | int = 1
         if self._variable:
-            earned = self.steps * np.minimum(worth / _FULL_WORTH, 1) ** 2
-            foreign = np.where(page["listing"], 0, 1 - worth / ON_TOPIC)
+            earned = self.steps * np.minimum(relevance / _FULL_RELEVANCE, 1) ** 2
+            foreign = np.where(page["listing"], 0, 1 - relevance / ON_TOPIC)
             cost = np.maximum(foreign, _LEAST_COST)
         # All that is cut off is alike, which bounds the rounds that `settle` takes.
         left = np.maximum(own["allowance"] - cost, -1)

@@ -40,15 +40,15 @@ class Corpus:
         squares = csr_array((self._vectors.data**2, matrix.indices, starts), matrix.shape)
         self._own = squares @ (1 / (self.mass + 1))
 
-    def leanings(self, scores: Array, shrinkage: float = 1) -> Array:
+    def term_weights(self, scores: Array, shrinkage: float = 1) -> Array:
         """For each term, the mean score of the pages that use it, shrunk toward zero."""
-        leanings: Array = self._transposed @ scores.astype(np.float32) / (self.mass + shrinkage)
-        return leanings
+        term_weights: Array = self._transposed @ scores.astype(np.float32) / (self.mass + shrinkage)
+        return term_weights
 
-    def likeness(self, scores: Array, leanings: Array) -> Array:
+    def similarity(self, scores: Array, term_weights: Array) -> Array:
         """How each page's terms lean, leaving out what the page itself taught them."""
-        likeness: Array = self._vectors @ leanings - self._own * scores
-        return likeness
+        similarity: Array = self._vectors @ term_weights - self._own * scores
+        return similarity
 
     def corrections(self, errors: Array, marked: Array) -> tuple[Array, Array]:
         """Weights by term and by page that mend the marked pages and move the others little."""
@@ -62,21 +62,25 @@ class Corpus:
         return ridge.coef_, self._vectors @ ridge.coef_
 
 
-class Vocabulary:
+class TermWeights:
     """What was last learned of each term, by slot, for the pages and links that come after."""
 
     def __init__(self) -> None:
         # IDF as a share of the greatest; how a term bodes for a link; and the log-odds that a unit
         # of its TF-IDF gives a page, for being like other pages and like the editor's examples.
-        self.rarity, self.leanings, self.likeness, self.examples = np.zeros((4, SLOTS), np.float32)
+        self.rarity, self.term_weights, self.similarity, self.examples = np.zeros(
+            (4, SLOTS), np.float32
+        )
 
-    def update(self, corpus: Corpus, leanings: Array, likeness: Array, examples: Array) -> None:
+    def update(
+        self, corpus: Corpus, term_weights: Array, similarity: Array, examples: Array
+    ) -> None:
         self.rarity.fill(1)
         self.rarity[corpus.slots] = corpus.idf / (corpus.idf.max() or 1)
-        self.leanings[corpus.slots] = leanings
-        self.likeness[corpus.slots] = likeness
+        self.term_weights[corpus.slots] = term_weights
+        self.similarity[corpus.slots] = similarity
         self.examples[corpus.slots] = examples
-        self.leanings[0] = 0
+        self.term_weights[0] = 0
 
     def vector(self, slots: Array, counts: Array) -> Array:
         """One page's TF-IDF, as the corpus would have it."""

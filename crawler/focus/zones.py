@@ -31,7 +31,9 @@ def split_title(page: Page) -> tuple[str, list[str]]:
     headings = [
         block.text
         for block in page.blocks
-        if block.tag == "h1" and block.text and not (block.chrome or _SITE_NAME.search(block.text))
+        if block.tag == "h1"
+        and block.text
+        and not (block.boilerplate or _SITE_NAME.search(block.text))
     ]
     heading = next((text for text in headings if page.title.startswith(text)), None) or max(
         headings, key=lambda text: _overlap(text, page.title), default=""
@@ -61,7 +63,7 @@ def seller_lines(page: Page) -> dict[int, str]:
 
 
 def zone_of(block: Block, terms: int) -> Zone:
-    if block.chrome or block.linked > 0.6 * len(block.text):
+    if block.boilerplate or block.linked > 0.6 * len(block.text):
         return Zone.LINKS
     if block.tag in _HEADINGS:
         return Zone.LEAD

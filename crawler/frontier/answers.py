@@ -3,15 +3,15 @@
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
 
+from crawler.analysis.results import PageAnalysis
+from crawler.download.addresses import Refused
+from crawler.download.client import Unreachable
+from crawler.download.robots import DISALLOWED
 from crawler.frontier.freshness import plan_revisit
-from crawler.frontier.robots import DISALLOWED
 from crawler.frontier.visit import Fetch, Visit
-from crawler.net.addresses import Refused
-from crawler.net.client import Unreachable
-from crawler.store.ledger import Outcome
 from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX, PageState, Result
-from crawler.study import Study
-from topics.urls import clean_url
+from crawler.store.writer import Outcome
+from tussah_core.urls import clean_url
 
 MISSES_TO_GO = 2
 MAX_RETRY_AFTER = 7 * 24 * 3600
@@ -28,7 +28,7 @@ def passing_trouble(fetch: Fetch) -> str | None:
 
 def wall(fetch: Fetch) -> str | None:
     """The cause, if the site would not let us in."""
-    if fetch.study and fetch.study.sign == "wall":
+    if fetch.analysis and fetch.analysis.obstacle == "wall":
         return "a login or captcha page"
     denied = (
         fetch.visit.purpose == "page" and fetch.answer and fetch.answer.status in (401, 403, 407)
@@ -43,10 +43,10 @@ def blame(fetch: Fetch) -> float:
     return 0.25 if wall(fetch) or (fetch.answer and fetch.answer.status == 500) else 1
 
 
-def _is_stand_in(study: Study, before: PageState | None) -> bool:
+def _is_stand_in(analysis: PageAnalysis, before: PageState | None) -> bool:
     """Whether a notice of maintenance or a firewall's script has taken a good page's place."""
-    changed_kind = before is not None and before.on_topic and before.kind != study.kind
-    return bool(changed_kind) and study.is_thin and study.kind != "product"
+    changed_kind = before is not None and before.on_topic and before.kind != analysis.kind
+    return bool(changed_kind) and analysis.is_thin and analysis.kind != "product"
 
 
 def retry_after(fetch: Fetch) -> float | None:
@@ -66,7 +66,7 @@ class Answers:
 
     def outcome(self, fetch: Fetch) -> Outcome:
         """A page that was read still needs its verdict, and then `plan`."""
-        visit, answer, study, now = fetch.visit, fetch.answer, fetch.study, fetch.ended
+        visit, answer, analysis, now = fetch.visit, fetch.answer, fetch.analysis, fetch.ended
         if cause := passing_trouble(fetch):
             return self.without_page(visit, "error", cause, now)
         if not answer or fetch.error:
@@ -81,27 +81,27 @@ class Answers:
             state = self._state(visit)
             detail = state.detail if state.outcome == "ok" else None
             return Outcome(replace(state, outcome="ok", detail=detail, fetched=now, misses=0))
-        if answer.status in (404, 410) or (study and study.sign == "not found"):
+        if answer.status in (404, 410) or (analysis and analysis.obstacle == "not found"):
             return self._not_found(visit, answer.status, now)
         if cause := wall(fetch):
             return self.without_page(visit, "wall", cause, now)
-        if not study:
+        if not analysis:
             return self.without_page(visit, "error", f"status {answer.status}", now)
-        if _is_stand_in(study, visit.before):
+        if _is_stand_in(analysis, visit.before):
             return self.without_page(visit, "error", "an almost empty page", now)
         state = replace(
             self._state(visit),
             outcome="ok",
-            detail=NEEDS_JAVASCRIPT if study.sign else NOINDEX if study.noindex else None,
+            detail=NEEDS_JAVASCRIPT if analysis.obstacle else NOINDEX if analysis.noindex else None,
             fetched=now,
-            title=study.title,
-            kind=study.kind,
-            digest=study.digest,
+            title=analysis.title,
+            kind=analysis.kind,
+            digest=analysis.digest,
             etag=answer.headers.get("ETag"),
             last_modified=answer.headers.get("Last-Modified"),
             misses=0,
         )
-        return Outcome(state, fetch.copy, study)
+        return Outcome(state, fetch.raw, analysis)
 
     def plan(self, visit: Visit, state: PageState) -> None:
         changed = visit.before is not None and visit.before.digest != state.digest

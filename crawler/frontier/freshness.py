@@ -11,7 +11,7 @@ from xxhash import xxh3_64_hexdigest
 from crawler.store.pages import PageState
 from index.catalog.database import Database, chunks, note, set_note
 from index.catalog.tables import pages
-from topics.schema import Topic
+from tussah_core.topic.schema import Topic
 
 SHORTEST, LONGEST = 0.5, 30  # In the topic's `every_hours`.
 OFF_TOPIC_START = 8

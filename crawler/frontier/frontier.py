@@ -5,22 +5,22 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain
 
+from crawler.download.addresses import Refused
+from crawler.download.client import MAX_REDIRECTS
+from crawler.download.robots import Robots, Rules, origin_of
 from crawler.focus import Features, Focus
 from crawler.focus.focus import GIVE_UP_AFTER
 from crawler.frontier.answers import Answers, blame, passing_trouble, retry_after, wall
 from crawler.frontier.hosts import PATIENCE, Hosts
-from crawler.frontier.lines import Line
-from crawler.frontier.robots import Robots, Rules, origin_of
-from crawler.frontier.sources import Sources
+from crawler.frontier.queues import VisitQueue
+from crawler.frontier.sources import SourcePoller
 from crawler.frontier.traps import Traps
 from crawler.frontier.visit import Fetch, Visit
-from crawler.net.addresses import Refused
-from crawler.net.client import MAX_REDIRECTS
-from crawler.store.knowledge import Knowledge, start_urls
-from crawler.store.ledger import Ledger, Outcome
+from crawler.store.focus_state import FocusState, start_urls
 from crawler.store.pages import PageState, Result
-from topics.schema import Topic
-from topics.urls import absolute_url, clean_url, host_of, site_of
+from crawler.store.writer import BatchWriter, Outcome
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import absolute_url, clean_url, host_of, site_of
 
 TRIES = 3
 RETRY_SECONDS = 1
@@ -40,19 +40,19 @@ class Frontier:
     def __init__(
         self,
         topic: Topic,
-        knowledge: Knowledge,
-        ledger: Ledger,
+        focus_state: FocusState,
+        writer: BatchWriter,
         run: int,
         not_leased: Container[str] | None,
     ) -> None:
         self.budget = 0  # The requests for pages that may still be made.
         self.hosts = Hosts(topic.crawl.delay, {site_of(url) for url in start_urls(topic)})
-        self.sources = Sources(topic, knowledge, ledger, self.ask)
+        self.sources = SourcePoller(topic, focus_state, writer, self.ask)
         self.in_flight = 0
-        self._knowledge, self._ledger = knowledge, ledger
+        self._focus_state, self._writer = focus_state, writer
         self._answers = Answers(run, topic.crawl.every_hours * 3600)
         self._robots, self._traps = Robots(), Traps()
-        self._robots_line, self._urgent, self._revisits = Line(), Line(), Line()
+        self._robots_queue, self._urgent, self._revisits = VisitQueue(), VisitQueue(), VisitQueue()
         # Visits whose origin's robots.txt is on its way, and their hosts, which get no more.
         self._parked: dict[str, list[Visit]] = {}
         self._unready: set[str] = set()
@@ -71,7 +71,7 @@ class Frontier:
 
     @property
     def _focus(self) -> Focus:
-        return self._knowledge.focus
+        return self._focus_state.focus
 
     @property
     def gave_up(self) -> bool:
@@ -98,11 +98,11 @@ class Frontier:
 
     def next_alarm(self) -> float | None:
         """When a host or a retry next becomes ready."""
-        waiting = (self.hosts, self._robots_line, self._urgent)
+        waiting = (self.hosts, self._robots_queue, self._urgent)
         return min(filter(None, (each.next_alarm() for each in waiting)), default=None)
 
     def waiting_hosts(self) -> set[str]:
-        lines = (line.hosts() for line in (self._robots_line, self._urgent, self._revisits))
+        lines = (line.hosts() for line in (self._robots_queue, self._urgent, self._revisits))
         return set(chain(*lines, () if self.gave_up else self._focus.waiting_hosts()))
 
     def is_quiet(self, host: str) -> bool:
@@ -110,7 +110,7 @@ class Frontier:
 
     def has_requests(self) -> bool:
         """Whether there is anything to ask of a host that is worth waiting for."""
-        if self.sources.backlog or set(self._robots_line.hosts()) - self.hosts.away:
+        if self.sources.backlog or set(self._robots_queue.hosts()) - self.hosts.away:
             return True
         return bool(self.waiting_hosts() - self.hosts.away - self._unready)
 
@@ -145,7 +145,7 @@ class Frontier:
         self._taken.clear()
 
     def _candidate(self, now: float) -> Visit | None:
-        if visit := self._robots_line.take(self._busy, now):
+        if visit := self._robots_queue.take(self._busy, now):
             return visit
         if visit := self._urgent.take(self._unavailable, now):
             return visit
@@ -161,13 +161,13 @@ class Frontier:
     def _may_go(self, visit: Visit, now: float) -> bool:
         if visit.purpose == "robots" or self.sources.is_api(visit):
             return True
-        if visit.purpose == "page" and visit.url in self._knowledge.done_by_others:
+        if visit.purpose == "page" and visit.url in self._focus_state.done_by_others:
             self._taken.discard(visit.url)
             return False
         origin = origin_of(visit.url)
         if not (rules := self._robots.get(origin, now)):
             if origin not in self._parked:
-                self._robots_line.add(Visit(f"{origin}/robots.txt", "robots", about=origin))
+                self._robots_queue.add(Visit(f"{origin}/robots.txt", "robots", about=origin))
             self._parked.setdefault(origin, []).append(visit)
             self._unready.add(visit.host)
         elif cause := rules.refuses(visit.address or visit.url):
@@ -188,18 +188,18 @@ class Frontier:
         if visit.purpose == "page":
             self._taken.discard(visit.url)
             self._focus.done(visit.url)
-            self._ledger.add(self._answers.without_page(visit, result, cause, now))
+            self._writer.add(self._answers.without_page(visit, result, cause, now))
         else:
             self.sources.failed(visit, cause)
 
-    def _line_for(self, visit: Visit) -> Line:
-        return self._robots_line if visit.purpose == "robots" else self._urgent
+    def _queue_for(self, visit: Visit) -> VisitQueue:
+        return self._robots_queue if visit.purpose == "robots" else self._urgent
 
     def _retry(self, visit: Visit, now: float) -> bool:
         if visit.failures + 1 >= TRIES:
             return False
         when = now + RETRY_SECONDS * 2**visit.failures
-        self._line_for(visit).add_at(replace(visit, failures=visit.failures + 1), when)
+        self._queue_for(visit).add_at(replace(visit, failures=visit.failures + 1), when)
         return True
 
     def _follow(self, fetch: Fetch) -> bool:
@@ -214,7 +214,7 @@ class Frontier:
             return False
         address = absolute_url(location, visit.url)
         trail = (*visit.trail, visit.url)
-        self._line_for(visit).add(replace(visit, url=target, address=address, trail=trail))
+        self._queue_for(visit).add(replace(visit, url=target, address=address, trail=trail))
         return True
 
     def _finish_robots(self, fetch: Fetch, trouble: str | None) -> None:
@@ -243,18 +243,18 @@ class Frontier:
 
     def _finish_page(self, fetch: Fetch) -> Outcome:
         visit, outcome = fetch.visit, self._answers.outcome(fetch)
-        state, study = outcome.state, outcome.study
+        state, analysis = outcome.state, outcome.analysis
         self._taken.discard(visit.url)
-        if study:
+        if analysis:
             self._read += 1
-            features = Features.from_bytes(study.features)
-            is_new = self._traps.is_new(visit.url, study.kind, study.digest, study.shape)
+            features = Features.from_bytes(analysis.features)
+            is_new = self._traps.is_new(visit.url, analysis.kind, analysis.digest, analysis.shape)
             if not visit.before or visit.before.digest is None:
                 self._traps.learn(visit.url, is_new, self._new_links(visit, features))
-            verdict = self._knowledge.observe(visit.url, features, study.kind)
+            verdict = self._focus_state.observe(visit.url, features, analysis.kind)
             state.score, state.on_topic = verdict.score, verdict.on_topic
             if state.on_topic:
-                self.sources.offer(visit.url, study.feeds)
+                self.sources.offer(visit.url, analysis.feeds)
         elif state.outcome == "redirect" and state.detail:
             self._redirect(visit, state.detail)
         elif state.digest is None:
@@ -270,7 +270,7 @@ class Frontier:
         for url in features.urls:
             own = host_of(url) == visit.host or "?" not in url
             if own and not (
-                url in self._focus or self._knowledge.refusal(url) or self.disallows(url)
+                url in self._focus or self._focus_state.refusal(url) or self.disallows(url)
             ):
                 yield url
 

@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from dataclasses import dataclass
 
-from topics.sample import SAMPLE_HOSTS
+from tussah_core.topic.sample import SAMPLE_HOSTS
 
 # A crawl with nothing else to do waits this long for a host, on top of the topic's own delay.
 PATIENCE = 120

@@ -8,10 +8,10 @@ from urllib.parse import quote_plus
 
 from crawler.frontier.visit import Fetch, Purpose, Visit
 from crawler.sources.found import Found
-from crawler.store.knowledge import Knowledge, start_urls
-from crawler.store.ledger import Ledger, Seed
-from topics.schema import Topic
-from topics.urls import clean_url, host_of, site_of
+from crawler.store.focus_state import FocusState, start_urls
+from crawler.store.writer import BatchWriter, Seed
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import clean_url, host_of, site_of
 
 logger = logging.getLogger(__name__)
 
@@ -25,11 +25,15 @@ def queries_for(topic: Topic) -> list[str]:
     return sorted(topic.keywords, key=lambda word: -topic.keywords[word])[:MAX_QUERIES]
 
 
-class Sources:
+class SourcePoller:
     def __init__(
-        self, topic: Topic, knowledge: Knowledge, ledger: Ledger, ask: Callable[[Visit], None]
+        self,
+        topic: Topic,
+        focus_state: FocusState,
+        writer: BatchWriter,
+        ask: Callable[[Visit], None],
     ) -> None:
-        self._topic, self._knowledge, self._ledger, self._ask = topic, knowledge, ledger, ask
+        self._topic, self._focus_state, self._writer, self._ask = topic, focus_state, writer, ask
         self._own_sites = {site_of(url) for url in start_urls(topic)}
         self._lists: set[str] = set()
         self._lists_per_host: Counter[str] = Counter()
@@ -74,16 +78,16 @@ class Sources:
             purpose, found = self.backlog.popleft()
             if found.is_list:
                 self._list(found.url)
-            elif self._knowledge.refusal(found.url):
+            elif self._focus_state.refusal(found.url):
                 continue
-            elif purpose == "list" and found.url in self._knowledge.focus:
+            elif purpose == "list" and found.url in self._focus_state.focus:
                 if found.changed:
                     self.changed_at[found.url] = min(found.changed, time.time())
             elif self._added < MAX_NEW_URLS:
                 self._added += 1
                 seed = Seed(found.url, purpose, found.words)
-                self._knowledge.add(seed)
-                self._ledger.add_seed(seed)
+                self._focus_state.add(seed)
+                self._writer.add_seed(seed)
                 if self._query:  # Asked for now, so an old copy of the results will not do.
                     self.changed_at[found.url] = time.time()
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from crawler.net.client import Answer
+from crawler.analysis.results import PageAnalysis, RawPage
+from crawler.download.client import Answer
 from crawler.sources.found import Found
-from crawler.store.ledger import Outcome
 from crawler.store.pages import PageState
-from crawler.study import Copy, Study
-from topics.errors import TussahError
-from topics.urls import host_of
+from crawler.store.writer import Outcome
+from tussah_core.errors import TussahError
+from tussah_core.urls import host_of
 
 Purpose = Literal["page", "robots", "list", "engine", "form"]
 
@@ -49,14 +49,16 @@ class Fetch:
     ended: float = 0
     answer: Answer | None = None
     error: TussahError | None = None
-    study: Study | None = None
+    analysis: PageAnalysis | None = None
     found: list[Found] = field(default_factory=list)
     outcome: Outcome | None = None
 
     @property
-    def copy(self) -> Copy:
+    def raw(self) -> RawPage:
         assert self.answer
-        return Copy(self.visit.url, self.answer.body, self.answer.content_type, self.answer.robots)
+        return RawPage(
+            self.visit.url, self.answer.body, self.answer.content_type, self.answer.robots
+        )
 
     def __repr__(self) -> str:
         return f"<Fetch {self.visit.url}>"

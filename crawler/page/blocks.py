@@ -5,7 +5,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from crawler.page.model import HEADINGS, Block, Box, Link, Unreadable
-from topics.urls import MAX_URL_LENGTH, clean_url, with_query_in
+from tussah_core.urls import MAX_URL_LENGTH, clean_url, with_query_in
 
 MAX_DEPTH = 2000
 MAX_ANCHOR = 300

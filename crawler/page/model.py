@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 
@@ -47,7 +47,7 @@ class Block:
 
     text: str
     tag: str
-    chrome: bool  # Part of a menu, header, footer, sidebar or list of recommendations.
+    boilerplate: bool  # Part of a menu, header, footer, sidebar or list of recommendations.
     links: list[Link] = field(default_factory=list)
     linked: int = 0  # How many characters of the text are in links.
     # Where the text is in the tree; a document's blocks are in none.
@@ -75,4 +75,6 @@ class Page:
     @property
     def text(self) -> str:
         """The main text, a block to a line."""
-        return "\n".join([block.text for block in self.blocks if block.text and not block.chrome])
+        return "\n".join(
+            [block.text for block in self.blocks if block.text and not block.boilerplate]
+        )

@@ -91,5 +91,7 @@ def _has_password(page: Page) -> bool:
 
 
 def _headlines(page: Page) -> list[str]:
-    headings = [block.text for block in page.blocks if block.tag in HEADINGS and not block.chrome]
+    headings = [
+        block.text for block in page.blocks if block.tag in HEADINGS and not block.boilerplate
+    ]
     return [page.title, *headings[:1]]

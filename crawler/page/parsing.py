@@ -7,9 +7,9 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from crawler.page.blocks import MAX_DEPTH, Cutter, too_deep
-from crawler.page.chrome import mark_chrome
+from crawler.page.boilerplate import mark_boilerplate
 from crawler.page.model import Block, Link, Page, Unreadable
-from topics.urls import clean_url
+from tussah_core.urls import clean_url
 
 MAX_HTML_BYTES = 10 * 2**20
 MAX_TAGS = 400_000
@@ -36,7 +36,7 @@ def parse_page(url: str, body: bytes, content_type: str) -> Page:
         cutter = Cutter(page.base, charset)
         cutter.cut(root)
         page.blocks, page.boxes = cutter.blocks, cutter.boxes
-        mark_chrome(page)
+        mark_boilerplate(page)
     if onward:
         page.blocks.append(Block("", "link", False, onward))
     return page

@@ -5,16 +5,16 @@ from typing import Literal
 
 from sqlalchemy import Row, select
 
+from crawler.analysis.results import KEPT_KINDS
 from crawler.focus import Explanation, Features
-from crawler.store.knowledge import Knowledge, with_typed_seeds
+from crawler.store.focus_state import FocusState, with_typed_seeds
 from crawler.store.pages import NOINDEX, PageState, page_state
-from crawler.study import KEPT_KINDS
 from index.catalog.database import Database
 from index.catalog.tables import contents, records
-from topics.errors import TussahError
-from topics.home import Home
-from topics.schema import Topic
-from topics.urls import clean_url
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import clean_url
 
 Answer = Literal[
     "searchable",
@@ -48,8 +48,8 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
         raise TussahError(
             f"{typed_url} is not an address. It should start with http:// or https://."
         )
-    knowledge = Knowledge(home.data(topic.name), with_typed_seeds(topic, database), database)
-    state, link = page_state(database, url), knowledge.focus.explain(url)
+    focus_state = FocusState(home.data(topic.name), with_typed_seeds(topic, database), database)
+    state, link = page_state(database, url), focus_state.focus.explain(url)
     with database.read() as connection:
         features = connection.scalar(select(contents.c.features).where(contents.c.url == url))
         shown = records.alias()
@@ -59,9 +59,9 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
         record = connection.execute(query.order_by(records.c.key)).first()
     terms = []
     if state and features:
-        terms = knowledge.focus.terms(Features.from_bytes(features), kind=state.kind, url=url)
-    answer, detail = _answer(knowledge.refusal(url), record, state, link)
-    return Account(url, answer, detail, state, link, terms, knowledge.labels.get(url))
+        terms = focus_state.focus.terms(Features.from_bytes(features), kind=state.kind, url=url)
+    answer, detail = _answer(focus_state.refusal(url), record, state, link)
+    return Account(url, answer, detail, state, link, terms, focus_state.labels.get(url))
 
 
 def _answer(

@@ -31,7 +31,7 @@ class HostFacts:
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class FailureGroup:
     outcome: str
     cause: str
     count: int
@@ -43,7 +43,7 @@ class Report:
     # (pages fetched, of them on topic), in the order in which they were first fetched.
     curve: list[tuple[int, int]]
     hosts: list[HostFacts]
-    problems: list[Problem]
+    problems: list[FailureGroup]
 
     @property
     def pages(self) -> int:
@@ -103,7 +103,7 @@ def _hosts(connection: Connection) -> list[HostFacts]:
     return [HostFacts(*row) for row in connection.execute(query.group_by(pages.c.host))]
 
 
-def _problems(connection: Connection) -> list[Problem]:
+def _problems(connection: Connection) -> list[FailureGroup]:
     query = select(pages.c.outcome, pages.c.detail, func.count(), func.min(pages.c.url))
     query = query.where(pages.c.outcome.in_(_PROBLEMS)).group_by(pages.c.outcome, pages.c.detail)
-    return [Problem(*row) for row in connection.execute(query.order_by(func.count().desc()))]
+    return [FailureGroup(*row) for row in connection.execute(query.order_by(func.count().desc()))]

@@ -1,7 +1,7 @@
 """A small generated web on this computer, which `seeds: [sample]` stands for."""
 
 from crawler.sample.server import serve_sample
-from topics.sample import SAMPLE_HOSTS as HOSTS
+from tussah_core.topic.sample import SAMPLE_HOSTS as HOSTS
 
 # The trade portal. Every other site is found through links.
 SEEDS = [f"http://{HOSTS[0]}/"]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from crawler.sample.pictures import draw
 
 
-class Words(NamedTuple):
+class SampleWords(NamedTuple):
     zh: str
     en: str
 
@@ -22,9 +22,9 @@ class Good:
     sku: str
     brand: str
     silk: bool
-    name: Words
-    description: Words
-    specs: dict[Words, Words]
+    name: SampleWords
+    description: SampleWords
+    specs: dict[SampleWords, SampleWords]
     yuan: int
     picture: str
 
@@ -58,21 +58,21 @@ class Maker:
         self._families += 1
         family = f"{item_key[:2].upper()}{2400 + self._families}"
         size = pick(item["sizes"])
-        size_label = {"fabric": Words("门幅", "Width"), "yarn": Words("规格", "Count")}
+        size_label = {"fabric": SampleWords("门幅", "Width"), "yarn": SampleWords("规格", "Count")}
         origin = ("辽宁丹东", "Dandong") if fibre_key == "tussah" else pick(self._words["origins"])
         specs = {
-            Words("成分", "Material"): Words(*fibre["content"]),
-            size_label.get(item_key, Words("尺寸", "Size")): Words(size, size),
-            Words("产地", "Origin"): Words(*origin),
+            SampleWords("成分", "Material"): SampleWords(*fibre["content"]),
+            size_label.get(item_key, SampleWords("尺寸", "Size")): SampleWords(size, size),
+            SampleWords("产地", "Origin"): SampleWords(*origin),
         }
         yuan = item["price"] * fibre["cost"] * self._chance.uniform(0.85, 1.2)
         parts, notes, motif = [fibre["name"], item["name"]], [item["note"], fibre["care"]], "plain"
         if fibre["silk"] and item["weaves"]:
             weave = pick(self._words["weaves"][: item["weaves"]])
             momme, motif = pick(weave["momme"]), weave["motif"]
-            weight = Words(f"{momme}姆米", f"{momme} Momme")
-            specs[Words("织法", "Weave")] = Words(*weave["name"])
-            specs[Words("姆米", "Momme")] = weight
+            weight = SampleWords(f"{momme}姆米", f"{momme} Momme")
+            specs[SampleWords("织法", "Weave")] = SampleWords(*weave["name"])
+            specs[SampleWords("姆米", "Momme")] = weight
             parts = [weight, fibre["name"], weave["name"], item["name"]]
             notes.insert(0, weave["note"])
             yuan *= 0.25 + 0.75 * momme / 16
@@ -85,9 +85,11 @@ class Maker:
                 sku=f"{family}-{number:02}",
                 brand=brand,
                 silk=fibre["silk"],
-                name=Words(f"{''.join(zh)} {colour_zh} {size}", f"{' '.join(en)}, {colour_en}"),
-                description=Words("".join(notes_zh), " ".join(notes_en)),
-                specs=specs | {Words("颜色", "Colour"): Words(colour_zh, colour_en)},
+                name=SampleWords(
+                    f"{''.join(zh)} {colour_zh} {size}", f"{' '.join(en)}, {colour_en}"
+                ),
+                description=SampleWords("".join(notes_zh), " ".join(notes_en)),
+                specs=specs | {SampleWords("颜色", "Colour"): SampleWords(colour_zh, colour_en)},
                 yuan=round(yuan),
                 picture=draw(item["shape"], shade, motif, self._chance),
             )

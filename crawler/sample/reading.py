@@ -8,14 +8,16 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from crawler.sample.site import Card, Site, Truth, link
+from crawler.sample.site import SampleCard, SampleSite, Truth, link
 
 
 def load_texts() -> dict[str, Any]:
     return tomllib.loads(files("crawler.sample").joinpath("articles.toml").read_text("utf-8"))
 
 
-def article(site: Site, path: str, text: str, on_topic: bool, original: str | None = None) -> Card:
+def article(
+    site: SampleSite, path: str, text: str, on_topic: bool, original: str | None = None
+) -> SampleCard:
     """Publishes a text whose first line is its title. A repost names its `original`."""
     title, *paragraphs = text.splitlines()
     if original:
@@ -23,14 +25,14 @@ def article(site: Site, path: str, text: str, on_topic: bool, original: str | No
         paragraphs.append(f"本文转自{link(original, '原文')}，仅供参考。")
     body = f"<article><h1>{title}</h1>{''.join(f'<p>{each}</p>' for each in paragraphs)}</article>"
     truth = Truth("article", on_topic, title, repost_of=original)
-    return Card(site.page(path, title, body, truth), title, on_topic)
+    return SampleCard(site.page(path, title, body, truth), title, on_topic)
 
 
-def articles(site: Site, path: str, texts: Sequence[str], on_topic: bool) -> list[Card]:
+def articles(site: SampleSite, path: str, texts: Sequence[str], on_topic: bool) -> list[SampleCard]:
     return [article(site, path.format(at), text, on_topic) for at, text in enumerate(texts, 1)]
 
 
-def tours(site: Site, stops: dict[str, str], chance: Random) -> list[Card]:
+def tours(site: SampleSite, stops: dict[str, str], chance: Random) -> list[SampleCard]:
     """Silk Road tours: priced pages that name silk and have nothing to do with it."""
     cards = []
     for number, route in enumerate(chance.sample(list(combinations(stops, 3)), 16), 1):
@@ -43,5 +45,5 @@ def tours(site: Site, stops: dict[str, str], chance: Random) -> list[Card]:
         )
         truth = Truth("product", False, name, Decimal(price), currency="CNY")
         url = site.page(f"/tour/{number}", name, body, truth)
-        cards.append(Card(url, name, False, price=f"¥{price}"))
+        cards.append(SampleCard(url, name, False, price=f"¥{price}"))
     return cards

@@ -14,8 +14,8 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 
 from crawler.sample.web import build_web
-from topics.errors import TussahError
-from topics.sample import SAMPLE_HOSTS
+from tussah_core.errors import TussahError
+from tussah_core.topic.sample import SAMPLE_HOSTS
 
 _SERVER_NAME = "TussahSample"
 

@@ -7,14 +7,14 @@ from decimal import Decimal
 from random import Random
 
 from crawler.sample.goods import Good
-from crawler.sample.site import Card, Site, Truth, card_list
+from crawler.sample.site import SampleCard, SampleSite, Truth, card_list
 
 # The unit of what is not sold by the piece, and its Chinese name.
 _UNITS = {"fabric": ("m", "米"), "yarn": ("kg", "公斤")}
 
 
 @dataclass(frozen=True)
-class Offer:
+class SampleOffer:
     truth: Truth
     body: str
     # The price as a listing shows it.
@@ -22,7 +22,7 @@ class Offer:
     head: str = ""
 
 
-Style = Callable[[Good, Truth, Random], Offer]
+Style = Callable[[Good, Truth, Random], SampleOffer]
 
 
 def _photo(truth: Truth, more: str = "") -> str:
@@ -39,7 +39,7 @@ def _rows(specs: dict[str, str], form: str) -> list[str]:
     return [form.format(label, value) for label, value in specs.items()]
 
 
-def wholesaler(good: Good, truth: Truth, chance: Random) -> Offer:
+def wholesaler(good: Good, truth: Truth, chance: Random) -> SampleOffer:
     """Tables with two pairs a row, and tiers, ranges or no price at all."""
     unit = _UNITS[good.item][1]
     low, middle, high = (Decimal(good.yuan + step) for step in (0, 4, 9))
@@ -67,10 +67,10 @@ def wholesaler(good: Good, truth: Truth, chance: Random) -> Offer:
         f"<section><h3>产品参数</h3><table>{table}</table>"
         f"<h3>详细说明</h3><p>{good.description.zh}</p></section>"
     )
-    return Offer(truth, body, label)
+    return SampleOffer(truth, body, label)
 
 
-def boutique(good: Good, truth: Truth, chance: Random) -> Offer:
+def boutique(good: Good, truth: Truth, chance: Random) -> SampleOffer:
     """A price split over spans, beside a struck-out one."""
     was = round(good.yuan * chance.uniform(1.15, 1.5))
     body = (
@@ -80,10 +80,10 @@ def boutique(good: Good, truth: Truth, chance: Random) -> Offer:
         f"<dl>{''.join(_rows(truth.specs, '<dt>{}</dt><dd>{}</dd>'))}</dl>"
         f"<section><h3>商品详情</h3><p>{good.description.zh}</p></section>"
     )
-    return Offer(truth, body, f"¥{good.yuan}")
+    return SampleOffer(truth, body, f"¥{good.yuan}")
 
 
-def marketplace(good: Good, truth: Truth, chance: Random) -> Offer:
+def marketplace(good: Good, truth: Truth, chance: Random) -> SampleOffer:
     """Specs as `label：value` lines, and each seller's own price."""
     price = Decimal(round(good.yuan * chance.uniform(9.2, 11.5))) / 10
     label = f"{price:.2f}元{_per(good)}"
@@ -93,10 +93,10 @@ def marketplace(good: Good, truth: Truth, chance: Random) -> Offer:
         f"<ul>{''.join(_rows(truth.specs, '<li>{}：{}</li>'))}</ul>"
         f"<section><h3>供应说明</h3><p>{good.description.zh}</p></section>"
     )
-    return Offer(replace(truth, price=price), body, label)
+    return SampleOffer(replace(truth, price=price), body, label)
 
 
-def workshop(good: Good, truth: Truth, chance: Random) -> Offer:
+def workshop(good: Good, truth: Truth, chance: Random) -> SampleOffer:
     """Microdata."""
     body = (
         '<div itemscope itemtype="https://schema.org/Product">'
@@ -108,10 +108,10 @@ def workshop(good: Good, truth: Truth, chance: Random) -> Offer:
         f"<table>{''.join(_rows(truth.specs, '<tr><th>{}</th><td>{}</td></tr>'))}</table>"
         f'<section itemprop="description"><p>{good.description.zh}</p></section></div>'
     )
-    return Offer(truth, body, f"￥{good.yuan}{_per(good)}")
+    return SampleOffer(truth, body, f"￥{good.yuan}{_per(good)}")
 
 
-def exporter(good: Good, truth: Truth, chance: Random) -> Offer:
+def exporter(good: Good, truth: Truth, chance: Random) -> SampleOffer:
     """English, JSON-LD, and dollars by the yard."""
     specs = {label.en: value.en for label, value in good.specs.items()} | {"SKU": good.sku}
     price = Decimal(good.yuan // 5) + Decimal("0.95")
@@ -140,10 +140,12 @@ def exporter(good: Good, truth: Truth, chance: Random) -> Offer:
         f"<table>{''.join(_rows(specs, '<tr><th>{}</th><td>{}</td></tr>'))}</table>"
     )
     head = f'<script type="application/ld+json">{json.dumps(markup)}</script>'
-    return Offer(truth, body, label, head)
+    return SampleOffer(truth, body, label, head)
 
 
-def stock(site: Site, path: str, style: Style, goods: Sequence[Good], chance: Random) -> list[Card]:
+def stock(
+    site: SampleSite, path: str, style: Style, goods: Sequence[Good], chance: Random
+) -> list[SampleCard]:
     """Gives each good a page, at `path` with its number filled in."""
     offers, cards = [], []
     for number, good in enumerate(goods, 1001 + len(site.files)):
@@ -162,7 +164,7 @@ def stock(site: Site, path: str, style: Style, goods: Sequence[Good], chance: Ra
         )
         offer = style(good, truth, chance)
         offers.append(offer)
-        card = Card(
+        card = SampleCard(
             path.format(number), offer.truth.name, good.silk, truth.image or "", offer.label
         )
         cards.append(card)

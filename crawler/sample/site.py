@@ -53,7 +53,7 @@ class SamplePage:
 
 
 @dataclass(frozen=True)
-class Card:
+class SampleCard:
     """A page as a listing shows it."""
 
     url: str
@@ -68,7 +68,7 @@ class Card:
         return f'<li><a href="{self.url}">{image}{escape(self.name)}</a>{price}</li>'
 
 
-def card_list(cards: Sequence[Card]) -> str:
+def card_list(cards: Sequence[SampleCard]) -> str:
     look = "grid" if cards[0].image else "list"
     return f'<ul class="{look}">{"".join(card.html() for card in cards)}</ul>'
 
@@ -78,7 +78,7 @@ def link(url: str, text: str) -> str:
 
 
 @dataclass
-class Site:
+class SampleSite:
     host: str
     name: str
     colour: str
@@ -120,7 +120,7 @@ class Site:
         header = "text/html; charset=utf-8" if self.charset == "utf-8" else "text/html"
         return self.file(path, html, header, truth)
 
-    def listing(self, path: str, title: str, cards: Sequence[Card], intro: str = "") -> None:
+    def listing(self, path: str, title: str, cards: Sequence[SampleCard], intro: str = "") -> None:
         """Lists the cards, over as many pages as they need."""
         starts = range(0, len(cards), PAGE_SIZE)
         paths = [path, *(f"{path}?page={number}" for number in range(2, len(starts) + 1))]

@@ -11,8 +11,8 @@ from random import Random
 from crawler.sample import shops
 from crawler.sample.goods import Good, Maker
 from crawler.sample.reading import article, articles, load_texts, tours
-from crawler.sample.site import Card, SamplePage, Site, Truth, card_list, link
-from topics.sample import SAMPLE_HOSTS
+from crawler.sample.site import SampleCard, SamplePage, SampleSite, Truth, card_list, link
+from tussah_core.topic.sample import SAMPLE_HOSTS
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class _Builder:
 
     def build(self) -> SampleWeb:
         hosts = iter(SAMPLE_HOSTS)
-        portal = Site(
+        portal = SampleSite(
             next(hosts), "经纬纺织网", "#24527a", {"/silk/": "丝绸", "/news/": "行业资讯"}
         )
         guides = articles(portal, "/silk/{}.html", self.texts["silk"], True)
@@ -67,32 +67,32 @@ class _Builder:
         sites = [portal, island, *listed.values()]
         return SampleWeb({url: page for site in sites for url, page in site.files.items()})
 
-    def shelves(self, site: Site, title: str, shelves: dict[str, list[Card]]) -> None:
+    def shelves(self, site: SampleSite, title: str, shelves: dict[str, list[SampleCard]]) -> None:
         """A listing for each entry of the menu, and a home page with the first few of each."""
         for path, cards in shelves.items():
             site.listing(path, site.menu[path], cards)
         shown = [card for cards in shelves.values() for card in cards[:4] if card.image]
         site.listing("/", title, shown[:12])
 
-    def repost(self, site: Site, guides: list[Card], count: int) -> list[Card]:
+    def repost(self, site: SampleSite, guides: list[SampleCard], count: int) -> list[SampleCard]:
         chosen = self.chance.sample(list(zip(self.texts["silk"], guides, strict=True)), count)
         return [
             article(site, f"/read/{number}", text, True, original.url)
             for number, (text, original) in enumerate(chosen, 1)
         ]
 
-    def wholesaler(self, host: str, cloth: list[Good]) -> Site:
+    def wholesaler(self, host: str, cloth: list[Good]) -> SampleSite:
         menu = {"/mianliao.asp": "真丝面料", "/shaxian.asp": "桑蚕丝纱线"}
-        site = Site(host, "锦澜绸业", "#8c1c24", menu, charset="gbk", logo_tag="h1")
+        site = SampleSite(host, "锦澜绸业", "#8c1c24", menu, charset="gbk", logo_tag="h1")
         yarn = self.make("锦澜", "mulberry", ["yarn"] * 6)
         cards = shops.stock(site, "/show.asp?id={}", shops.wholesaler, cloth + yarn, self.chance)
         shelves = {"/mianliao.asp": cards[: len(cloth)], "/shaxian.asp": cards[len(cloth) :]}
         self.shelves(site, "丝绸厂家直销", shelves)
         return site
 
-    def boutique(self, host: str, finished: list[Good]) -> Site:
+    def boutique(self, host: str, finished: list[Good]) -> SampleSite:
         menu = {"/c/accessories": "围巾配饰", "/c/clothing": "真丝服装", "/c/bedding": "蚕丝床品"}
-        site = Site(host, "桑间生活", "#7a4a68", menu | {"/c/cotton": "纯棉系列"})
+        site = SampleSite(host, "桑间生活", "#7a4a68", menu | {"/c/cotton": "纯棉系列"})
         cotton = self.make("桑间", "cotton", ["pyjamas", "pillowcase", "blouse"] * 3)
         goods = [
             [good for good in finished if good.item in items]
@@ -109,9 +109,9 @@ class _Builder:
         self.shelves(site, "本季新品", shelves)
         return site
 
-    def exporter(self, host: str) -> Site:
+    def exporter(self, host: str) -> SampleSite:
         menu = {"/fabric": "Silk fabric", "/gifts": "Silk gifts", "/journal": "Journal"}
-        site = Site(host, "Leaf and Loom", "#2f5d50", menu, language="en")
+        site = SampleSite(host, "Leaf and Loom", "#2f5d50", menu, language="en")
         cloth = self.make(site.name, "mulberry", ["fabric"] * 16, colours=2)
         cloth += self.make(site.name, "polyester", ["fabric"] * 3)
         gifts = self.make(site.name, "mulberry", ["scarf", "pillowcase", "mask", "dress"] * 3)
@@ -123,9 +123,9 @@ class _Builder:
         self.shelves(site, "Mulberry silk by the yard", shelves)
         return site
 
-    def marketplace(self, host: str, resold: list[Good], guides: list[Card]) -> Site:
+    def marketplace(self, host: str, resold: list[Good], guides: list[SampleCard]) -> SampleSite:
         menu = {"/sell/1/": "真丝", "/sell/2/": "仿真丝", "/sell/3/": "棉布", "/read/": "采购课堂"}
-        site = Site(host, "百布集市", "#a8500f", menu)
+        site = SampleSite(host, "百布集市", "#a8500f", menu)
         goods = {
             "/sell/1/": resold,
             "/sell/2/": self.make(
@@ -140,16 +140,18 @@ class _Builder:
         self.shelves(site, "今日供应", shelves | {"/read/": self.repost(site, guides, 3)})
         return site
 
-    def workshop(self, host: str, guides: list[Card]) -> Site:
-        site = Site(host, "柞林工坊", "#6b5a2e", {"/goods/": "柞蚕丝制品", "/read/": "蚕丝知识"})
+    def workshop(self, host: str, guides: list[SampleCard]) -> SampleSite:
+        site = SampleSite(
+            host, "柞林工坊", "#6b5a2e", {"/goods/": "柞蚕丝制品", "/read/": "蚕丝知识"}
+        )
         goods = self.make("柞林", "tussah", ["fabric", "fabric", "duvet", "scarf", "yarn"] * 4)
         cards = shops.stock(site, "/goods/{}", shops.workshop, goods, self.chance)
         shelves = {"/goods/": cards, "/read/": self.repost(site, guides, 2)}
         self.shelves(site, "山里的柞蚕丝", shelves)
         return site
 
-    def travel_agent(self, host: str, island: Site) -> Site:
-        site = Site(host, "远山旅行", "#1d6b7a", {"/tours": "西北线路"})
+    def travel_agent(self, host: str, island: SampleSite) -> SampleSite:
+        site = SampleSite(host, "远山旅行", "#1d6b7a", {"/tours": "西北线路"})
         offered = tours(site, self.texts["stops"], self.chance)
         site.listing("/tours", "丝绸之路旅游线路", offered)
         text = (

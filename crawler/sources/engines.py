@@ -5,25 +5,25 @@ from urllib.parse import parse_qsl, urlsplit
 
 import orjson
 
-from crawler.reading import read_page
+from crawler.analysis.results import RawPage
+from crawler.page.reading import read_page
 from crawler.sources.found import Found
-from crawler.study import Copy
-from topics.errors import TussahError
-from topics.urls import clean_url, host_of
+from tussah_core.errors import TussahError
+from tussah_core.urls import clean_url, host_of
 
 MAX_RESULTS = 20
 
 
-def read_results(copy: Copy) -> list[Found]:
-    results = _json(copy) if copy.body.lstrip().startswith(b"{") else _page(copy)
+def read_results(raw: RawPage) -> list[Found]:
+    results = _json(raw) if raw.body.lstrip().startswith(b"{") else _page(raw)
     first: dict[str, Found] = {}
     for found in results:
         first.setdefault(found.url, found)
     return list(first.values())[:MAX_RESULTS]
 
 
-def _json(copy: Copy) -> Iterator[Found]:
-    results = orjson.loads(copy.body).get("results")
+def _json(raw: RawPage) -> Iterator[Found]:
+    results = orjson.loads(raw.body).get("results")
     if not isinstance(results, list):
         raise TussahError('its JSON has no "results" list, as SearXNG\'s has')
     for result in results:
@@ -31,11 +31,11 @@ def _json(copy: Copy) -> Iterator[Found]:
             yield Found(url, f"{result.get('title') or ''} {result.get('content') or ''}"[:300])
 
 
-def _page(copy: Copy) -> Iterator[Found]:
-    engine = host_of(copy.url)
-    blocks = read_page(copy.url, copy.body, copy.content_type).blocks
+def _page(raw: RawPage) -> Iterator[Found]:
+    engine = host_of(raw.url)
+    blocks = read_page(raw.url, raw.body, raw.content_type).blocks
     # A list of results can look like a menu, so menus are put last rather than left out.
-    for block in sorted(blocks, key=lambda block: block.chrome):
+    for block in sorted(blocks, key=lambda block: block.boilerplate):
         for link in block.links:
             url = _unwrapped(link.url) if host_of(link.url) == engine else link.url
             if url and host_of(url) != engine:

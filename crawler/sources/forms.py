@@ -6,17 +6,17 @@ from urllib.parse import urlencode
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
+from crawler.analysis.results import RawPage
 from crawler.sources.found import Found
-from crawler.study import Copy
-from topics.errors import TussahError
-from topics.urls import clean_url
+from tussah_core.errors import TussahError
+from tussah_core.urls import clean_url
 
 _SEARCHY = re.compile(r"search|query|keyword|搜|查|关键|\b(q|s|k|kw|wd|key)\b", re.IGNORECASE)
 
 
-def fill_search_form(copy: Copy, queries: list[str]) -> list[Found]:
+def fill_search_form(raw: RawPage, queries: list[str]) -> list[Found]:
     """The results page of each query. Only a GET form is used, since a POST may change things."""
-    charset, html = html_to_unicode(copy.content_type, copy.body)
+    charset, html = html_to_unicode(raw.content_type, raw.body)
     tree = LexborHTMLParser(html)
     boxes = [
         (form, box)
@@ -29,9 +29,9 @@ def fill_search_form(copy: Copy, queries: list[str]) -> list[Found]:
         raise TussahError("the page has no search form that uses GET")
     form, box = max(boxes, key=lambda pair: _searchiness(*pair))
     base = tree.css_first("base[href]")
-    base_url = clean_url(_get(base, "href"), copy.url) if base else None
+    base_url = clean_url(_get(base, "href"), raw.url) if base else None
     action = _get(form, "action")
-    target = clean_url(action, base_url or copy.url) if action else copy.url
+    target = clean_url(action, base_url or raw.url) if action else raw.url
     if not target:
         raise TussahError("the search form is sent by a script")
     accepted = map(resolve_encoding, _get(form, "accept-charset").replace(",", " ").split())

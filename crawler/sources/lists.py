@@ -10,18 +10,18 @@ from itertools import islice
 import feedparser
 from lxml import etree
 
+from crawler.analysis.results import RawPage
 from crawler.sources.found import Found
-from crawler.study import Copy
-from topics.errors import TussahError
-from topics.urls import clean_url
+from tussah_core.errors import TussahError
+from tussah_core.urls import clean_url
 
 # The sitemap protocol's own limits.
 MAX_ENTRIES = 50_000
 MAX_BYTES = 50 << 20
 
 
-def read_list(copy: Copy) -> list[Found]:
-    body = copy.body
+def read_list(raw: RawPage) -> list[Found]:
+    body = raw.body
     if body.startswith(b"\x1f\x8b"):
         body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_BYTES + 1)
         if len(body) > MAX_BYTES:
@@ -32,14 +32,14 @@ def read_list(copy: Copy) -> list[Found]:
         entries = (Found(url) for url in map(clean_url, lines) if url)
         return list(islice(entries, MAX_ENTRIES))
     is_sitemap = b"urlset" in body[:2000] or b"sitemapindex" in body[:2000]
-    return list(islice((_sitemap if is_sitemap else _feed)(body, copy), MAX_ENTRIES))
+    return list(islice((_sitemap if is_sitemap else _feed)(body, raw), MAX_ENTRIES))
 
 
-def _sitemap(body: bytes, copy: Copy) -> Iterator[Found]:
+def _sitemap(body: bytes, raw: RawPage) -> Iterator[Found]:
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True)
     for entry in etree.fromstring(body, parser).iterchildren("{*}url", "{*}sitemap"):
         link = (entry.findtext("{*}loc") or "").strip()
-        if link and (url := clean_url(link, copy.url)):
+        if link and (url := clean_url(link, raw.url)):
             title = entry.findtext(".//{*}title") or ""  # Image and news sitemaps have one.
             changed = _moment(entry.findtext("{*}lastmod") or "")
             yield Found(url, title[:300], changed, is_list=str(entry.tag).endswith("sitemap"))
@@ -53,13 +53,13 @@ def _moment(text: str) -> float | None:
         return None
 
 
-def _feed(body: bytes, copy: Copy) -> Iterator[Found]:
+def _feed(body: bytes, raw: RawPage) -> Iterator[Found]:
     # A stream, because feedparser would take bytes for a file name.
-    feed = feedparser.parse(io.BytesIO(body), response_headers={"content-type": copy.content_type})
+    feed = feedparser.parse(io.BytesIO(body), response_headers={"content-type": raw.content_type})
     if not feed.get("version"):
         raise TussahError("it is not a sitemap, RSS or Atom")
     for entry in feed.entries:
-        if entry.get("link") and (url := clean_url(entry.link, copy.url)):
+        if entry.get("link") and (url := clean_url(entry.link, raw.url)):
             stamp = dict(entry).get("updated_parsed") or entry.get("published_parsed")
             changed = calendar.timegm(stamp) if stamp else None
             yield Found(url, entry.get("title", "")[:300], changed)

@@ -1,17 +1,17 @@
 """Picks the reader for a source's answer. This runs in a reader process."""
 
+from crawler.analysis.results import RawPage
 from crawler.sources.engines import read_results
 from crawler.sources.forms import fill_search_form
 from crawler.sources.found import Found
 from crawler.sources.lists import read_list
-from crawler.study import Copy
 
 
 class SourceReader:
     def __init__(self, queries: list[str]) -> None:
         self._queries = queries
 
-    def __call__(self, purpose: str, copy: Copy, query: str) -> list[Found]:
+    def __call__(self, purpose: str, raw: RawPage, query: str) -> list[Found]:
         if purpose == "form":
-            return fill_search_form(copy, [query] if query else self._queries)
-        return read_results(copy) if purpose == "engine" else read_list(copy)
+            return fill_search_form(raw, [query] if query else self._queries)
+        return read_results(raw) if purpose == "engine" else read_list(raw)

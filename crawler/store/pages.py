@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from sqlalchemy import Row, select
 
-from crawler.study import Copy, unpack_body
+from crawler.analysis.results import RawPage, unpack_body
 from index.catalog.database import Database, chunks
 from index.catalog.tables import contents, pages
 from index.record import Kind
@@ -66,7 +66,7 @@ def stored_urls(database: Database) -> list[str]:
         return list(connection.scalars(query))
 
 
-def stored_copies(database: Database, urls: Sequence[str]) -> Iterator[tuple[PageState, Copy]]:
+def stored_copies(database: Database, urls: Sequence[str]) -> Iterator[tuple[PageState, RawPage]]:
     query = select(pages, contents.c.body, contents.c.content_type, contents.c.robots)
     query = query.join(contents, contents.c.url == pages.c.url).order_by(pages.c.sequence)
     for piece in chunks(urls, 50):
@@ -74,4 +74,4 @@ def stored_copies(database: Database, urls: Sequence[str]) -> Iterator[tuple[Pag
             rows = connection.execute(query.where(pages.c.url.in_(piece))).all()
         for row in rows:
             body = unpack_body(row.body)
-            yield PageState.of(row), Copy(row.url, body, row.content_type, row.robots)
+            yield PageState.of(row), RawPage(row.url, body, row.content_type, row.robots)

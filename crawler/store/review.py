@@ -4,21 +4,21 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
-from importlib.metadata import version
 
 from sqlalchemy import bindparam, select, update
 from xxhash import xxh3_64_hexdigest
 
+from crawler.analysis.isolation import WorkFailed
+from crawler.analysis.pool import AnalysisPool
+from crawler.analysis.results import PageAnalysis, RawPage
 from crawler.focus import Verdict
 from crawler.focus.features import FORMAT
-from crawler.isolation import WorkFailed
-from crawler.readers import Readers
-from crawler.store.ledger import Ledger, Outcome
 from crawler.store.pages import PageState, stored_copies, stored_urls
-from crawler.study import Copy, Study
+from crawler.store.writer import BatchWriter, Outcome
 from index.catalog.database import Database, advance, chunks, note, set_note
 from index.catalog.tables import pages
-from topics.schema import Topic
+from tussah_core import __version__
+from tussah_core.topic.schema import Topic
 
 logger = logging.getLogger(__name__)
 
@@ -27,23 +27,25 @@ _READ_AHEAD = 16
 _SCORE_NOISE = 0.02
 
 
-def read_copies(reader: Readers, copies: Iterable[tuple[PageState, Copy]]) -> Iterator[Outcome]:
+def read_copies(
+    reader: AnalysisPool, copies: Iterable[tuple[PageState, RawPage]]
+) -> Iterator[Outcome]:
     """Each copy's outcome, in order. One that cannot be read is logged, and has no study."""
-    waiting: deque[tuple[PageState, Copy, Future[Study]]] = deque()
+    waiting: deque[tuple[PageState, RawPage, Future[PageAnalysis]]] = deque()
 
     def finish() -> Outcome:
-        state, copy, future = waiting.popleft()
+        state, raw, future = waiting.popleft()
         try:
-            study = future.result()
+            analysis = future.result()
         except WorkFailed as error:
-            logger.warning("Could not read %s: %s", copy.url, error)
+            logger.warning("Could not read %s: %s", raw.url, error)
             state.outcome, state.detail = "unreadable", str(error)
             return Outcome(state)
-        state.title, state.kind, state.digest = study.title, study.kind, study.digest
-        return Outcome(state, copy, study)
+        state.title, state.kind, state.digest = analysis.title, analysis.kind, analysis.digest
+        return Outcome(state, raw, analysis)
 
-    for state, copy in copies:
-        waiting.append((state, copy, reader.submit(copy, bool(state.on_topic))))
+    for state, raw in copies:
+        waiting.append((state, raw, reader.submit(raw, bool(state.on_topic))))
         if len(waiting) > _READ_AHEAD:
             yield finish()
     while waiting:
@@ -51,11 +53,11 @@ def read_copies(reader: Readers, copies: Iterable[tuple[PageState, Copy]]) -> It
 
 
 def store(database: Database, outcomes: Iterator[Outcome]) -> None:
-    ledger = Ledger(database)
+    writer = BatchWriter(database)
     for batch in chunks(outcomes, _BATCH):
         for outcome in batch:
-            ledger.add(outcome)
-        ledger.commit()
+            writer.add(outcome)
+        writer.commit()
 
 
 def _reading_basis(topic: Topic) -> str:
@@ -64,12 +66,10 @@ def _reading_basis(topic: Topic) -> str:
         include={"keywords", "exclude", "synonyms", "dictionary", "fields", "prices"}
     )
     rules = {host: site.rules for host, site in topic.sites.items() if site.rules}
-    return xxh3_64_hexdigest(
-        repr((words, rules, topic.scope.types, FORMAT, version("tussah"))).encode()
-    )
+    return xxh3_64_hexdigest(repr((words, rules, topic.scope.types, FORMAT, __version__)).encode())
 
 
-def reread(database: Database, topic: Topic, reader: Readers, *, always: bool) -> int:
+def reread(database: Database, topic: Topic, reader: AnalysisPool, *, always: bool) -> int:
     """Read every stored page again, if the topic has changed or `always`. Returns how many."""
     basis = _reading_basis(topic)
     with database.read() as connection:
@@ -84,7 +84,7 @@ def reread(database: Database, topic: Topic, reader: Readers, *, always: bool) -
     return len(urls)
 
 
-def settle(database: Database, verdicts: Mapping[str, Verdict], reader: Readers) -> None:
+def settle(database: Database, verdicts: Mapping[str, Verdict], reader: AnalysisPool) -> None:
     """Bring records into line with the latest verdicts.
 
     A crawl's first pages were judged when it knew least.
@@ -100,10 +100,10 @@ def settle(database: Database, verdicts: Mapping[str, Verdict], reader: Readers)
             elif score is None or abs(score - verdict.score) > _SCORE_NOISE:
                 rescored.append({"which": url, "new": verdict.score})
 
-    def judged() -> Iterator[tuple[PageState, Copy]]:
-        for state, copy in stored_copies(database, turned):
+    def judged() -> Iterator[tuple[PageState, RawPage]]:
+        for state, raw in stored_copies(database, turned):
             state.score, state.on_topic = verdicts[state.url].score, verdicts[state.url].on_topic
-            yield state, copy
+            yield state, raw
 
     store(database, read_copies(reader, judged()))
     rescore = update(pages).where(pages.c.url == bindparam("which")).values(score=bindparam("new"))

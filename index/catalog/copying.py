@@ -7,7 +7,7 @@ from xxhash import xxh3_128_intdigest
 from index.catalog.database import Database, is_postgres
 from index.catalog.schema import new_identity
 from index.catalog.tables import counters, metadata, pages, records, workers
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 _BATCH = 200
 

@@ -14,8 +14,8 @@ from sqlalchemy.exc import DatabaseError, OperationalError
 
 from index.catalog import postgres, schema
 from index.catalog.tables import counters, notes
-from topics.errors import TussahError
-from topics.home import Home
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
 
 T = TypeVar("T")
 FILE = "catalog.db"

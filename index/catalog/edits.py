@@ -13,11 +13,11 @@ from index.catalog.records import record_of
 from index.catalog.tables import blocked_sites, records
 from index.catalog.writing import change_records
 from index.record import Availability, Kind, Record, decimal_text
-from topics.currencies import currency_code
-from topics.errors import TussahError
-from topics.prices import parse_number, tidy
-from topics.units import unit_name
-from topics.urls import clean_url, host_of, site_of
+from tussah_core.errors import TussahError
+from tussah_core.trade.currencies import currency_code
+from tussah_core.trade.prices import parse_number, tidy
+from tussah_core.trade.units import unit_name
+from tussah_core.urls import clean_url, host_of, site_of
 
 _TEXTS = ("name", "text", "brand", "sku")
 _AMOUNTS = ("price", "price_max", "min_order")

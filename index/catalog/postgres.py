@@ -10,7 +10,7 @@ from sqlalchemy.engine import make_url
 from sqlalchemy.exc import ArgumentError
 from xxhash import xxh32_hexdigest, xxh64_intdigest
 
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 VARIABLE = "TUSSAH_DATABASE_URL"
 _CONNECT_SECONDS = 10

@@ -4,8 +4,8 @@ from sqlalchemy import delete, select
 
 from index.catalog.database import Database, advance
 from index.catalog.tables import contents, pages, records
-from topics.sample import SAMPLE_HOSTS
-from topics.schema import Topic
+from tussah_core.topic.sample import SAMPLE_HOSTS
+from tussah_core.topic.schema import Topic
 
 _SAMPLED = select(pages.c.url).where(pages.c.host.in_(SAMPLE_HOSTS))
 

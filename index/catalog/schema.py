@@ -9,7 +9,7 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, sel
 import index.duplicates.tables
 import index.ranking.tables  # noqa: F401
 from index.catalog.tables import counters, metadata
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 if TYPE_CHECKING:
     from alembic.config import Config

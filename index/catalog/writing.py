@@ -13,7 +13,7 @@ from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys
 from index.duplicates.groups import elect, families_of
 from index.duplicates.matching import Arrival, admit, forget
 from index.record import Record, Source
-from topics.urls import host_of
+from tussah_core.urls import host_of
 
 _IN_COLUMNS = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
 _OFFER = ("price", "currency", "unit")

@@ -7,9 +7,9 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from index.duplicates.methods import MinHash, ReverseSignature
-from index.duplicates.text import Text, mix
+from index.duplicates.text import HashedText, mix
 from index.record import Record, decimal_text
-from topics.urls import host_of
+from tussah_core.urls import host_of
 
 # Text shorter than this many tokens says too little to be the copy of anything but its equal.
 SHORT = 30
@@ -32,7 +32,7 @@ def seller(record: Record) -> str:
 
 def plain(text: str | None) -> bytes:
     """Equal for two spellings of the same words."""
-    return Text.of(text).tokens.tobytes() if text else b""
+    return HashedText.of(text).tokens.tobytes() if text else b""
 
 
 def identity(product: Record) -> int:
@@ -50,14 +50,14 @@ def offer_keys(record: Record) -> tuple[int, ...]:
     """Keys that other sellers' records of this product are likely to share."""
     if record.kind != "product" or not record.url:
         return ()
-    name = Text.of(record.name)
+    name = HashedText.of(record.name)
     marks = repr(sorted(set(name.marks))).encode()
     keys = [_key([marks, b"%d" % pair]) for pair in sorted(name.pairs)[:_NAME_KEYS]]
     return (*keys, _key([plain(record.sku)])) if record.sku else tuple(keys)
 
 
 def fingerprint(record: Record) -> Fingerprint:
-    text = Text.of(record.text[:_FINGERPRINTED])
+    text = HashedText.of(record.text[:_FINGERPRINTED])
     if record.kind == "product":
         code = identity(record)
         exact = _key([b"%d" % code, text.tokens.tobytes()])

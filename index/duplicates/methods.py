@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
-from index.duplicates.text import Text
+from index.duplicates.text import HashedText
 
 Code = TypeVar("Code")
 
 
 class Method(Protocol[Code]):
-    def encode(self, text: Text) -> Code:
+    def encode(self, text: HashedText) -> Code:
         """What the method keeps of a text."""
 
     def same(self, one: Code, other: Code) -> bool:
@@ -25,7 +25,7 @@ class ReverseSignature:
 
     KEYWORDS = 8
 
-    def encode(self, text: Text) -> bytes:
+    def encode(self, text: HashedText) -> bytes:
         latest_first = sorted(text.keywords(self.KEYWORDS), key=lambda word: -text.places(word)[0])
         joined = np.array(latest_first, "<u8").tobytes()
         return hashlib.md5(joined, usedforsecurity=False).digest()
@@ -42,7 +42,7 @@ class MinHash:
     # Fixed odd multipliers, since sketches are stored.
     _FACTORS = np.frombuffer(hashlib.shake_128(b"MinHash").digest(4 * FUNCTIONS), "<u4") | 1
 
-    def encode(self, text: Text) -> NDArray[np.uint32]:
+    def encode(self, text: HashedText) -> NDArray[np.uint32]:
         shingles = (text.shingles >> np.uint64(32)).astype(np.uint32)
         hashed = self._FACTORS[:, None] * shingles
         least: NDArray[np.uint32] = hashed.min(axis=1, initial=2**32 - 1)
@@ -61,10 +61,12 @@ class KCC:
     REACH = 4  # Tokens on either side.
     OCCURRENCES = 50
 
-    def encode(self, text: Text) -> tuple[Text, dict[int, int]]:
+    def encode(self, text: HashedText) -> tuple[HashedText, dict[int, int]]:
         return text, text.keywords(self.KEYWORDS)
 
-    def same(self, one: tuple[Text, dict[int, int]], other: tuple[Text, dict[int, int]]) -> bool:
+    def same(
+        self, one: tuple[HashedText, dict[int, int]], other: tuple[HashedText, dict[int, int]]
+    ) -> bool:
         (text, counts), (other_text, other_counts) = one, other
         return any(
             Indel.normalized_similarity(self._feature(text, word), self._feature(other_text, word))
@@ -73,7 +75,7 @@ class KCC:
             if word in other_counts and abs(count - other_counts[word]) < self.SIGMA
         )
 
-    def _feature(self, text: Text, word: int) -> list[int]:
+    def _feature(self, text: HashedText, word: int) -> list[int]:
         places = text.places(word)[: self.OCCURRENCES, None]
         around = places + np.arange(-self.REACH, self.REACH + 2)
         return list(text.tokens.take(around.ravel(), mode="clip").tolist())

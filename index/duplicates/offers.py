@@ -11,10 +11,10 @@ from index.catalog.records import SEARCHABLE, Records
 from index.catalog.tables import records
 from index.duplicates.fingerprint import offer_keys, plain, seller
 from index.duplicates.tables import buckets
-from index.duplicates.text import Text
+from index.duplicates.text import HashedText
 from index.duplicates.verdict import fields_conflict, skus_conflict
 from index.record import Record
-from topics.text import normalize
+from tussah_core.text.words import normalize
 
 CANDIDATES = 100  # For each key.
 # How much of their names two offers share (Dice, over pairs of tokens).
@@ -49,11 +49,11 @@ def same_product(one: Record, other: Record) -> bool:
     brands = {plain(record.brand) for record in (one, other) if record.brand}
     if len(brands) > 1 or fields_conflict(one, other):
         return False
-    name, other_name = Text.of(one.name), Text.of(other.name)
+    name, other_name = HashedText.of(one.name), HashedText.of(other.name)
     ours, theirs = name.pairs, other_name.pairs
     likeness = 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
     specs = [
-        (Text.of(value), Text.of(other.specs[label]))
+        (HashedText.of(value), HashedText.of(other.specs[label]))
         for label, value in one.specs.items()
         if label in other.specs and not _TERMS.search(label)
         if (value, other.specs[label]) != (one.sku, other.sku)
@@ -92,16 +92,16 @@ def _pattern(sku: str) -> str:
     return re.split(r"[\W\d_]", normalize(sku).strip())[0][:_SERIES_LETTERS]
 
 
-def _replaced(one: Text, other: Text) -> bool:
+def _replaced(one: HashedText, other: HashedText) -> bool:
     """A seller may add "in stock" to a name, but a replaced word makes another product."""
     return _both_have_more(one.tokens, other.tokens)
 
 
-def _numbers_conflict(one: Text, other: Text) -> bool:
+def _numbers_conflict(one: HashedText, other: HashedText) -> bool:
     return _both_have_more(one.tokens[one.numbered], other.tokens[other.numbered])
 
 
-def _colours_conflict(one: Text, other: Text) -> bool:
+def _colours_conflict(one: HashedText, other: HashedText) -> bool:
     """Each language apart, since 白 does not contradict "white". Sizes such as XL count too."""
     return any(
         _both_have_more(

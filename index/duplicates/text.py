@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from topics.text import normalize
+from tussah_core.text.words import normalize
 
 Hashes = NDArray[np.uint64]
 
@@ -59,7 +59,7 @@ def mix(*columns: Hashes) -> Hashes:
 
 
 @dataclass(frozen=True)
-class Text:
+class HashedText:
     source: str
     tokens: Hashes
     initials: NDArray[np.uint32]  # Each token's first character.
@@ -142,4 +142,4 @@ class Text:
 
 @cache
 def _colours_and_sizes() -> Hashes:
-    return Text.of(_COLOURS_AND_SIZES).tokens
+    return HashedText.of(_COLOURS_AND_SIZES).tokens

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from index.duplicates.fingerprint import SHORT, identity, plain, seller
 from index.duplicates.methods import KCC
-from index.duplicates.text import Text, mix
+from index.duplicates.text import HashedText, mix
 from index.record import Record
 
 # The share of the shorter text that the longer must hold, by the number of reasons for doubt:
@@ -38,12 +38,12 @@ class Reading:
         return identity(self.record)
 
     @cached_property
-    def name(self) -> Text:
-        return Text.of(self.record.name)
+    def name(self) -> HashedText:
+        return HashedText.of(self.record.name)
 
     @cached_property
-    def text(self) -> Text:
-        return Text.of(_STAMPS.sub(" ", self.record.text))
+    def text(self) -> HashedText:
+        return HashedText.of(_STAMPS.sub(" ", self.record.text))
 
     @cached_property
     def shingles(self) -> set[int]:
@@ -124,7 +124,7 @@ def _same_article(one: Reading, other: Reading) -> bool:
     return kcc.same(kcc.encode(one.text), kcc.encode(other.text))
 
 
-def _one_headline(name: Text, other: Text) -> bool:
+def _one_headline(name: HashedText, other: HashedText) -> bool:
     """Whether one name is the other with a little added, such as "Repost:"."""
     shorter, longer = sorted([name.tokens.tobytes(), other.tokens.tobytes()], key=len)
     return shorter in longer and 2 * len(shorter) > len(longer)
@@ -143,7 +143,7 @@ def _names_are_variants(one: Reading, other: Reading) -> bool:
     """Whether the names follow one pattern, with something else in its gap."""
     names = [one.name, other.name]
     if seller(one.record) != seller(other.record):
-        names = [Text.of(_SITE_NAME.sub("", reading.record.name)) for reading in (one, other)]
+        names = [HashedText.of(_SITE_NAME.sub("", reading.record.name)) for reading in (one, other)]
     ours, theirs = (name.tokens.tolist() for name in names)
     start = Prefix.similarity(ours, theirs)
     end = Postfix.similarity(ours[start:], theirs[start:])

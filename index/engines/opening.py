@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from index.catalog.database import Database, is_postgres
 from index.catalog.postgres import advisory_lock
 from index.engines.protocol import Engine
-from topics.errors import TussahError
-from topics.home import Home
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
 
 VARIABLE = "TUSSAH_OPENSEARCH_URL"
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from index.search.request import Range, Sort
 from index.search.result import Bucket
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 MAX_IMPACT = 255
 # Terms with this prefix are whole words as written. They make up the vocabulary.

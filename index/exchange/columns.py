@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from topics.text import normalize
+from tussah_core.text.words import normalize
 
 
 class BadRow(Exception):

@@ -12,8 +12,8 @@ import orjson
 
 from index.exchange.cells import XLSX_CELL_LENGTH, guard
 from index.record import Record, decimal_text
-from topics.errors import TussahError
-from topics.schema import Topic
+from tussah_core.errors import TussahError
+from tussah_core.topic.schema import Topic
 
 Cell = str | Decimal | int | None
 

@@ -15,7 +15,7 @@ from charset_normalizer import from_bytes
 from index.exchange.cells import unguard
 from index.exchange.columns import BadRow, Row, role_of
 from index.exchange.sheets import HEADER_ROWS, rows_under_header
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 MAX_LINE = 4_000_000
 MAX_ARRAY = 100_000_000  # Characters. An array is parsed whole, in memory.

@@ -19,7 +19,7 @@ from index.exchange.crawled import correct_crawled
 from index.exchange.files import read_rows
 from index.exchange.rows import RowReader, derived_id
 from index.record import Record
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 if TYPE_CHECKING:
     from index.collection import Collection

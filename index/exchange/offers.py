@@ -6,9 +6,9 @@ from typing import Any
 from index.exchange import values
 from index.exchange.columns import BadRow
 from index.record import Record, Tier
-from topics.currencies import currency_code
-from topics.prices import Price, parse_price, tidy
-from topics.units import SPELLINGS, unit_name
+from tussah_core.trade.currencies import currency_code
+from tussah_core.trade.prices import Price, parse_price, tidy
+from tussah_core.trade.units import SPELLINGS, unit_name
 
 ROLES = frozenset({"price", "price_max", "currency", "unit", "min_order", "tiers"})
 _DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)")

@@ -9,8 +9,8 @@ from index.catalog.database import Database
 from index.catalog.tables import records
 from index.catalog.writing import put_records
 from index.record import Record
-from topics.fields import FieldFiller
-from topics.schema import Topic
+from tussah_core.topic.fields import FieldFiller
+from tussah_core.topic.schema import Topic
 
 
 def refill_imported(database: Database, topic: Topic) -> None:

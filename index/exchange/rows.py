@@ -10,8 +10,8 @@ from index.exchange import offers, values
 from index.exchange.columns import BadRow, assign, role_of
 from index.exchange.exporting import FIELD_PREFIX
 from index.record import Kind, Record, id_for
-from topics.fields import FieldFiller
-from topics.schema import Topic
+from tussah_core.topic.fields import FieldFiller
+from tussah_core.topic.schema import Topic
 
 MAX_ID_LENGTH = 500
 MAX_NAME_LENGTH = 2000

@@ -8,10 +8,10 @@ from typing import Any
 
 from index.exchange.cells import XLSX_CELL_LENGTH
 from index.exchange.columns import BadRow, Row, assign
-from topics.currencies import currency_code
-from topics.errors import TussahError
-from topics.text import normalize
-from topics.units import SPELLINGS
+from tussah_core.errors import TussahError
+from tussah_core.text.words import normalize
+from tussah_core.trade.currencies import currency_code
+from tussah_core.trade.units import SPELLINGS
 
 HEADER_ROWS = 50
 _FLOATED = re.compile(r"\d+\.0")

@@ -10,8 +10,8 @@ from ada_url import normalize_url
 
 from index.exchange.columns import BadRow
 from index.record import Availability, Tier
-from topics.prices import parse_number, tidy
-from topics.text import normalize
+from tussah_core.text.words import normalize
+from tussah_core.trade.prices import parse_number, tidy
 
 MAX_AMOUNT = 10**15
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")

@@ -14,7 +14,7 @@ from openpyxl.utils import range_boundaries
 from index.exchange.columns import Row
 from index.exchange.sheets import rows_of_sheets
 from index.exchange.shown import shown
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')

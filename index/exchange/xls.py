@@ -10,7 +10,7 @@ import xlrd
 from index.exchange.columns import Row
 from index.exchange.sheets import rows_of_sheets
 from index.exchange.shown import shown
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 
 def read_xls(path: Path) -> Iterator[Row]:

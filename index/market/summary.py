@@ -11,8 +11,8 @@ import numpy as np
 
 from index.catalog.records import Records
 from index.search.result import Bucket, Matches
-from topics.rates import Rates
-from topics.schema import Topic
+from tussah_core.topic.rates import Rates
+from tussah_core.topic.schema import Topic
 
 DAY = 86400
 BARS = 16

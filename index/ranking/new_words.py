@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from topics.schema import Topic
-from topics.text import HAN, normalize
+from tussah_core.text.han import HAN
+from tussah_core.text.words import normalize
+from tussah_core.topic.schema import Topic
 
 Run = tuple[str, ...]  # Dictionary words and lone characters, in a row.
 

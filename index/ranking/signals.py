@@ -16,11 +16,11 @@ from sqlalchemy.exc import SQLAlchemyError
 from index.catalog.database import Database
 from index.ranking.feedback import DEEPEST
 from index.ranking.store import newer_scores
-from index.usage.log import Click, Search, UsageLog, today
+from index.usage.log import Click, LoggedSearch, UsageLog, today
 from index.usage.summary import Summary, newer_summary, summarize
-from topics.errors import TussahError
-from topics.home import Home
-from topics.schema import Topic
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
+from tussah_core.topic.schema import Topic
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class TopicSignals:
         self._identity = database.identity()
         self._version, self._link_shares = 0, np.zeros(1, np.float32)
         self._latest = self._summary = Summary()  # The log's summary, and the one in use.
-        self._queue: deque[Search | Click] = deque(maxlen=_MOST_QUEUED)
+        self._queue: deque[LoggedSearch | Click] = deque(maxlen=_MOST_QUEUED)
         self._unsummarized = False
         self._next_summary = 0.0
         self._problem = ""
@@ -81,14 +81,14 @@ class TopicSignals:
     def searched(self, query: str, words: Sequence[str], total: int, visitor: str) -> None:
         query = " ".join(query.lower().split())
         if 0 < len(query) <= _LONGEST_QUERY and query.isprintable():
-            self._note(Search(visitor, today(), words[:_MOST_WORDS], query, total))
+            self._note(LoggedSearch(visitor, today(), words[:_MOST_WORDS], query, total))
 
     def clicked(self, words: Sequence[str], record_id: str, position: int, visitor: str) -> None:
         """Note a click on the result at `position`, counted from 1, of a search for `words`."""
         position = min(max(position, 1), DEEPEST)
         self._note(Click(visitor, today(), words[:_MOST_WORDS], record_id, position))
 
-    def _note(self, event: Search | Click) -> None:
+    def _note(self, event: LoggedSearch | Click) -> None:
         if sum(map(len, event.words)) <= _LONGEST_QUERY and self._topic().search.log:
             self._queue.append(event)
 

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 
 from index.engines.protocol import WORD, Clause, Snapshot, Term
 from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, units
-from topics.text import stem
+from tussah_core.text.words import stem
 
 # Weights beside a unit's 1: of two units side by side, and of a word in the very form typed.
 PAIR_WEIGHT = 0.25

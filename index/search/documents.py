@@ -14,8 +14,9 @@ from index.engines.protocol import MAX_IMPACT, PRICE_BASIS, WORD, Document
 from index.record import Record
 from index.search.prices import price_basis
 from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, size_pairs, units
-from topics.schema import Topic
-from topics.text import Analyzer, is_han
+from tussah_core.text.han import is_han
+from tussah_core.topic.analyzer import Analyzer
+from tussah_core.topic.schema import Topic
 
 # Raise this when terms or impacts change, and every index is rebuilt.
 _VERSION = 4

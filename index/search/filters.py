@@ -11,11 +11,11 @@ from index.engines.protocol import Restriction, Snapshot
 from index.search.documents import BUILT_IN_FACETS, BUILT_IN_FIELDS
 from index.search.request import BadRequest, Range
 from index.search.syntax import Condition
-from topics.schema import Topic
-from topics.text import normalize
+from tussah_core.text.words import normalize
+from tussah_core.topic.schema import Topic
 
 if TYPE_CHECKING:
-    from topics.fields import FieldFiller
+    from tussah_core.topic.fields import FieldFiller
 
 _BETWEEN = re.compile(r"(\d+(?:\.\d+)?)?\.\.(\d+(?:\.\d+)?)?")
 
@@ -55,7 +55,7 @@ class Filters:
 
     @cached_property
     def _filler(self) -> "FieldFiller":
-        from topics.fields import FieldFiller
+        from tussah_core.topic.fields import FieldFiller
 
         return FieldFiller(self._topic)
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 from index.record import Record
 from index.search.result import Marked, Span
 from index.search.terms import PIECE, unit_of
-from topics.text import HAN, is_han, normalize_in_place
+from tussah_core.text.han import HAN, is_han
+from tussah_core.text.words import normalize_in_place
 
 SNIPPET_LENGTH = 160
 _LEAD = 30  # Characters before the first match.

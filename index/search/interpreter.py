@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from index.engines.protocol import Clause, Match, Snapshot, Term
 from index.search.clauses import Weigher, is_optional, share_of
-from index.search.syntax import Query, Text
+from index.search.syntax import Query, QueryText
 from index.search.terms import STOP_WORDS, all_units, units
 from index.search.wording import Alternative, Repair, Wording
 
@@ -41,7 +41,7 @@ class Interpreter:
         self.weigher = Weigher(snapshot, emphasis)
         self._has_text = bool(query.groups)
         self.words: list[str] = []
-        self._special: list[list[tuple[Text, list[str]]]] = []
+        self._special: list[list[tuple[QueryText, list[str]]]] = []
         for group in query.groups:
             cut = [(part, words) for part in group if (words := wording.words(part.text))]
             if len(cut) == 1 and not cut[0][0].quoted:
@@ -117,7 +117,9 @@ class Interpreter:
             options.append(weigher.alternative(words, instead_of, share, end - start))
         return Clause(tuple(options))
 
-    def _special_clause(self, group: list[tuple[Text, list[str]]], searched: list[str]) -> Clause:
+    def _special_clause(
+        self, group: list[tuple[QueryText, list[str]]], searched: list[str]
+    ) -> Clause:
         """A phrase, or texts joined by OR. The user was precise, so it is never relaxed."""
         weigher = self.weigher
         weigher.prepare(words for _, words in group)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from index.search.result import Bucket, PriceBasis
-from topics.rates import Rates
-from topics.schema import Prices
+from tussah_core.topic.rates import Rates
+from tussah_core.topic.schema import Prices
 
 MAX_BARS = 12
 # Round prices that rise by about a fifth each, since prices spread in proportion to their size.

@@ -13,7 +13,8 @@ from index.search.spelling import Speller
 from index.search.terms import all_units
 from index.search.vocabulary import Vocabulary
 from index.search.wording import Repair
-from topics.text import is_han, normalize_in_place
+from tussah_core.text.han import is_han
+from tussah_core.text.words import normalize_in_place
 
 # A partial match has at least these parts of the whole query's share, and of the best match's.
 LEAST_OF_QUERY = 0.3

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 Sort = Literal["relevance", "price", "-price", "newest"]
 SORTS: tuple[Sort, ...] = get_args(Sort)

@@ -22,11 +22,11 @@ from index.search.request import MAX_QUERY_LENGTH, Range, SearchRequest
 from index.search.result import FacetValue, Hit, Matches, PriceBasis, SearchResult
 from index.search.signals import Signals
 from index.search.suggestions import suggest
-from index.search.syntax import Query, Text, parse_query
+from index.search.syntax import Query, QueryText, parse_query
 from index.search.vocabulary import Vocabulary
 from index.search.wording import Wording
-from topics.schema import Topic
-from topics.text import Analyzer
+from tussah_core.topic.analyzer import Analyzer
+from tussah_core.topic.schema import Topic
 
 FACET_VALUES = 30
 _PRICE_BASES = 100
@@ -95,7 +95,7 @@ class Searcher:
         """The records of the same kind that have most of this one's name and field values."""
         values = (value for values in record.fields.values() for value in values)
         text = " ".join([record.name, *values])[:MAX_QUERY_LENGTH]
-        query = Query([[Text(text, quoted=False)]])
+        query = Query([[QueryText(text, quoted=False)]])
         match = Interpreter(query, snapshot, self._wording, {}).interpret().match
         match = match._replace(min_share=max(match.min_share // 5, 1))
         same_kind = [] if "kind" in self.topic.fields else [Restriction("kind", [record.kind])]

@@ -11,7 +11,7 @@ from index.search.pinyin import sounds
 from index.search.terms import STOP_WORDS, inner_pairs, units
 from index.search.vocabulary import Vocabulary
 from index.search.wording import Repair
-from topics.text import is_han
+from tussah_core.text.han import is_han
 
 # What one edit costs, in the logarithm of how many records have a word.
 _EDIT_COST = 4

@@ -5,7 +5,8 @@ from itertools import chain, islice
 
 from index.search.pinyin import sounds
 from index.search.vocabulary import Vocabulary
-from topics.text import is_han, normalize
+from tussah_core.text.han import is_han
+from tussah_core.text.words import normalize
 
 DEFAULT_SUGGESTIONS = 8
 MAX_SUGGESTIONS = 20

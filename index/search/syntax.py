@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from topics.text import normalize
+from tussah_core.text.words import normalize
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„「」『』", '"'))
 # A quote mark after a digit means inches, and opens no phrase.
@@ -14,7 +14,7 @@ _QUOTED = r'(?<!\d)"([^"]*)"'
 _TOKEN = re.compile(rf'(?:(?<!\S)(-))?(?:([^\s:"]+):(?=\S))?(?:{_QUOTED}|((?:(?!{_QUOTED})\S)+))')
 
 
-class Text(NamedTuple):
+class QueryText(NamedTuple):
     text: str
     quoted: bool
 
@@ -28,7 +28,7 @@ class Condition(NamedTuple):
 @dataclass(slots=True)
 class Query:
     # Every group must match, and any of its texts will do.
-    groups: list[list[Text]] = field(default_factory=list)
+    groups: list[list[QueryText]] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
     conditions: list[Condition] = field(default_factory=list)
 
@@ -53,7 +53,7 @@ def parse_query(typed: str, field_names: Mapping[str, str]) -> Query:
         if label and (name := field_names.get(normalize(label))):
             query.conditions.append(Condition(name, text, bool(minus)))
         else:
-            part = Text(f"{label} {text}" if label else text, quoted=not bare)
+            part = QueryText(f"{label} {text}" if label else text, quoted=not bare)
             if minus:
                 query.excluded.append(part.text)
             elif joining:

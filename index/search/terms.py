@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
-from topics.text import is_han, stem
+from tussah_core.text.han import is_han
+from tussah_core.text.words import stem
 
 PIECE = re.compile(r"\d+(?:[./]\d+)*|[^\W\d_]+")
 STOP_WORDS = frozenset("a an and at by for from in of on or the to with 的 了 和 与 是 在".split())

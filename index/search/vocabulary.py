@@ -10,7 +10,7 @@ from itertools import pairwise
 import rjieba
 
 from index.search.pinyin import readings, sounds
-from topics.text import is_han
+from tussah_core.text.han import is_han
 
 _LAST = "\U0010ffff"
 

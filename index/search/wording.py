@@ -8,9 +8,10 @@ from typing import NamedTuple
 import rjieba
 
 from index.search.terms import STOP_WORDS, all_units, units
-from topics.schema import Topic
-from topics.text import Analyzer, is_han, listed_words
-from topics.titles import value_title
+from tussah_core.text.han import is_han
+from tussah_core.topic.analyzer import Analyzer, listed_words
+from tussah_core.topic.schema import Topic
+from tussah_core.topic.titles import value_title
 
 
 class Alternative(NamedTuple):

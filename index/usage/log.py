@@ -14,7 +14,7 @@ from sqlalchemy import Connection, delete, func, select
 from index.catalog.database import insert, sqlite_engine
 from index.usage.tables import VERSION, clicks, metadata, notes, searches, terms
 from index.usage.visitors import mark
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 # How many different visitors it takes before what they do affects anyone else.
 SEVERAL = 3
@@ -28,7 +28,7 @@ def today() -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class LoggedSearch:
     visitor: str
     day: int
     words: Sequence[str]
@@ -89,7 +89,7 @@ class UsageLog:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def add(self, events: Sequence[Search | Click]) -> None:
+    def add(self, events: Sequence[LoggedSearch | Click]) -> None:
         self._prepare()
         asked: list[dict[str, Any]] = []
         used: list[dict[str, Any]] = []
@@ -99,7 +99,7 @@ class UsageLog:
             if not self._within_limit(visitor, event.day):
                 continue
             who = {"visitor": visitor, "day": event.day}
-            if isinstance(event, Search):
+            if isinstance(event, LoggedSearch):
                 asked.append({**who, "query": event.query, "times": 1, "found": event.found})
                 used += [{**who, "term": word} for word in event.words]
             else:

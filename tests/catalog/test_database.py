@@ -11,7 +11,7 @@ from sqlalchemy import text
 from index.catalog import schema
 from index.catalog.database import Database, StorageError, advance, sqlite_engine
 from index.catalog.tables import metadata
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 
 def test_the_migrations_lead_to_the_tables_that_the_code_uses(tmp_path):

@@ -9,8 +9,8 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from tests.console.editor import PASSWORD, Editor, html, text
 from tussah.cli import main
-from webapp.admin import attempts
-from webapp.admin.password import SESSION_SECONDS
+from webapp.console import attempts
+from webapp.console.password import SESSION_SECONDS
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +22,7 @@ def addresses(app, method):
     return [
         rule.rule.replace("<name>", "tea")
         for rule in app.url_map.iter_rules()
-        if rule.endpoint.startswith("admin.") and method in rule.methods
+        if rule.endpoint.startswith("console.") and method in rule.methods
     ]
 
 

@@ -4,11 +4,11 @@ import json
 import threading
 from contextlib import closing
 
-from crawler.locking import sole_crawler
+from crawler.jobs.locking import sole_crawler
 from tests.console.editor import Editor, html, text
 from tests.crawl.web import Reply, hub, product, wait_for
-from webapp.admin import applying
 from webapp.app import create_app
+from webapp.console import applying
 
 DESK = "/admin/topics/silk/"
 

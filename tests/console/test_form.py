@@ -1,13 +1,12 @@
-from importlib.resources import files
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.console.editor import html, text, values_of
 from tests.crawl.web import product
-from topics.schema import setting_names
-from webapp.admin.form import inputs, kinds
+from tussah.commands.init import EXAMPLES
+from tussah_core.topic.schema import setting_names
+from webapp.console.form import inputs, kinds
 
 SETTINGS = "/admin/topics/tea/settings"
 TEA = """\
@@ -100,7 +99,7 @@ def test_every_mistake_is_shown_in_its_box_and_nothing_typed_is_lost(editor, hom
 
 @pytest.mark.parametrize("name", ["silk", "bearings"])
 def test_saving_an_untouched_form_changes_nothing(editor, home, name):
-    original = files("topics").joinpath(f"{name}.yaml").read_bytes()
+    original = EXAMPLES.joinpath(f"{name}.yaml").read_bytes()
     home.topic_path(name).write_bytes(original)
     assert "saved" in text(editor.press(f"/admin/topics/{name}/settings", "Save"))
     assert home.topic_path(name).read_bytes() == original

@@ -2,13 +2,13 @@
 
 import pytest
 
-from crawler.frontier.robots import DISALLOWED
-from crawler.locking import Busy
+from crawler.download.robots import DISALLOWED
+from crawler.jobs.locking import Busy
 from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX
 from tests.console.editor import text
-from topics.schema import Scope, Topic
-from topics.scope import ScopeRules
-from webapp.admin.messages import origins, reworded
+from tussah_core.topic.schema import Scope, Topic
+from tussah_core.topic.scope import ScopeRules
+from webapp.console.messages import origins, reworded
 
 MISTAKES = [
     ({"name": ""}, "请填写此项"),

@@ -14,15 +14,15 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from crawler.fetch import fetch
-from crawler.net.addresses import PublicResolver, Refused, is_public
-from crawler.net.client import Client, Unreachable
-from crawler.net.directives import directives
-from crawler.net.sites import SiteExtras
+from crawler.analysis.directives import directives
+from crawler.download.addresses import PublicResolver, Refused, is_public
+from crawler.download.client import Client, Unreachable
+from crawler.download.fetch import fetch
+from crawler.download.sites import SiteExtras
 from tests.crawl.web import Reply, redirect
-from topics.errors import TussahError
-from topics.schema import Topic
-from topics.urls import clean_url
+from tussah_core.errors import TussahError
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import clean_url
 
 
 class Stub(AbstractResolver):

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from crawler.isolation import Isolated, WorkFailed
+from crawler.analysis.isolation import Isolated, WorkFailed
 from crawler.store.runs import request_stop
 from index.collection import Collection
 from index.search.request import SearchRequest

@@ -7,9 +7,9 @@ from decimal import Decimal
 from sqlalchemy import update
 
 from crawler.frontier.freshness import due_pages, plan_revisit
-from crawler.store.ledger import Outcome
 from crawler.store.pages import PageState
 from crawler.store.review import store
+from crawler.store.writer import Outcome
 from index.catalog.edits import correct
 from index.catalog.records import Records
 from index.catalog.tables import pages

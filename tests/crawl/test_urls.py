@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.page import parse_page
-from topics.urls import clean_url, host_of
+from tussah_core.urls import clean_url, host_of
 
 BASE = "https://shop.example/a/b"
 

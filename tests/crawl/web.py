@@ -14,7 +14,7 @@ from itertools import pairwise
 from crawler.store.pages import page_state
 from index.catalog.database import Database
 from index.catalog.records import Records
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 
 @dataclass

@@ -5,7 +5,7 @@ import pytest
 from index.catalog import edits
 from index.record import Tier
 from tests.duplicates.samples import product
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 
 def test_edits_survive_a_recrawl(catalog):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from benchmarks.duplicates import METHODS
 from index.duplicates.fingerprint import fingerprint
-from index.duplicates.text import Text
+from index.duplicates.text import HashedText
 from index.duplicates.verdict import Reading, are_copies
 from tests.duplicates.samples import ENGLISH, STORY, article, product
 
@@ -131,7 +131,7 @@ def test_a_plain_page_does_not_join_two_variants(catalog):
 @pytest.mark.parametrize("name", METHODS)
 def test_each_method_tells_a_copy_from_another_text(name):
     method = METHODS[name]
-    story, copy, other = (method.encode(Text.of(t)) for t in (STORY, f"{STORY} ", ENGLISH))
+    story, copy, other = (method.encode(HashedText.of(t)) for t in (STORY, f"{STORY} ", ENGLISH))
     assert method.same(story, copy)
     assert not method.same(story, other)
 

@@ -17,7 +17,7 @@ from index.exchange.files import read_rows
 from index.exchange.importing import import_file
 from index.exchange.rows import RowReader
 from index.record import Record, Tier
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 FORMS = ["jsonl", "csv", "xlsx"]
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "'=1", "＝1"]

@@ -12,8 +12,8 @@ from openpyxl import Workbook
 from index.exchange import importing
 from index.exchange.exporting import write_records
 from index.record import Record, Tier
-from topics.errors import TussahError
 from tussah.cli import main
+from tussah_core.errors import TussahError
 
 CLEAN = '品名,单价,产地,净含量\n西湖龙井,"¥1,280",杭州,250g\n安溪铁观音,88.5,安溪,0.5kg\n'
 EXPECTED = [

@@ -1,8 +1,8 @@
 import pytest
 
 from crawler.extract import Extractor
-from crawler.reading import read_page
-from topics.schema import Topic
+from crawler.page.reading import read_page
+from tussah_core.topic.schema import Topic
 
 SILK = Topic(
     keywords={"真丝": 1},

@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from crawler.warc import read_warc
-from topics.errors import TussahError
-from topics.selectors import selector_problem
+from crawler.page.warc import read_warc
 from tussah.cli import main
+from tussah_core.errors import TussahError
+from tussah_core.topic.selectors import selector_problem
 
 PAGE = (
     "<title>真丝围巾</title><h1>真丝围巾</h1><p>￥88</p><i>70</i><button>立即购买</button>".encode(

@@ -9,7 +9,7 @@ import pptx
 import pytest
 
 from crawler.extract import Extractor
-from crawler.reading import Unreadable, read_page
+from crawler.page.reading import Unreadable, read_page
 
 TITLE = "Spring price list"
 ROWS = [
@@ -147,7 +147,7 @@ def packed(name, size):
     ],
 )
 def test_what_cannot_be_read_says_why(monkeypatch, make, cause):
-    monkeypatch.setattr("crawler.documents.formats.MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr("crawler.page.documents.formats.MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(Unreadable, match=cause):
         read(make())
 

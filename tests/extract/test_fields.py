@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topics.fields import FieldFiller
-from topics.schema import Topic
+from tussah_core.topic.fields import FieldFiller
+from tussah_core.topic.schema import Topic
 
 FILLER = FieldFiller(Topic(keywords={}, fields={"width": {"unit": "cm"}, "colour": {}}))
 

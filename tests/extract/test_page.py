@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from crawler.extract import Extractor
 from crawler.page.obstacles import obstacle
-from crawler.reading import Unreadable, read_page
-from topics.schema import Topic
+from crawler.page.reading import Unreadable, read_page
+from tussah_core.topic.schema import Topic
 
 PROSE = "桑蚕丝是天然的蛋白质纤维，手感柔软，光泽柔和，吸湿透气，常用来织造各种高档的绸缎面料。" * 4
 MENU = "".join(f'<a href="/c/{n}">分类{n}</a> ' for n in range(6))
@@ -84,7 +84,7 @@ def test_character_sets(declared, encoding):
 
 
 @pytest.mark.parametrize(
-    "chrome",
+    "boilerplate",
     [
         "<nav>丝绸</nav>",
         '<div class="topNav">丝绸</div>',
@@ -95,10 +95,10 @@ def test_character_sets(declared, encoding):
         "<p>版权所有 丝绸公司</p>",
     ],
 )
-def test_chrome_is_not_main_text(chrome):
-    page = read(f"<title>蚕</title><h1>蚕</h1><p>{PROSE}</p>{chrome}")
+def test_chrome_is_not_main_text(boilerplate):
+    page = read(f"<title>蚕</title><h1>蚕</h1><p>{PROSE}</p>{boilerplate}")
     assert page.text == f"蚕\n{PROSE}"
-    assert len(links(page)) == chrome.count("href")
+    assert len(links(page)) == boilerplate.count("href")
 
 
 @pytest.mark.parametrize("wrapper", ['div class="sidebar"', 'div class="has-sidebar"', "header"])

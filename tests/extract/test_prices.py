@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topics.prices import parse_price
-from topics.rates import Rates
-from topics.schema import Prices
-from topics.units import SPELLINGS, convert, unit_label, unit_name
+from tussah_core.topic.rates import Rates
+from tussah_core.topic.schema import Prices
+from tussah_core.trade.prices import parse_price
+from tussah_core.trade.units import SPELLINGS, convert, unit_label, unit_name
 
 amounts = st.decimals("0.01", "99999999", places=2)
 

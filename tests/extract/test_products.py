@@ -4,10 +4,10 @@ from decimal import Decimal
 import pytest
 
 from crawler.extract import Extractor
-from crawler.reading import read_page
+from crawler.page.reading import read_page
 from crawler.sample.web import build_web
 from index.record import Tier
-from topics.schema import Site
+from tussah_core.topic.schema import Site
 
 NAME = "<h1>真丝素绉缎面料</h1>"
 BUY = "<button>加入购物车</button>"

@@ -5,7 +5,7 @@ import pytest
 from crawler.focus import Focus
 from crawler.sample import SEEDS
 from tests.focus.webs import SILK, Web, add_shop, anywhere, features_of, sample_web, topic_of
-from topics.schema import Topic
+from tussah_core.topic.schema import Topic
 
 BIRDS = topic_of("bird", "nest", "plumage", "beak", "species")
 WORDS = {

@@ -11,7 +11,7 @@ from crawler.focus.featurizer import MAX_LINKS
 from crawler.focus.links import shape_of
 from crawler.focus.terms import Terms
 from crawler.focus.zones import split_title
-from crawler.reading import read_page
+from crawler.page.reading import read_page
 from tests.focus.webs import SILK, anywhere, features_of, link, topic_of
 
 TOPIC = topic_of("silk", "真丝", exclude=["silk road"])

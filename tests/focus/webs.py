@@ -2,16 +2,15 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from pathlib import Path
 from random import Random
 
-import topics
 from crawler.focus import Featurizer, Focus
-from crawler.reading import read_page
-from topics.loading import load_topic
-from topics.schema import Topic
+from crawler.page.reading import read_page
+from tussah.commands.init import EXAMPLES
+from tussah_core.topic.loading import load_topic
+from tussah_core.topic.schema import Topic
 
-SILK = load_topic(Path(topics.__file__).with_name("silk.yaml"))
+SILK = load_topic(EXAMPLES / "silk.yaml")
 
 
 def topic_of(*keywords, exclude=(), synonyms=(), **crawl):

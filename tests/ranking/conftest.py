@@ -1,7 +1,7 @@
 import pytest
 
 from index.catalog.database import Database
-from topics.schema import Topic
+from tussah_core.topic.schema import Topic
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from crawler.proposals import propose_words
+from crawler.jobs.proposals import propose_words
 from crawler.sample.web import build_web
 from index.catalog import edits
 from index.collection import Collection
@@ -15,8 +15,8 @@ from index.duplicates.offers import offers
 from index.ranking.signals import LINK_SHARE
 from index.ranking.store import best_hubs
 from index.search.request import SearchRequest
-from topics.home import Home
 from tussah.cli import main
+from tussah_core.topic.home import Home
 
 TOPIC = "keywords: [丝绸, 真丝, 桑蚕丝, silk]\nseeds: [sample]\ncrawl: {delay: 0}\n"
 

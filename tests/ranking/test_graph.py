@@ -1,6 +1,6 @@
 from crawler.focus import Featurizer
-from crawler.ranking import MENU_LINK, Graph
-from crawler.reading import read_page
+from crawler.jobs.ranking import MENU_LINK, PageGraph
+from crawler.page.reading import read_page
 
 
 def test_redirects_are_followed_and_a_menu_counts_for_little(topic):
@@ -12,5 +12,5 @@ def test_redirects_are_followed_and_a_menu_counts_for_little(topic):
         for url, body in zip(urls, bodies, strict=True)
     ]
     old, newer = "http://shop.example/old", "http://shop.example/newer"
-    graph = Graph.of(urls, features, [1.0] * 6, {old: newer, newer: urls[2]})
+    graph = PageGraph.of(urls, features, [1.0] * 6, {old: newer, newer: urls[2]})
     assert graph.links.toarray()[:2].tolist() == [[0] * 6, [MENU_LINK, 0, 1, 0, 0, 0]]

@@ -9,10 +9,10 @@ import pytest
 from index.catalog.writing import put_records
 from index.ranking.signals import CLICK_SHARE, TopicSignals
 from index.record import Record
-from index.usage.log import DAILY_EVENTS, Click, Search, today
+from index.usage.log import DAILY_EVENTS, Click, LoggedSearch, today
 from index.usage.visitors import visitor_of
-from topics.errors import TussahError
-from topics.schema import Search as Settings
+from tussah_core.errors import TussahError
+from tussah_core.topic.schema import Search as Settings
 
 KEYS = np.array([1, 2, 3])
 
@@ -63,7 +63,9 @@ def test_clicks_of_several_visitors_raise_a_record_for_their_words_only(signals)
 
 def test_one_visitor_moves_nothing_however_often_they_come(signals):
     for day in range(today() - 60, today() + 1):
-        signals.log.add([Click("v", day, ["silk"], "b", 10), Search("v", day, ["x"], "x", 5)] * 3)
+        signals.log.add(
+            [Click("v", day, ["silk"], "b", 10), LoggedSearch("v", day, ["x"], "x", 5)] * 3
+        )
     signals.searched("x", ["x"], 5, "v")
     assert boosts(signals, "silk") == [0, 0, 0]
     assert signals.past_queries(10) == []
@@ -92,7 +94,7 @@ def test_a_query_is_suggested_once_several_visitors_found_something_by_it(signal
 
 def test_reports_follow_what_a_query_found_last(signals):
     signals.log.add(
-        [Search("u", today() - 1, [], "tie", 0), Search("u", today() - 1, [], "hat", 7)]
+        [LoggedSearch("u", today() - 1, [], "tie", 0), LoggedSearch("u", today() - 1, [], "hat", 7)]
     )
     for query, found in [("tie", 4), ("tie", 4), ("hat", 0)]:
         signals.searched(query, [query], found, "v")
@@ -104,7 +106,7 @@ def test_reports_follow_what_a_query_found_last(signals):
 
 def test_a_rising_term_gains_weight_and_a_fading_one_loses_it(signals):
     for age, words in [(0, ["steady", "rising"]), (20, ["steady", "fading"])]:
-        signals.log.add([Search(str(n), today() - age, words, "q", 1) for n in range(50)])
+        signals.log.add([LoggedSearch(str(n), today() - age, words, "q", 1) for n in range(50)])
     signals.refresh()
     weights = signals.word_weights(["steady", "rising", "fading"])
     assert weights.keys() == {"rising", "fading"}
@@ -134,7 +136,7 @@ def test_the_thread_writes_and_learns_by_itself(signals):
 def test_no_address_is_stored_and_what_expires_leaves_the_disk(signals, settings, home):
     for number in range(3):
         visitor = visitor_of(f"203.0.113.{number}")
-        signals.log.add([Search(visitor, today() - 10, ["bygone"], "bygone", 1)])
+        signals.log.add([LoggedSearch(visitor, today() - 10, ["bygone"], "bygone", 1)])
         signals.searched("current", ["current"], 1, visitor)
     signals.refresh()
     assert signals.past_queries(5) == ["bygone", "current"]

@@ -10,7 +10,7 @@ import pytest
 
 from crawler.sample import HOSTS, SEEDS, serve_sample, server
 from crawler.sample.web import build_web
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 SERVE_UNTIL_TOLD = """
 import sys

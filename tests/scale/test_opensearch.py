@@ -12,7 +12,7 @@ from index.engines.protocol import WORD, Clause, Document, Match, Plan, State, T
 from index.record import Record
 from index.search.request import MAX_QUERY_LENGTH, SORTS
 from tests.scale.gateway import ask
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from index.record import Record
 from tests.crawl.web import wait_for
 from tests.scale import servers
 from tests.scale.gateway import ask
-from topics.home import Home
+from tussah_core.topic.home import Home
 from webapp.app import create_app
 
 

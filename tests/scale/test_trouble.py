@@ -13,7 +13,7 @@ from index.engines.protocol import Unavailable
 from index.indexer import catch_up
 from tests.crawl.web import Project, hub, product
 from tests.scale.gateway import Gateway, ask, certify
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 from webapp.app import create_app
 
 PASSWORD = "s3cret/密@#"

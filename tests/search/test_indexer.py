@@ -14,7 +14,7 @@ from index.collection import Collection, Collections, UnknownTopic
 from index.engines.opening import open_engine
 from index.indexer import catch_up, following, reindex
 from index.record import Record
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 
 def test_updates_and_removals_reach_a_running_collection(shop):
@@ -101,7 +101,7 @@ def test_a_follower_indexes_as_records_come_and_catches_up_at_the_end(shop):
 
 def test_a_follower_ends_when_its_parent_is_killed(shop):
     script = (
-        "import os; from index.indexer import following; from topics.home import Home\n"
+        "import os; from index.indexer import following; from tussah_core.topic.home import Home\n"
         "with following(Home.find(), 'shop'): os._exit(9)"
     )
     # The follower shares the parent's output, so this returns only when both have ended.

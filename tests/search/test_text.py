@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from index.search.terms import all_units, units
-from topics.schema import Topic
-from topics.text import Analyzer, normalize, normalize_in_place
+from tussah_core.text.words import normalize, normalize_in_place
+from tussah_core.topic.analyzer import Analyzer
+from tussah_core.topic.schema import Topic
 
 ANALYZER = Analyzer(Topic(keywords={"素绉缎": 1}, dictionary=["姆米", "雙縐"]))
 

@@ -7,7 +7,7 @@ import pytest
 from index.catalog.writing import put_records
 from index.record import Record, Tier
 from tests.site.browser import browser, live_server, open_page  # noqa: F401
-from topics.home import Home
+from tussah_core.topic.home import Home
 from webapp.app import create_app
 
 DAY = 86400

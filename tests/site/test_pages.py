@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from index.engines.protocol import Unavailable
 from tests.site.conftest import MARKUP
-from webapp.shop import downloads, product
+from webapp.site import downloads, product
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
 ODD_ID = urlencode({"id": f"../{MARKUP}"})

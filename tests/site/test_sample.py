@@ -1,17 +1,16 @@
 import subprocess
 import sys
-from pathlib import Path
 
 from playwright.sync_api import expect
 
-import topics
 from crawler.sample import serve_sample
 from tests.site.browser import live_server
+from tussah.commands.init import EXAMPLES
 from webapp.app import create_app
 
 
 def test_a_crawl_of_the_sample_web_is_a_shop_with_pictures_and_says_so(home, open_page):
-    shipped = (Path(topics.__file__).parent / "silk.yaml").read_text(encoding="utf-8")
+    shipped = (EXAMPLES / "silk.yaml").read_text(encoding="utf-8")
     file = home.root / "topics" / "silk.yaml"
     file.write_text(shipped, encoding="utf-8")
     crawl = [sys.executable, "-m", "scrapy", "crawl", "silk"]

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from topics.errors import TussahError
-from topics.home import Home
-from topics.loading import parse_topic
-from topics.schema import setting_names
-from topics.titles import field_title, topic_title, value_title
 from tussah.cli import main
+from tussah_core.errors import TussahError
+from tussah_core.topic.home import Home
+from tussah_core.topic.loading import parse_topic
+from tussah_core.topic.schema import setting_names
+from tussah_core.topic.titles import field_title, topic_title, value_title
 
 MANUAL = Path(__file__).parents[2] / "docs" / "topic-file.md"
 

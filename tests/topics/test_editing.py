@@ -1,14 +1,21 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from topics.editing import EditConflict, create_topic, open_topic, preview, save_changes, save_text
-from topics.errors import TussahError
-from topics.file.problems import TopicError
+from tussah.commands.init import EXAMPLES
+from tussah_core.errors import TussahError
+from tussah_core.topic.editing import (
+    EditConflict,
+    create_topic,
+    open_topic,
+    preview,
+    save_changes,
+    save_text,
+)
+from tussah_core.topic.file.problems import TopicError
 
 TEXT = """\
 # About tea
@@ -63,7 +70,7 @@ def test_removing_settings_keeps_comments(home, path):
 
 
 def test_the_shipped_topic_takes_real_seeds(home, path):
-    shipped = files("topics").joinpath("silk.yaml").read_text("utf-8")
+    shipped = EXAMPLES.joinpath("silk.yaml").read_text("utf-8")
     path.write_text(shipped, encoding="utf-8")
     change(home, {"seeds": "sample\nb.example", "keywords.silk": 5, "fields.width.facet": False})
     before, after = shipped.splitlines(), path.read_text("utf-8").splitlines()

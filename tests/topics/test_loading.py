@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topics.errors import TussahError
-from topics.file.problems import TopicError
-from topics.loading import load_topic, parse_topic, read_seeds, require_start
+from tussah_core.errors import TussahError
+from tussah_core.topic.file.problems import TopicError
+from tussah_core.topic.loading import load_topic, parse_topic, read_seeds, require_start
 
 PATH = Path("tea.yaml")
 CLEAN = """\

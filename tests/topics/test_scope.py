@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from topics.loading import parse_topic
-from topics.sample import SAMPLE_HOSTS
-from topics.schema import Scope, Topic
-from topics.scope import ScopeRules, typed_hosts
-from topics.urls import clean_url
+from tussah_core.topic.loading import parse_topic
+from tussah_core.topic.sample import SAMPLE_HOSTS
+from tussah_core.topic.schema import Scope, Topic
+from tussah_core.topic.scope import ScopeRules, typed_hosts
+from tussah_core.urls import clean_url
 
 
 def refusal(url, **scope):

@@ -10,7 +10,7 @@ import click
 def backup(folder: Path) -> None:
     """Copy this home to a new FOLDER, even during a crawl. The copy is a home, ready to use."""
     from index.backup import back_up
-    from topics.home import Home
+    from tussah_core.topic.home import Home
 
     names = back_up(Home.find(), folder)
     click.echo(f"Backed up {', '.join(names) or 'the topic files'} to {folder}.")
@@ -22,12 +22,12 @@ def migrate(topics: tuple[str, ...]) -> None:
     """Copy TOPICS (or every topic) from SQLite to the PostgreSQL in TUSSAH_DATABASE_URL."""
     from contextlib import closing
 
-    from crawler.locking import sole_embedded_crawler
+    from crawler.jobs.locking import sole_embedded_crawler
     from index.catalog.copying import copy_catalog
     from index.catalog.database import Database, embedded_topics
     from index.catalog.postgres import VARIABLE, database_url
-    from topics.errors import TussahError
-    from topics.home import Home
+    from tussah_core.errors import TussahError
+    from tussah_core.topic.home import Home
 
     home = Home.find()
     if not database_url():

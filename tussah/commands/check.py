@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 
 @click.command()
@@ -13,9 +13,9 @@ from topics.errors import TussahError
 @click.option("--json", "as_json", is_flag=True, help="Print every setting as it was understood.")
 def check(topic: str | None, as_json: bool) -> None:
     """Check TOPIC (a name or a file), or else every topic, for mistakes."""
-    from topics.home import Home
-    from topics.loading import load_topic
-    from topics.summary import cautions, summary
+    from tussah_core.topic.home import Home
+    from tussah_core.topic.loading import load_topic
+    from tussah_core.topic.summary import cautions, summary
 
     locate: Callable[[str], Path]
     if topic and Path(topic).suffix and Path(topic).is_file():

@@ -22,8 +22,8 @@ def watch(topics: tuple[str, ...]) -> None:
     """Keep TOPICS (or every topic) fresh, each on its own schedule, until stopped."""
     import signal
 
-    from crawler.watching import Watcher
-    from topics.home import Home
+    from crawler.jobs.schedule import Watcher
+    from tussah_core.topic.home import Home
 
     home = Home.find()
     for name in topics:
@@ -36,7 +36,7 @@ def watch(topics: tuple[str, ...]) -> None:
 @click.argument("topic")
 def reprocess(topic: str) -> None:
     """Apply a changed topic file to the stored pages of TOPIC, without fetching."""
-    from crawler import offline
-    from topics.home import Home
+    from crawler.jobs import reprocess as offline
+    from tussah_core.topic.home import Home
 
     click.echo(offline.reprocess(Home.find(), topic))

@@ -39,7 +39,7 @@ def explain(topic: str, url: str) -> None:
 
     from crawler.report.account import account
     from index.catalog.database import Database
-    from topics.home import Home
+    from tussah_core.topic.home import Home
 
     home = Home.find()
     settings = home.topic(topic)

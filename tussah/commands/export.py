@@ -29,8 +29,8 @@ def export(topic: str, output: Path | None, form: str | None) -> None:
     """Write every searchable record of TOPIC."""
     from index.collection import Collection
     from index.exchange.exporting import write_records
-    from topics.errors import TussahError
-    from topics.home import Home
+    from tussah_core.errors import TussahError
+    from tussah_core.topic.home import Home
 
     extension = output.suffix.lower().lstrip(".") if output else ""
     if not form and extension in ("xls", "tsv", "ods", "json"):

@@ -17,11 +17,11 @@ def extract(sources: tuple[str, ...], name: str | None, url: str | None, explain
     A SOURCE is a web address, a saved page or document, or a WARC file. Nothing is stored.
     The products in a price list are under `rows`. A page that cannot be read has an `error`.
     """
-    from crawler.extract.batch import extract_all
+    from crawler.jobs.extract import extract_all
     from index.record import Record, id_for
-    from topics.home import Home
-    from topics.schema import Topic
-    from topics.urls import clean_url
+    from tussah_core.topic.home import Home
+    from tussah_core.topic.schema import Topic
+    from tussah_core.urls import clean_url
 
     if url and not (url := clean_url(url)):
         raise click.BadParameter("It must begin with http:// or https://.", param_hint="--url")

@@ -11,11 +11,11 @@ import click
 @click.option("--encoding", help="A CSV file's encoding, if it is not recognised: big5, cp1251...")
 def import_records(topic: str, file: Path, encoding: str | None) -> None:
     """Add the records in FILE (CSV, xlsx, xls, JSON, JSON Lines or WARC) to TOPIC."""
-    from topics.home import Home
+    from tussah_core.topic.home import Home
 
     home = Home.find()
     if file.name.lower().endswith((".warc", ".warc.gz")):
-        from crawler.offline import import_warc
+        from crawler.jobs.reprocess import import_warc
 
         click.echo(import_warc(home, topic, file))
         return

@@ -1,12 +1,12 @@
 """`tussah init`: makes a home."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import click
 
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
+EXAMPLES = Path(__file__).parents[2] / "topics"  # In a clone, and beside the installed package.
 SHIPPED_TOPICS = ("silk", "bearings")
 SETTINGS_MODULE = "crawler.settings"
 
@@ -37,7 +37,7 @@ def _fill(folder: Path) -> list[str]:
     contents = {"scrapy.cfg": f"[settings]\ndefault = {SETTINGS_MODULE}\n".encode()}
     for name in SHIPPED_TOPICS:
         if not (folder / "topics" / f"{name}.yml").exists():
-            contents[f"topics/{name}.yaml"] = files("topics").joinpath(f"{name}.yaml").read_bytes()
+            contents[f"topics/{name}.yaml"] = (EXAMPLES / f"{name}.yaml").read_bytes()
     missing = [name for name in contents if not (folder / name).exists()]
     for name in missing:
         with (folder / name).open("xb") as file:

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 _ADDRESS = re.compile(r"\w+://|([a-z\d-]+\.)+(?!js$)[a-z]{2,}([:/]|$)|[\w.]+:\d{4,5}(/|$)")
 
@@ -20,10 +20,10 @@ def new(topic: str, words: tuple[str, ...], title: str) -> None:
     \b
     Example: tussah new tea 茶叶 "green tea" https://shop.example/
     """
-    from topics.editing import create_topic
-    from topics.file.problems import TopicError
-    from topics.home import Home
-    from topics.summary import cautions, summary
+    from tussah_core.topic.editing import create_topic
+    from tussah_core.topic.file.problems import TopicError
+    from tussah_core.topic.home import Home
+    from tussah_core.topic.summary import cautions, summary
 
     home = Home.find()
     seeds = [word for word in words if _ADDRESS.match(word)]

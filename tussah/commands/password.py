@@ -11,8 +11,8 @@ def password() -> None:
 
     It asks for the password, or reads it from a pipe.
     """
-    from topics.home import Home
-    from webapp.admin.password import Password
+    from tussah_core.topic.home import Home
+    from webapp.console.password import Password
 
     home = Home.find()
     if sys.stdin.isatty():

@@ -13,12 +13,12 @@ from tussah.terminal import show
 )
 def rank(topic: str, words: bool, top: int) -> None:
     """Rank the stored pages of TOPIC by their links. Every crawl ends with this."""
-    from topics.home import Home
+    from tussah_core.topic.home import Home
 
     home = Home.find()
     home.topic(topic)  # A mistyped name must not get a data folder.
     if words:
-        from crawler.proposals import propose_words
+        from crawler.jobs.proposals import propose_words
 
         proposals = propose_words(home, topic, top)
         for found in proposals:
@@ -31,7 +31,7 @@ def rank(topic: str, words: bool, top: int) -> None:
         click.echo(advice if proposals else "No new words were found.")
         return
 
-    from crawler.ranking import rank_topic
+    from crawler.jobs.ranking import rank_topic
 
     ranking = rank_topic(home, topic)
     if not ranking.urls:

@@ -11,7 +11,7 @@ def reindex(topics: tuple[str, ...]) -> None:
     Searches go on with the old index until the new one is whole.
     """
     from index import indexer
-    from topics.home import Home
+    from tussah_core.topic.home import Home
 
     home = Home.find()
     for name in topics or home.names():

@@ -30,7 +30,7 @@ def report(topic: str, picture: Path | None) -> None:
     from crawler.report import facts
     from crawler.report.curve import curve_svg
     from index.catalog.database import Database
-    from topics.home import Home
+    from tussah_core.topic.home import Home
 
     home = Home.find()
     home.topic(topic)

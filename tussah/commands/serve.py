@@ -19,7 +19,7 @@ import click
 )
 def serve(port: int, host: str, prefix: str, proxy: str | None) -> None:
     """Serve the site and the API of every topic."""
-    from topics.home import Home
+    from tussah_core.topic.home import Home
     from webapp.server import run_server
 
     run_server(Home.find(), host, port, prefix, proxy, click.echo)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import cache
 
-from crawler.extract import wording
 from crawler.extract.layout import Layout
+from crawler.extract.lexicon import patterns
 from crawler.extract.specs.boxed import boxed_pairs
 from crawler.extract.specs.inline import line_pairs
 from crawler.extract.specs.labels import (
@@ -25,13 +25,13 @@ def read_specs(layout: Layout, is_field: Callable[[str], bool]) -> dict[str, str
     @cache
     def is_known(label: str) -> bool:
         key = label_key(label)
-        patterns = (
-            wording.GOODS_LABEL,
-            wording.SKU_LABEL,
-            wording.BRAND_LABEL,
-            wording.MODEL_LABEL,
+        known = (
+            patterns.GOODS_LABEL,
+            patterns.SKU_LABEL,
+            patterns.BRAND_LABEL,
+            patterns.MODEL_LABEL,
         )
-        return any(pattern.fullmatch(key) for pattern in patterns) or is_field(label)
+        return any(pattern.fullmatch(key) for pattern in known) or is_field(label)
 
     ranked: dict[str, tuple[int, str]] = {}
     pairs = [*boxed_pairs(layout, is_known), *line_pairs(layout, is_known)]

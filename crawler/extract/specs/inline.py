@@ -7,7 +7,6 @@ from itertools import compress
 from crawler.extract.layout import Layout
 from crawler.extract.specs.labels import (
     COLON,
-    HAN,
     MAX_LABEL,
     MAX_VALUE,
     Pair,
@@ -17,6 +16,7 @@ from crawler.extract.specs.labels import (
 )
 from crawler.page import Block
 from crawler.page.model import HEADINGS
+from tussah_core.text.han import HAN
 
 _NEXT_LABEL = re.compile(
     rf"[\s;；，,|。／]+((?:[{HAN}] ){{1,3}}[{HAN}]|[{HAN}]{{2,6}}|"

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from crawler.extract import wording
+from crawler.extract.lexicon import patterns
 from crawler.page import Block, Box
-from crawler.page.chrome import name_words
+from crawler.page.boilerplate import name_words
+from tussah_core.text.han import HAN
 
 MAX_SPECS = 200
 MAX_LABEL = 48  # Bytes of UTF-8.
 MAX_VALUE = 300
 Pair = tuple[str, str, Box]
-HAN = "\u3400-\u9fff"
 _HAN_GAP = re.compile(rf" (?<=[{HAN}] )(?=[{HAN}])")  # Labels are spaced out to line up.
 COLON = re.compile(r"[：︰﹕∶]|:(?!//|(?<=\d:)\d)")
 BULLET = re.compile(r"^(?:[◆◇●○■□★☆※▲►▶√✔✓☑>]+|[(（]?\d\d?[.、)）](?=\s?[^\d\s]))\s*")
@@ -42,7 +42,7 @@ def clean_label(text: str) -> str | None:
     if (
         re.search(r"[。，！？!?：:{}$€£¥￥]|^\d+[.、]", label)
         or FIGURE.match(label)
-        or wording.NOT_A_SPEC.search(label.lower())
+        or patterns.NOT_A_SPEC.search(label.lower())
     ):
         return None
     return label

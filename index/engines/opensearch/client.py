@@ -16,7 +16,7 @@ from urllib3 import Timeout
 
 from index.engines.protocol import Damaged, Unavailable
 from index.search.request import BadRequest
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 Json = dict[str, Any]
 
@@ -35,7 +35,7 @@ _CONNECTIONS = 16
 logging.getLogger("opensearch").setLevel(logging.ERROR)
 
 
-class Busy(Unavailable):
+class Overloaded(Unavailable):
     """The cluster answered 429: it has too much to do, or too little memory or disk."""
 
 
@@ -47,7 +47,7 @@ def attempts(*, writing: bool) -> Iterator[None]:
         yield
 
 
-class Client:
+class ClusterClient:
     def __init__(self, url: str) -> None:
         try:
             parts = urlsplit(url)
@@ -96,7 +96,7 @@ class Client:
         """The error for a status and OpenSearch's account of it, in a response or a bulk item."""
         kinds, reason = str(error), _reason(error)
         if status == 429:
-            return Busy(f"{self._name} is overloaded: {reason}")
+            return Overloaded(f"{self._name} is overloaded: {reason}")
         if status in (401, 403) and "cluster_block" not in kinds:
             return Unavailable(f"{self._name} refuses this user or password (status {status}).")
         if "index_not_found_exception" in kinds:
@@ -115,7 +115,7 @@ class Client:
         for _ in attempts(writing=writing):
             try:
                 return self._send(method, path, data, params, writing)
-            except Busy as error:
+            except Overloaded as error:
                 busy = error
         raise busy
 

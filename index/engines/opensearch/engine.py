@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 
 from index.engines.opensearch import layout
-from index.engines.opensearch.client import Client
+from index.engines.opensearch.client import ClusterClient
 from index.engines.opensearch.snapshot import OpenSearchSnapshot
 from index.engines.opensearch.writer import OpenSearchWriter
 from index.engines.protocol import Damaged, State
-from topics.errors import TussahError
+from tussah_core.errors import TussahError
 
 SHARDS_VARIABLE = "TUSSAH_OPENSEARCH_SHARDS"
 _MOST_SHARDS = 1024
@@ -16,7 +16,7 @@ _MOST_SHARDS = 1024
 
 class OpenSearchEngine:
     def __init__(self, url: str, alias: Callable[[], str]) -> None:
-        self._client, self._alias = Client(url), alias
+        self._client, self._alias = ClusterClient(url), alias
         shards = os.environ.get(SHARDS_VARIABLE, "").strip() or "1"
         if not shards.isdecimal() or not 1 <= int(shards) <= _MOST_SHARDS:
             raise TussahError(f"{SHARDS_VARIABLE} must be a number from 1 to {_MOST_SHARDS}.")

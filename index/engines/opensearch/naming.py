@@ -11,7 +11,7 @@ from xxhash import xxh3_64_hexdigest
 
 from index.catalog.database import Database
 from index.catalog.postgres import database_url, schema_of
-from topics.home import Home
+from tussah_core.topic.home import Home
 
 _DATABASE = text(
     "SELECT system_identifier, oid FROM pg_control_system(), pg_database "

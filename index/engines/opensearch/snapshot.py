@@ -7,7 +7,7 @@ from itertools import islice
 import orjson
 
 from index.engines.opensearch import layout, plans
-from index.engines.opensearch.client import Client, Json
+from index.engines.opensearch.client import ClusterClient, Json
 from index.engines.opensearch.matching import by_share, having
 from index.engines.protocol import Answer, Match, Plan, State, Unavailable
 
@@ -21,7 +21,7 @@ class OpenSearchSnapshot:
     What it remembers is dropped with it, when the engine sees that commit.
     """
 
-    def __init__(self, client: Client, alias: str, state: State, size: int) -> None:
+    def __init__(self, client: ClusterClient, alias: str, state: State, size: int) -> None:
         self.state, self.size = state, size
         self._client, self._alias = client, alias
         self._frequencies: dict[str, int] = {}

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from index.engines.opensearch import layout
-from index.engines.opensearch.client import Busy, Client, Json, attempts
+from index.engines.opensearch.client import ClusterClient, Json, Overloaded, attempts
 from index.engines.opensearch.matching import RECORDS
 from index.engines.protocol import Document, State, Unavailable
 
@@ -22,7 +22,7 @@ class OpenSearchWriter:
     know. The cluster then refuses what that writer would put over the work of the next one.
     """
 
-    def __init__(self, client: Client, alias: str, index: str) -> None:
+    def __init__(self, client: ClusterClient, alias: str, index: str) -> None:
         self._client, self._alias, self._index = client, alias, index
         # Through an alias, since a write to a deleted index would make a new one with no mappings.
         self._target = _write_alias(index)
@@ -30,7 +30,7 @@ class OpenSearchWriter:
         self._turn = client.write("PUT", path, {}, require_alias="true")["_version"]
 
     @classmethod
-    def from_nothing(cls, client: Client, alias: str, shards: int) -> "OpenSearchWriter":
+    def from_nothing(cls, client: ClusterClient, alias: str, shards: int) -> "OpenSearchWriter":
         for abandoned, serves in _indexes(client, alias).items():
             if not serves:
                 client.write("DELETE", f"/{abandoned}", ignore_unavailable="true")
@@ -72,7 +72,7 @@ class OpenSearchWriter:
             for action, item in zip(actions, items, strict=True):
                 (result,) = item.values()
                 if error := self._failure(result):
-                    if not isinstance(error, Busy):
+                    if not isinstance(error, Overloaded):
                         raise error
                     busy = error
                     put_off.append(action)
@@ -93,7 +93,7 @@ def _write_alias(index: str) -> str:
     return f"{index}-write"
 
 
-def _indexes(client: Client, alias: str) -> dict[str, bool]:
+def _indexes(client: ClusterClient, alias: str) -> dict[str, bool]:
     """The indexes made for an alias, and whether each is the one that serves."""
     found = client.read("GET", f"/{alias}-*/_alias")
     return {index: alias in its["aliases"] for index, its in found.items()}

@@ -1,0 +1,1 @@
+"""Reads fetched pages in sandboxed processes."""

@@ -1,0 +1,63 @@
+"""Reads everything from one page, with one parse. This runs in a reader process."""
+
+import re
+
+from xxhash import xxh3_64_intdigest
+
+from crawler.analysis.directives import directives
+from crawler.analysis.results import KEPT_KINDS, Obstacle, PageAnalysis, RawPage, pack_body
+from crawler.extract import Extractor
+from crawler.focus import Featurizer
+from crawler.page import Page
+from crawler.page.obstacles import is_captcha_wall, is_login_wall, is_soft_404, needs_javascript
+from crawler.page.reading import read_page
+from tussah_core.topic.schema import Topic
+
+THIN_LENGTH, THIN_LINKS = 400, 10
+_NUMBERS = re.compile(r"\d+")
+_SHAPE_LENGTH = 2000
+
+
+def _digest(text: str) -> int:
+    return xxh3_64_intdigest(text.encode(errors="replace")) >> 1  # Fits a signed SQL integer.
+
+
+class PageAnalyzer:
+    def __init__(self, topic: Topic) -> None:
+        self._featurizer = Featurizer(topic)
+        self._extractor = Extractor(topic)
+        self._types = topic.scope.types
+
+    def __call__(self, raw: RawPage, always_extract: bool = False) -> PageAnalysis:
+        page = read_page(raw.url, raw.body, raw.content_type)
+        told = directives(raw.robots)
+        page.nofollow |= "nofollow" in told
+        features = self._featurizer.features(page)
+        text = f"{page.title}\n{page.text}"
+        analysis = PageAnalysis(
+            title=page.title[:300],
+            features=features.to_bytes(),
+            packed_body=pack_body(raw.body),
+            digest=_digest(text),
+            shape=_digest(_NUMBERS.sub("", text[:_SHAPE_LENGTH])),
+            is_thin=len(text) < THIN_LENGTH and len(features.urls) < THIN_LINKS,
+            noindex=page.noindex or "noindex" in told,
+            feeds=page.feeds,
+            obstacle=_sign(page),
+        )
+        if features.mentions_topic or always_extract:
+            extraction = self._extractor.extract(page)
+            analysis.kind = extraction.kind
+            if not analysis.noindex and page.filetype in self._types:
+                analysis.records = [r for r in extraction.records if r.kind in KEPT_KINDS]
+            # A price that only a script holds is not in the text.
+            analysis.digest ^= _digest(str([(r.price, r.availability) for r in analysis.records]))
+        return analysis
+
+
+def _sign(page: Page) -> Obstacle | None:
+    if is_captcha_wall(page) or is_login_wall(page):
+        return "wall"
+    if is_soft_404(page):
+        return "not found"
+    return "javascript" if needs_javascript(page) else None

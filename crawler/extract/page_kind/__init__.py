@@ -1,0 +1,1 @@
+"""Whether a page is a product, a listing, an article or something else."""

@@ -1,0 +1,1 @@
+"""Finds the prices on a page, and chooses among them."""

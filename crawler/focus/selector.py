@@ -1,0 +1,181 @@
+"""The URLs that wait to be fetched, in the order that the strategy gives them."""
+
+from collections.abc import Container
+from random import Random
+
+import numpy as np
+
+from crawler.focus.classifier import Classifier
+from crawler.focus.demand import Demand
+from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS, Features
+from crawler.focus.graph import NO_NODES, NONE, Graph, UrlState
+from crawler.focus.links import LinkModel
+from crawler.focus.queue import ABSENT, Queue
+from crawler.focus.table import Array
+from crawler.focus.terms import Terms, slots_of
+from crawler.focus.tunneling import Tunneling
+from tussah_core.topic.schema import Crawl
+from tussah_core.urls import host_of
+
+_SEED_PRIORITY = 1e12
+_DEMAND_PRIORITY = 10
+_DEMOTION = 0.02  # For each step of allowance used up.
+# A link under the first is not worth a fetch while a busy host has one over the second.
+_POOR, _GOOD = 0.15, 0.5
+_SWEEP = 20_000  # URLs scored at once, which bounds the memory that it takes.
+
+
+class LinkSelector:
+    def __init__(
+        self,
+        crawl: Crawl,
+        graph: Graph,
+        terms: Terms,
+        classifier: Classifier,
+        demand: Demand | None,
+        seed: int,
+    ) -> None:
+        self._crawl, self._graph, self._terms, self._demand = crawl, graph, terms, demand
+        self._keywords = classifier.keywords
+        self._random = Random(seed)
+        self.queue = Queue()
+        self.model = LinkModel(graph, classifier)
+        self.tunneling = Tunneling(crawl, graph)
+        self.taken: set[int] = set()
+
+    def node(self, url: str, anyway: bool = False) -> int:
+        """The URL's number. NONE if it is out of scope, unless it is wanted `anyway`."""
+        node = self._graph.number(url, anyway)
+        self._catch_up(NONE)
+        return node
+
+    def _catch_up(self, parent: int) -> None:
+        if urls := self._graph.catch_up(parent):
+            hosts = list(map(host_of, urls))
+            self.queue.extend(hosts)
+            named = [self._keywords.weight_of(self._terms.of_url(url)) for url in urls]
+            self.model.extend(urls, hosts, named)
+            self.tunneling.extend(len(urls))
+            if self._demand:
+                self._demand.extend(urls)
+
+    def add_seed(self, node: int) -> None:
+        self._graph.nodes["seed"][node] = self.tunneling.nodes["start"][node] = True
+        self.tunneling.allow(node, self.tunneling.steps)
+        self.reorder(np.array([node]))
+
+    def add_find(self, node: int, words: str) -> None:
+        """Queue a URL that no page need link to."""
+        nodes = np.array([node])
+        if not self.model.nodes["sightings"][node]:
+            terms = self._terms.of(words) or self._terms.of_url(self._graph.urls[node])[::-1]
+            slots = slots_of(self._terms.listed_first(terms)[:ANCHOR_TERMS])
+            anchor = np.zeros((1, ANCHOR_TERMS), np.int32)
+            anchor[0, : len(slots)] = slots
+            self._describe(nodes, anchor, np.zeros((1, CONTEXT_TERMS), np.int32), slots)
+        self.tunneling.allow(node, 0)
+        self.reorder(nodes)
+
+    def add_links(self, page: int, features: Features, slots: Array) -> None:
+        """Pool a fetched page's links, except those that it had on an earlier visit."""
+        graph = self._graph
+        targets = np.fromiter(map(graph.number, features.urls), np.int32, len(features.urls))
+        self._catch_up(page)
+        wanted = (targets != NONE) & (targets != page)
+        known = graph.links.get(page, NO_NODES)
+        if len(known):
+            wanted &= ~np.isin(targets, known)
+        targets, links = targets[wanted], features.links[wanted]
+        graph.links[page] = np.concatenate([known, targets])
+        self._describe(targets, slots[links["anchor"]], slots[links["context"]], slots)
+        self.model.fetched(page, targets)
+        self.tunneling.pass_on(page, graph.links[page])
+        self.reorder(graph.links[page])
+
+    def _describe(self, targets: Array, anchors: Array, contexts: Array, page: Array) -> None:
+        self.model.describe(targets, anchors, contexts)
+        self.tunneling.spare(targets[self.model.names_topic(targets)])
+        if self._demand:
+            self._demand.describe(targets, anchors, contexts, page)
+
+    def inherit(self, node: int, redirect_target: int) -> None:
+        """Give a redirect's target the place of the URL that led to it."""
+        nodes, model = self._graph.nodes, self.model.nodes
+        nodes["redirect_target"][node] = redirect_target
+        nodes["seed"][redirect_target] |= nodes["seed"][node]
+        if redirect_target > node and nodes["parent"][redirect_target] == NONE:
+            nodes["parent"][redirect_target] = node
+        if model["sightings"][node] > model["sightings"][redirect_target]:
+            shapes = model["shapes"][redirect_target].copy()
+            model.rows[redirect_target] = model.rows[node]
+            model["shapes"][redirect_target] = shapes
+        if self._demand:
+            matches = self._demand.nodes["match"]
+            matches[redirect_target] = max(matches[redirect_target], matches[node])
+        self.tunneling.nodes["start"][redirect_target] |= self.tunneling.nodes["start"][node]
+        self.tunneling.allow(redirect_target, max(self.tunneling.nodes["allowance"][node], 0))
+        self.reorder(np.array([redirect_target]))
+
+    def take(self, busy: Container[str], away: Container[str] | None) -> int | None:
+        node = self.queue.best(busy)
+        if node is None:
+            return None
+        if self._crawl.strategy == "focused" and not self._graph.nodes["seed"][node]:
+            if away is not None and self._better_to_wait(node, away):
+                return None
+            # A good link in hand is worth more than a gamble.
+            if self._random.random() < self._crawl.epsilon and self.queue.priorities[node] < _GOOD:
+                other = self.queue.any(busy, self._random)
+                node = node if other is None else other
+        self.mark(node, UrlState.TAKEN)
+        self.taken.add(node)
+        return node
+
+    def _better_to_wait(self, node: int, away: Container[str]) -> bool:
+        if self.queue.priorities[node] >= _POOR:
+            return False
+        best = self.queue.best(away)
+        return best is not None and bool(self.queue.priorities[best] > _GOOD)
+
+    def mark(self, node: int, state: UrlState) -> None:
+        self._graph.nodes["state"][node] = state
+        self.taken.discard(node)
+        if state is UrlState.NEW:
+            self.reorder(np.array([node]))
+        else:
+            self.queue.remove(node)
+
+    def refresh(self, sources: Array, targets: Array) -> None:
+        """Score every waiting URL again, after the pages have been."""
+        if self._crawl.strategy == "focused":
+            self.model.learn(sources, targets)
+        self.tunneling.settle(sources, targets)
+        waiting = np.flatnonzero(self._graph.having(UrlState.NEW))
+        for start in range(0, len(waiting), _SWEEP):
+            self.reorder(waiting[start : start + _SWEEP])
+
+    def reorder(self, nodes: Array) -> None:
+        nodes = nodes[self._graph.nodes["state"][nodes] == UrlState.NEW.value]
+        if not len(nodes):
+            return
+        allowance = self.tunneling.nodes["allowance"][nodes]
+        priorities = self._priorities(nodes, allowance)
+        if self._demand:
+            priorities = priorities + _DEMAND_PRIORITY * self._demand.nodes["match"][nodes]
+        priorities = np.where(allowance < 0, ABSENT, priorities)
+        seeds = self._graph.nodes["seed"][nodes]
+        self.queue.set(nodes, np.where(seeds, _SEED_PRIORITY - nodes, priorities))
+
+    def _priorities(self, nodes: Array, allowance: Array) -> Array:
+        match self._crawl.strategy:
+            case "bfs":
+                return -nodes.astype(float)
+            case "dfs":
+                return nodes.astype(float)
+            case "best-first":
+                parents = self._graph.nodes["parent"][nodes]
+                return np.where(parents == NONE, 0.0, self._graph.nodes["score"][parents])
+            case "focused":
+                used = self.tunneling.steps - np.maximum(allowance, 0)
+                priorities: Array = self.model.scores(nodes) - _DEMOTION * used
+                return priorities

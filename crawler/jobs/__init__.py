@@ -1,0 +1,1 @@
+"""The work that users start: crawls, reprocessing, ranking and the schedule."""

@@ -1,0 +1,146 @@
+"""Words for the topic's dictionary, from linked pages and from searches, for an editor to judge."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+import jieba
+import numpy as np
+from jieba.analyse import TFIDF
+from scipy import sparse
+
+from crawler.jobs.ranking import PageGraph
+from index.catalog.database import Database, chunks
+from index.catalog.records import SEARCHABLE, Records
+from index.catalog.tables import records
+from index.ranking.links import feature_weights, shared_features
+from index.ranking.new_words import new_words
+from index.record import Record
+from index.usage.log import SEVERAL, UsageLog
+from tussah_core.text.words import normalize
+from tussah_core.topic.home import Home
+
+_PAGES = 1000
+_CHARACTERS = 500  # Of each page.
+_KEYWORDS = 20  # Of each page.
+_SEARCHES = 20_000
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    word: str
+    pieces: list[str]  # What the dictionary alone makes of it.
+    pages: int  # Of those read, how many have it as a keyword,
+    linked: int  # and how many links join two of them.
+    visitors: int  # How many searched for it.
+    examples: list[str]
+
+
+def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
+    """The best first. This takes seconds, so it waits until an editor asks."""
+    topic = home.topic(name)
+    database, log = Database.open(home, name), UsageLog(home.data(name))
+    try:
+        with database.snapshot() as connection:
+            graph = PageGraph.read(connection)
+        pages = _richest_pages(database, graph)
+        asked = log.searches_by_visitor(_SEARCHES) if topic.search.log else []
+    finally:
+        database.close()
+        log.close()
+    texts = [_text_of(page) for page in pages]
+    searches = [normalize("\n".join(queries)) for queries in asked]
+    segmenter = _segmenter()
+    cut = partial(segmenter.lcut, HMM=False)
+    pieces = new_words(texts, topic, cut, SEVERAL) | new_words(searches, topic, cut, SEVERAL)
+    words = sorted(pieces)
+    if not words:
+        return []
+
+    keywords = _keywords(texts, words, segmenter)
+    links = _links_among(pages, graph)
+    has = (keywords > 0).astype(float)
+    on_pages, linked = has.sum(axis=0), shared_features(links, has, np.ones(len(pages)))
+    strength = keywords.sum(axis=0) + shared_features(links, keywords, np.ones(len(pages)))
+    visitors = np.array([sum(word in text for text in searches) for word in words])
+    visitors[visitors < SEVERAL] = 0
+    merit = strength / (strength.max() or 1) + visitors / (visitors.max() or 1)
+    supported = (on_pages >= SEVERAL) | (visitors > 0)
+    return [
+        Proposal(
+            words[n],
+            list(pieces[words[n]]),
+            int(on_pages[n]),
+            int(linked[n]),
+            int(visitors[n]),
+            _examples(words[n], texts) or _examples(words[n], searches),
+        )
+        for n in [n for n in np.argsort(-merit, kind="stable") if supported[n]][:limit]
+    ]
+
+
+def _richest_pages(database: Database, graph: PageGraph) -> list[Record]:
+    """The records that weigh most in KF-HITS, and then imported ones."""
+    weights = feature_weights(graph.links, graph.keywords, graph.topic)
+    catalog, pages = Records(database), list[Record]()
+    for urls in chunks([graph.urls[number] for number in np.argsort(-weights)], 200):
+        pages += islice(catalog.where(SEARCHABLE & records.c.url.in_(urls)), _PAGES - len(pages))
+    imported = catalog.where(SEARCHABLE & (records.c.source == "imported"))
+    return [*pages, *islice(imported, _PAGES - len(pages))]
+
+
+def _text_of(page: Record) -> str:
+    specs = [f"{label} {value}" for label, value in page.specs.items()]
+    return normalize("\n".join([page.name, *specs, page.text])[:_CHARACTERS])
+
+
+def _segmenter() -> jieba.Tokenizer:
+    """Loaded by hand, or jieba would trust a cache in the temporary folder that all users share."""
+    segmenter = jieba.Tokenizer()
+    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
+    segmenter.initialized = True
+    return segmenter
+
+
+def _keywords(
+    texts: Sequence[str], words: Sequence[str], segmenter: jieba.Tokenizer
+) -> sparse.csr_array:
+    """Each new word's weight on the pages where jieba, once taught it, finds it a keyword.
+
+    Overlapping candidates compete in the segmentation, and common words set the bar by their IDF.
+    """
+    extractor = TFIDF()
+    extractor.tokenizer = segmenter
+    for word in sorted(words, key=len):
+        segmenter.add_word(word)
+    columns = {word: column for column, word in enumerate(words)}
+    weights = sparse.dok_array((len(texts), len(words)))
+    for row, text in enumerate(texts):
+        tags = extractor.extract_tags(text, _KEYWORDS, withWeight=True)
+        for word, weight in tags:
+            if word in columns:
+                weights[row, columns[word]] = weight / tags[0][1]
+    return weights.tocsr()
+
+
+def _links_among(pages: Sequence[Record], graph: PageGraph) -> sparse.csr_array:
+    numbers = {url: number for number, url in enumerate(graph.urls)}
+    chosen = sparse.dok_array((len(pages), len(numbers)))
+    for row, page in enumerate(pages):
+        if page.url in numbers:
+            chosen[row, numbers[page.url]] = 1
+    chosen = chosen.tocsr()
+    return (chosen @ (graph.links == 1).astype(float) @ chosen.T).tocsr()  # No menu links.
+
+
+def _examples(word: str, texts: Iterable[str]) -> list[str]:
+    around = Counter(
+        line[max(at - 20, 0) : at + len(word) + 20].strip()
+        for text in texts
+        for line in text.splitlines()
+        if (at := line.find(word)) >= 0
+    )
+    return list(islice(around, _EXAMPLES))

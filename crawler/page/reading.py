@@ -1,0 +1,28 @@
+"""Turns a fetched body into a Page, whether it is HTML or a document."""
+
+import re
+
+from crawler.page import Page, Unreadable, parse_page
+from crawler.page.documents import document_type, read_document
+
+__all__ = ["Unreadable", "read_page"]
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_HTML_START = re.compile(rb"<(?:!doctype html|html|head|body|title|div|p|a|h1|table)[\s>]", re.I)
+_BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff)(?:[^\0-\x08]*[\0-\x08]){4}")
+
+
+def read_page(url: str, body: bytes, content_type: str) -> Page:
+    if filetype := document_type(body):
+        return read_document(url, body, filetype)
+    media_type = content_type.partition(";")[0].strip().lower()
+    start = body[:1024]
+    # Servers send HTML as plain text or with no type, and pictures as HTML.
+    unlabelled = not media_type.endswith(("xml", "json", "javascript"))
+    if unlabelled and _HTML_START.search(start):
+        return parse_page(url, body, content_type)
+    if media_type not in _HTML_TYPES:
+        raise Unreadable(f"The format {media_type or 'of this file'} cannot be read.")
+    if _BINARY.match(start):
+        raise Unreadable("The page is binary data, not HTML.")
+    return parse_page(url, body, content_type)

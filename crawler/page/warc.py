@@ -1,0 +1,82 @@
+"""Reads the pages in a WARC file."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from io import BufferedIOBase
+from pathlib import Path
+from typing import NamedTuple
+
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+
+from crawler.page.documents.formats import MAX_DOCUMENT_BYTES
+from tussah_core.errors import TussahError
+from tussah_core.urls import clean_url
+
+_PAGE_PARTS = ("image/", "font/", "audio/", "video/", "text/css", "javascript", "json", "font-")
+
+
+class Archived(NamedTuple):
+    url: str
+    body: bytes
+    content_type: str
+    status: int
+
+
+def is_warc(path: Path) -> bool:
+    try:
+        with _open(path) as file:
+            return file.read(5) == b"WARC/"
+    except (OSError, EOFError, zlib.error):
+        return False
+
+
+def read_warc(path: Path) -> Iterator[Archived]:
+    """Each page or document, in order. Redirects, robots.txt, pictures and the like are left out.
+
+    A damaged file raises TussahError after the pages that come before the damage.
+    """
+    count = 0
+    try:
+        with _open(path) as file:
+            for record in WARCIterator(file):
+                url = clean_url(record.rec_headers.get_header("WARC-Target-URI") or "")
+                if not url or record.rec_type not in ("response", "resource"):
+                    continue
+                http = record.http_headers
+                content_type = (
+                    http.get_header("Content-Type") if http else record.content_type
+                ) or ""
+                status = int(code) if http and (code := http.get_statuscode()).isdecimal() else 200
+                is_part = any(part in content_type.lower() for part in _PAGE_PARTS)
+                if is_part or 300 <= status < 400 or url.endswith("/robots.txt"):
+                    continue
+                # One byte past the limit is enough for the reader to refuse it.
+                body = record.content_stream().read(MAX_DOCUMENT_BYTES + 1)
+                while record.raw_stream.read(2**20):
+                    pass
+                if getattr(record.raw_stream, "limit", 0) > 0:
+                    raise EOFError
+                count += 1
+                yield Archived(url, body, content_type, status)
+    except (ArchiveLoadFailed, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        problem = (
+            f"is damaged or cut short after page {count}" if count else "is not a whole WARC file"
+        )
+        raise TussahError(f"{path.name} {problem}.") from error
+    except OSError as error:
+        raise TussahError(f"Could not read {path}: {error.strerror}.") from error
+
+
+class _Unzipped(gzip.GzipFile):
+    def read(self, size: int | None = -1) -> bytes:
+        # A full read would lose the whole records that lie just before a cut.
+        return self.read1(size or -1)
+
+
+def _open(path: Path) -> BufferedIOBase:
+    # warcio refuses a file that was compressed as a whole; gzip reads both kinds.
+    with path.open("rb") as file:
+        compressed = file.read(2) == b"\x1f\x8b"
+    return _Unzipped(path) if compressed else path.open("rb")

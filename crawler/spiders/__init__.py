@@ -1,0 +1,1 @@
+"""The spider, and the loader that makes one for each topic file."""

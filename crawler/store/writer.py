@@ -1,0 +1,143 @@
+"""Writes outcomes in batches. A page's state, its links and its records commit together."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import groupby
+
+from sqlalchemy import Connection, delete, select, update
+
+from crawler.analysis.results import PageAnalysis, RawPage
+from crawler.store.pages import STATE_COLUMNS, PageState
+from index.catalog.database import Database, advance, chunks, upsert
+from index.catalog.moves import follow_moves
+from index.catalog.tables import contents, pages, records, seeds
+from index.catalog.writing import change_records, put_records
+from index.record import Record
+from tussah_core.urls import host_of
+
+_CRAWLED = records.c.source == "crawled"
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What came of one visit. With no `study`, the stored copy and records are left as they are."""
+
+    state: PageState
+    raw: RawPage | None = None
+    analysis: PageAnalysis | None = None
+    withdrawn: bool = False  # The site took the page away.
+
+    @property
+    def kept(self) -> list[Record]:
+        return self.analysis.records if self.analysis and self.state.on_topic else []
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    url: str
+    origin: str  # "typed", or the kind of source that gave it.
+    words: str = ""
+
+    @property
+    def trusted(self) -> bool:
+        """Fetched first, where a sitemap's or feed's entry must compete with links."""
+        return self.origin != "list"
+
+
+class BatchWriter:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.writer = secrets.randbits(31)  # Marks the pages that this process wrote.
+        self._outcomes: dict[str, Outcome] = {}
+        self._seeds: dict[str, Seed] = {}
+
+    def __len__(self) -> int:
+        return len(self._outcomes) + len(self._seeds)
+
+    def add(self, outcome: Outcome) -> None:
+        self._outcomes[outcome.state.url] = outcome
+
+    def add_seed(self, seed: Seed) -> None:
+        self._seeds[seed.url] = seed
+
+    def commit(self) -> None:
+        if len(self):
+            with self.committing():
+                pass
+
+    @contextmanager
+    def committing(self) -> Iterator[Connection]:
+        """Write what is waiting, in a transaction that the caller may add to."""
+        with self._database.write() as connection:
+            self._write_seeds(connection)
+            for batch in chunks(list(self._outcomes.values())):
+                _write_pages(connection, batch, self.writer)
+                _write_contents(connection, batch)
+                _write_records(connection, batch)
+            yield connection
+        self._outcomes.clear()
+        self._seeds.clear()
+
+    def _write_seeds(self, connection: Connection) -> None:
+        if self._seeds:
+            numbers = advance(connection, "pages", len(self._seeds))
+            rows = [
+                {"url": seed.url, "origin": seed.origin, "words": seed.words, "change": number}
+                for seed, number in zip(self._seeds.values(), numbers, strict=True)
+            ]
+            upsert(connection, seeds, [row for row in rows if row["origin"] == "typed"])
+            found = [row for row in rows if row["origin"] != "typed"]
+            upsert(connection, seeds, found, keep=("origin",))
+
+
+def _write_pages(connection: Connection, batch: list[Outcome], writer: int) -> None:
+    rows = [
+        {name: getattr(outcome.state, name) for name in STATE_COLUMNS}
+        | {"host": host_of(outcome.state.url), "change": number, "sequence": number}
+        | {"worker": writer}
+        for outcome, number in zip(batch, advance(connection, "pages", len(batch)), strict=True)
+    ]
+    upsert(connection, pages, rows, keep=("sequence",))
+
+
+def _write_contents(connection: Connection, batch: list[Outcome]) -> None:
+    rows = [
+        {
+            "url": raw.url,
+            "content_type": raw.content_type,
+            "robots": raw.robots,
+            "features": analysis.features,
+            "body": analysis.packed_body,
+        }
+        for outcome in batch
+        if (analysis := outcome.analysis) and (raw := outcome.raw)
+    ]
+    upsert(connection, contents, rows)
+    if withdrawn := [outcome.state.url for outcome in batch if outcome.withdrawn]:
+        connection.execute(delete(contents).where(contents.c.url.in_(withdrawn)))
+
+
+def _write_records(connection: Connection, batch: list[Outcome]) -> None:
+    keeping = [outcome for outcome in batch if outcome.kept]
+    # Pages that are read again long after their fetch must not look freshly seen.
+    for _, outcomes in groupby(keeping, key=lambda outcome: outcome.state.fetched // 600):
+        group = list(outcomes)
+        found = [record for outcome in group for record in outcome.kept]
+        seen = max(outcome.state.fetched for outcome in group)
+        put_records(connection, found, "crawled", seen=seen)
+
+    if replaced := [o.state.url for o in batch if o.analysis or o.withdrawn]:
+        current = {record.id for outcome in keeping for record in outcome.kept}
+        held = select(records.c.id).where(_CRAWLED, records.c.url.in_(replaced), ~records.c.gone)
+        for ids in chunks([id_ for id_ in connection.scalars(held) if id_ not in current]):
+            change_records(connection, records.c.id.in_(ids), gone=True)
+
+    moves = {o.state.url: o.state.detail for o in batch if o.state.outcome == "redirect"}
+    follow_moves(connection, {url: target for url, target in moves.items() if target})
+
+    if unchanged := [o.state for o in batch if o.state.outcome == "ok" and not o.analysis]:
+        theirs = _CRAWLED & records.c.url.in_([state.url for state in unchanged]) & ~records.c.gone
+        seen = min(state.fetched for state in unchanged)
+        connection.execute(update(records).where(theirs).values(last_seen=int(seen)))

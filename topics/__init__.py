@@ -1,1 +1,0 @@
-"""What a topic means: its file, its words and its units."""

@@ -1,0 +1,1 @@
+"""Chinese and English text, as the words that the crawler and the index both use."""

@@ -1,0 +1,1 @@
+"""The topic file: reading it, changing it, and applying what it says."""

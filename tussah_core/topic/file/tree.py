@@ -1,0 +1,179 @@
+"""A topic file as a tree of text, lists and mappings that remember their lines.
+
+Every scalar stays text, so `no` and `010` are words until the schema says otherwise.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.reader import ReaderError
+
+from tussah_core.topic.file.problems import Mistake
+from tussah_core.topic.file.repair import as_yaml, unmask
+
+MAX_DEPTH = 12
+MAX_VALUES = 50_000
+
+_QUOTE_IT = "If the value holds any of : # [ ] { } \" ', put single quotes around all of it."
+_LINE_UP = "Indent it exactly like its neighbours, and start each item of a list with `- `."
+# A phrase of the YAML parser's, and what it means for an editor.
+_REMEDIES = {
+    "quoted scalar": "A quote that opens here is not closed. Close it, or remove it.",
+    "flow sequence": f"A [ that opens here needs its ], and commas between items. {_QUOTE_IT}",
+    "flow mapping": f"A {{ that opens here needs its }}, and commas between items. {_QUOTE_IT}",
+    "simple key": "This line needs a colon after the setting's name, or `- ` before a list item.",
+    "mapping values": "This line has a colon where none can be. Check its indentation, and that "
+    f"the line above has its own colon. {_QUOTE_IT}",
+    "escape": "A backslash has a meaning inside double quotes. Use single quotes.",
+}
+
+
+@dataclass
+class Node:
+    # The first and last line, from 1.
+    line: int = 0
+    end: int = 0
+    # Written in quotes or brackets, or as an alias, and so not one entry to a line.
+    enclosed: bool = False
+
+
+@dataclass
+class Text(Node):
+    value: str = ""
+
+
+@dataclass
+class Items(Node):
+    items: list[Node] = field(default_factory=list)
+
+
+@dataclass
+class Pairs(Node):
+    pairs: list[tuple[Text, Node]] = field(default_factory=list)
+
+
+def is_empty(node: Node) -> bool:
+    if not isinstance(node, Text):
+        return False
+    return not node.value or (not node.enclosed and node.value in ("~", "null"))
+
+
+def tree_of(value: object) -> Node:
+    """The tree for settings that come from a form or a command instead of a file."""
+    if isinstance(value, Mapping):
+        return Pairs(pairs=[(Text(0, 0, True, str(key)), tree_of(value[key])) for key in value])
+    if isinstance(value, list | tuple):
+        return Items(items=[tree_of(item) for item in value])
+    return Text(enclosed=True, value="" if value is None else str(value).strip())
+
+
+def read_tree(lines: list[str]) -> Node:
+    """Raises Mistake if the tidy lines are not YAML, or hold too much."""
+    source = as_yaml(lines)
+    try:
+        return _Composer(source).document()
+    except MarkedYAMLError as error:
+        said = f"{error.context} {error.problem}"
+        if "escape character" in said or "escape sequence" in said:
+            said = "escape"
+        known = next((phrase for phrase in _REMEDIES if phrase in said), None)
+        mark = (known and error.context_mark) or error.problem_mark
+        remedy = _REMEDIES[known] if known else f"This line cannot be read. {_LINE_UP} {_QUOTE_IT}"
+        raise Mistake(remedy, min(mark.line + 1, len(lines))) from error
+    except ReaderError as error:
+        line = source.count("\n", 0, error.position) + 1
+        message = "This line holds a control character. Retype it, and save as plain text (UTF-8)."
+        raise Mistake(message, line) from error
+    except (ValueError, OverflowError, AssertionError) as error:
+        # The parser lets these out for a bad \U escape or %YAML version.
+        raise Mistake("This is not valid YAML. Check its backslashes and % lines.", 1) from error
+
+
+class _Composer:
+    def __init__(self, source: str) -> None:
+        self._lines = source.split("\n")
+        self._events: Iterator[Any] = YAML(typ="base", pure=True).parse(source)
+        # Each anchor's node, and how many values an alias to it stands for.
+        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._values = 0
+
+    def document(self) -> Node:
+        roots = [
+            self._node(event, 0, False)
+            for event in self._events
+            if isinstance(event, events.NodeEvent)
+        ]
+        roots = [root for root in roots if not is_empty(root)]
+        if len(roots) > 1:
+            raise Mistake("A file holds one topic. Remove the --- above this line.", roots[1].line)
+        return roots[0] if roots else Pairs(1)
+
+    def _node(self, event: Any, depth: int, in_brackets: bool) -> Node:
+        line, before = event.start_mark.line + 1, self._values
+        if depth > MAX_DEPTH:
+            raise Mistake(f"Nothing can be nested over {MAX_DEPTH} deep. Remove brackets.", line)
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise Mistake(f"*{event.anchor} must come after all of &{event.anchor}.", line)
+            node, size = self._anchors[event.anchor]
+            self._count(size, line)
+            return replace(node, line=line, end=line, enclosed=True)
+        self._count(1, line)
+        if event.tag and not re.fullmatch(r"tag:yaml.org,2002:\w+", event.tag):
+            raise Mistake("A value that starts with ! needs single quotes around it.", line)
+        if isinstance(event, events.ScalarEvent):
+            node = self._text(event, in_brackets)
+            # Long text counts for more, or aliases could multiply it unnoticed.
+            self._count(len(event.value) // 100, line)
+        else:
+            node = self._collection(event, depth)
+        if event.anchor:
+            self._anchors[event.anchor] = (node, self._values - before)
+        return node
+
+    def _count(self, values: int, line: int) -> None:
+        self._values += values
+        if self._values > MAX_VALUES:
+            message = f"A topic holds at most {MAX_VALUES:,} values, with aliases written out."
+            raise Mistake(f"{message} Remove some.", line)
+
+    def _text(self, event: Any, in_brackets: bool) -> Text:
+        start, end, value = event.start_mark, event.end_mark, event.value
+        if not (event.style or event.anchor or event.tag or in_brackets) and end.line > start.line:
+            # YAML would run these lines together, but editors mean one entry to a line.
+            lines = self._lines[start.line : end.line + 1]
+            lines[0], lines[-1] = lines[0][start.column :], lines[-1][: end.column]
+            value = "\n".join(line.strip() for line in lines)
+        # JSON writes a rare character as two escapes.
+        value = unmask(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        last = end.line + bool(end.column)
+        return Text(start.line + 1, last, event.style in ("'", '"'), value.strip())
+
+    def _collection(self, start: Any, depth: int) -> Node:
+        line, brackets = start.start_mark.line + 1, bool(start.flow_style)
+        children: list[Node] = []
+        is_mapping = isinstance(start, events.MappingStartEvent)
+        while not isinstance(event := next(self._events), events.CollectionEndEvent):
+            child = self._node(event, depth + 1, brackets)
+            if is_mapping and len(children) % 2 and child == Text(child.line, child.end):
+                # The parser places a missing value at whatever follows it.
+                child.line = child.end = children[-1].end
+            children.append(child)
+        end = event.end_mark.line + 1 if brackets else children[-1].end
+        if not is_mapping:
+            return Items(line, end, brackets, children)
+        pairs, inherited = [], []
+        for key, value in zip(children[::2], children[1::2], strict=True):
+            if not isinstance(key, Text):
+                raise Mistake(f"A name must come before the colon. {_QUOTE_IT}", key.line)
+            if key.value == "<<" and isinstance(value, Pairs):
+                inherited += value.pairs
+            else:
+                pairs.append((key, value))
+        own = {key.value for key, _ in pairs}
+        pairs += [pair for pair in inherited if pair[0].value not in own]
+        return Pairs(line, end, brackets or bool(inherited), pairs)

@@ -1,0 +1,82 @@
+"""Which addresses a topic's crawl may fetch."""
+
+import re
+from urllib.parse import urlsplit
+
+from tussah_core.topic.patterns import DEFAULT_PORTS, Pattern, readable
+from tussah_core.topic.sample import SAMPLE_HOSTS
+from tussah_core.topic.schema import Topic
+
+# The entry of scope.types that each document extension needs.
+DOCUMENT_TYPES = {
+    "pdf": "pdf",
+    "doc": "docx",
+    "docx": "docx",
+    "ppt": "pptx",
+    "pptx": "pptx",
+    "xls": "xlsx",
+    "xlsx": "xlsx",
+}
+
+_NEVER = {
+    extension: kind
+    for kind, extensions in {
+        "a picture": "jpg jpeg jfif png gif webp avif svg ico bmp tif tiff psd heic eps dwg cdr",
+        "an archive": "zip rar 7z tar gz tgz bz2 xz zst iso",
+        "a program": "exe msi dmg apk ipa deb rpm jar bin dll wasm swf",
+        "a script or style sheet": "js mjs css",
+        "a font": "woff woff2 ttf otf eot",
+        "sound or video": "mp3 wav ogg flac m4a wma aac mp4 m4v avi mov wmv flv mkv webm mpg m3u8",
+    }.items()
+    for extension in extensions.split()
+}
+
+
+class ScopeRules:
+    def __init__(self, topic: Topic) -> None:
+        self._types = set(topic.scope.types)
+        self._deny = topic.scope.deny
+        self._denied = _any_of(topic.scope.deny)
+        self._allowed = _any_of(topic.scope.allow)
+
+    def refusal(self, url: str) -> str | None:
+        """The rule that keeps a cleaned URL out of the crawl, or None if it may be fetched."""
+        address = url.partition("://")[2]
+        _, dot, extension = address.partition("?")[0].rpartition("/")[2].rpartition(".")
+        extension = extension.lower() if dot else ""
+        if kind := _NEVER.get(extension):
+            return f"file type: .{extension} is {kind}"
+        if (needed := DOCUMENT_TYPES.get(extension)) and needed not in self._types:
+            return f"file type: {needed} is not in scope.types"
+        address = readable(address)
+        if self._denied and (match := self._denied.match(address)):
+            return f"scope.deny: {self._deny[(match.lastindex or 1) - 1]}"
+        if self._allowed and not self._allowed.match(address):
+            return "scope.allow: no pattern matches"
+        return None
+
+
+def _any_of(patterns: list[str]) -> re.Pattern[str] | None:
+    """One expression for all the patterns, with a group for each."""
+    groups = "|".join(f"({Pattern.parse(typed).regex})" for typed in patterns)
+    return re.compile(groups, re.IGNORECASE | re.DOTALL) if patterns else None
+
+
+def typed_hosts(topic: Topic) -> set[tuple[str, int]]:
+    """Every host and port that the editor typed literally. Only these may be private addresses.
+
+    Hosts are spelled as `urlsplit(url).hostname` gives them for a cleaned URL.
+    """
+    sources = topic.sources
+    urls = [f"http://{host}/" for host in SAMPLE_HOSTS] if topic.uses_sample else [*topic.seeds]
+    urls += [*topic.examples.on_topic, *topic.examples.off_topic]
+    urls += [*sources.sitemaps, *sources.feeds, *sources.engines, *sources.forms]
+    hosts = {
+        (parts.hostname, parts.port or DEFAULT_PORTS[parts.scheme])
+        for parts in map(urlsplit, urls)
+        if parts.hostname
+    }
+    for pattern in map(Pattern.parse, [*topic.scope.allow, *topic.sites]):
+        if "*" not in pattern.host:
+            hosts.update((pattern.host.strip("[]"), port) for port in pattern.ports)
+    return hosts

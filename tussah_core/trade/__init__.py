@@ -1,0 +1,1 @@
+"""Prices, currencies and units, as traders write them."""

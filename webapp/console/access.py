@@ -1,0 +1,87 @@
+"""Signing in and out, and the guard before every page of the console."""
+
+import math
+from urllib.parse import quote
+
+from flask import Response, current_app, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+from flask_wtf.csrf import validate_csrf
+from wtforms import ValidationError  # type: ignore[import-untyped]
+
+from index.usage.visitors import visitor_of
+from webapp.console.attempts import Attempts
+from webapp.console.password import Password
+
+
+def _password() -> Password:
+    return Password(current_app.extensions["home"])
+
+
+def is_editor() -> bool:
+    token = session.get("editor")
+    return token is not None and _password().has_session(token)
+
+
+def guard() -> ResponseReturnValue | None:
+    if not _password().hashed():
+        return render_template("console/closed.html"), 403
+    reading = request.method in ("GET", "HEAD")
+    if is_editor():
+        request.max_form_memory_size = request.max_content_length  # A long topic must fit.
+    elif request.endpoint != "console.sign_in":
+        return redirect(url_for("console.sign_in", next=here() if reading else None), 303)
+    if not reading:
+        try:
+            validate_csrf(request.form.get("csrf_token"))
+        except ValidationError:
+            message = gettext("This form is out of date. Go back, reload the page and try again.")
+            return render_template("console/problem.html", message=message), 400
+    return None
+
+
+def keep_private(response: Response) -> Response:
+    # Not no-store, with which the Back button would forget what was typed.
+    response.headers["Cache-Control"] = "private, no-cache"
+    return response
+
+
+def here() -> str:
+    """This page's address, for coming back to."""
+    query = request.query_string.decode("latin-1")
+    return quote(request.script_root + request.path) + (f"?{query}" if query else "")
+
+
+def go_back(otherwise: str) -> ResponseReturnValue:
+    """To the address in `next`, as long as that is a page of the console."""
+    target = request.values.get("next", "")
+    inside = target.startswith(url_for("console.topics")) and target.isprintable()
+    return redirect(target if inside else otherwise, 303)
+
+
+def sign_in() -> ResponseReturnValue:
+    if is_editor():
+        return go_back(url_for("console.topics"))
+    if request.method != "POST":
+        return render_template("console/sign_in.html")
+    attempts: Attempts = current_app.extensions["attempts"]
+    password, visitor = _password(), visitor_of(request.remote_addr)
+    if wait := attempts.take(visitor, password.hashed()):
+        problem = gettext(
+            "Too many wrong passwords. Try again in %(minutes)s min.", minutes=math.ceil(wait / 60)
+        )
+        page = render_template("console/sign_in.html", problem=problem)
+        return page, 429, {"Retry-After": str(math.ceil(wait))}
+    if not password.matches(request.form.get("password", "")):
+        problem = gettext("That is not the password.")
+        return render_template("console/sign_in.html", problem=problem), 403
+    attempts.forgive(visitor)
+    session.clear()
+    session["editor"] = password.open_session()
+    return go_back(url_for("console.topics"))
+
+
+def sign_out() -> ResponseReturnValue:
+    _password().close_session(session["editor"])
+    session.clear()
+    return redirect(url_for("console.sign_in"), 303)

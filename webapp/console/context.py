@@ -1,0 +1,32 @@
+"""A topic as an editor sees it."""
+
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from babel.dates import format_timedelta
+from flask import render_template, url_for
+
+from webapp.console.jobs import Activity, jobs
+from webapp.site.context import SiteContext
+
+
+class ConsoleContext(SiteContext):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.home, self.database = self.collection.home, self.collection.database
+
+    @cached_property
+    def activity(self) -> Activity:
+        return jobs().activity(self.name, self.database)
+
+    def link(self, view: str, **arguments: Any) -> str:
+        return url_for(f"console.{view}", name=self.name, **arguments)
+
+    def page(self, template: str, **context: Any) -> str:
+        return render_template(f"console/{template}.html", console=self, **context)
+
+    def ago(self, seconds: float) -> str:
+        """Unlike a time of day, this is right in the editor's time zone too."""
+        since = datetime.fromtimestamp(seconds, UTC) - datetime.now(UTC)
+        return format_timedelta(since, add_direction=True, locale=self.language)

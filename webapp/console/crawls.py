@@ -1,0 +1,86 @@
+"""Starting, stopping and following crawls."""
+
+from flask import current_app, flash, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+
+from crawler.jobs.control import log_path
+from crawler.jobs.options import Options
+from crawler.store.runs import latest_runs, request_stop
+from index.catalog.edits import blocked
+from tussah_core.errors import TussahError
+from tussah_core.topic.schema import Topic
+from tussah_core.topic.scope import ScopeRules
+from webapp.charts import line_chart
+from webapp.console.context import ConsoleContext
+from webapp.console.jobs import jobs, tail
+from webapp.formats import number
+
+RUNS_SHOWN = 8
+
+
+def topics() -> ResponseReturnValue:
+    consoles, broken = [], []
+    for name in current_app.extensions["home"].names():
+        try:
+            consoles.append(ConsoleContext(name))
+        except TussahError:
+            broken.append(name)
+    return render_template("console/topics.html", consoles=consoles, broken=broken)
+
+
+def crawl(name: str) -> ResponseReturnValue:
+    from crawler.report.facts import report
+
+    console = ConsoleContext(name)
+    activity = console.activity  # First, so that the figures of a crawl that has ended are final.
+    facts, rules = report(console.database), ScopeRules(console.topic)
+    seeds = [] if console.topic.uses_sample else console.topic.seeds
+    return console.page(
+        "crawl",
+        activity=activity,
+        report=facts,
+        curve=line_chart(facts.curve, _whole, _whole),
+        runs=latest_runs(console.database, RUNS_SHOWN),
+        blocked=blocked(console.database),
+        can_start=_with_all_seeds(console).has_start,
+        refused_seeds={seed: rule for seed in seeds if (rule := rules.refusal(seed))},
+        log=tail(log_path(console.home, name)),
+    )
+
+
+def start(name: str) -> ResponseReturnValue:
+    """With `q`, a short crawl for those words."""
+    console = ConsoleContext(name)
+    console.home.topic(name)  # The crawl reads the file itself, so the last good one will not do.
+    if not _with_all_seeds(console).has_start:
+        flash(gettext("A crawl needs somewhere to start. Add a starting page first."), "bad")
+        return redirect(console.link("edit", _anchor="seeds"), 303)
+    query = Options.parse({"query": request.form["q"]}).query if "q" in request.form else ""
+    jobs().crawl(name, console.database, query.replace("\0", ""))
+    return redirect(console.link("crawl"), 303)
+
+
+def stop(name: str) -> ResponseReturnValue:
+    console = ConsoleContext(name)
+    request_stop(console.database)
+    flash(gettext("The crawl was asked to stop. What it has found is kept."), "good")
+    return redirect(console.link("crawl"), 303)
+
+
+def apply(name: str) -> ResponseReturnValue:
+    """Another try at changes that failed to reach the stored pages."""
+    console = ConsoleContext(name)
+    console.home.topic(name)  # A mistake in the file leads to the page that mends it.
+    jobs().apply(name, "retrain")
+    return redirect(console.link("crawl"), 303)
+
+
+def _with_all_seeds(console: ConsoleContext) -> Topic:
+    from crawler.store.focus_state import with_typed_seeds
+
+    return with_typed_seeds(console.topic, console.database)
+
+
+def _whole(pages: float) -> str:
+    return number(pages) if pages == int(pages) else ""

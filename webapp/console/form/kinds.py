@@ -1,0 +1,179 @@
+"""How each kind of value is shown as text, and read back from what an editor types."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tussah_core.errors import TussahError
+from tussah_core.topic.file import values
+from tussah_core.topic.file.lists import items_of, pairs_of, text_of
+from tussah_core.topic.file.problems import Mistake
+from tussah_core.topic.file.tree import tree_of
+
+# Not the colon of 20:22.
+_COLON = re.compile(r"(?<!\d)[:：=]|[:：=](?!\d)")
+
+
+def address(typed: str) -> str:
+    """One address, read as leniently as a seed."""
+    try:
+        return values.url(typed.strip())
+    except Mistake as mistake:
+        raise TussahError(str(mistake)) from None
+
+
+def _split(line: str, addresses: bool = False) -> list[str]:
+    return [text_of(item) for item in items_of(tree_of(line), addresses)]
+
+
+def _plain(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+class SingleLine:
+    """One value. The other kinds differ in their widget, `show` and `read`."""
+
+    widget = "line"
+
+    def show(self, saved: Any) -> str:
+        return "" if saved is None else _plain(saved)
+
+    def read(self, text: str, saved: Any) -> Any:
+        return text
+
+
+class Number(SingleLine):
+    widget = "number"
+
+
+class Prose(SingleLine):
+    widget = "lines"
+
+
+class Switch(SingleLine):
+    widget = "switch"
+
+    def show(self, saved: Any) -> str:
+        return "on" if saved else ""
+
+    def read(self, text: str, saved: Any) -> Any:
+        return bool(text)
+
+
+@dataclass
+class OneOf(SingleLine):
+    options: Mapping[str, str]
+    widget = "select"
+
+
+@dataclass
+class AnyOf(SingleLine):
+    options: Mapping[str, str]
+    widget = "ticks"
+
+    def show(self, saved: Any) -> str:
+        return "\n".join(option for option in self.options if option in saved)
+
+    def read(self, text: str, saved: Any) -> Any:
+        return text.split()
+
+
+class Lines(SingleLine):
+    """A list, one entry to a line. Several words or addresses on a line are several entries.
+
+    A line left as it was shown keeps its entry, even one such as "salt, coarse".
+    """
+
+    widget = "lines"
+
+    def show(self, saved: Any) -> str:
+        return "\n".join(self._entries(saved))
+
+    def read(self, text: str, saved: Any) -> Any:
+        known = self._entries(saved)
+        lines = filter(None, map(str.strip, text.splitlines()))
+        return [
+            entry
+            for line in lines
+            for entry in ([known[line]] if line in known else self._new(line))
+        ]
+
+    def _entries(self, saved: Any) -> dict[str, Any]:
+        """Each saved entry, by the line that shows it."""
+        return {item: item for item in saved or ()}
+
+    def _new(self, line: str) -> list[Any]:
+        return _split(line)
+
+
+class Words(Lines):
+    """A short list, on one line unless an entry has a separator of its own."""
+
+    widget = "words"
+
+    def show(self, saved: Any) -> str:
+        joined = ", ".join(saved or ())
+        return joined if _split(joined) == saved else super().show(saved)
+
+
+class Addresses(Lines):
+    widget = "addresses"
+
+    def _new(self, line: str) -> list[Any]:
+        return _split(line, addresses=True)
+
+
+class Groups(Lines):
+    def _entries(self, saved: Any) -> dict[str, Any]:
+        return {", ".join(group): group for group in saved}
+
+    def _new(self, line: str) -> list[Any]:
+        return [_split(line.replace("=", "，"))]
+
+
+@dataclass
+class Amounts(Lines):
+    """`name: number`. The `usual` number goes without saying."""
+
+    usual: float | None = None
+
+    def _entries(self, saved: Any) -> dict[str, Any]:
+        return {
+            name if amount == self.usual else f"{name}: {_plain(amount)}": {name: amount}
+            for name, amount in saved.items()
+        }
+
+    def _new(self, line: str) -> list[Any]:
+        pairs = pairs_of(tree_of(line), addresses=False, weighted=True)
+        return [{name.value: text_of(amount)} for name, amount in pairs]
+
+
+class Choices(Lines):
+    """`choice: other words for it`."""
+
+    def _entries(self, saved: Any) -> dict[str, Any]:
+        return {
+            f"{name}: {', '.join(others)}" if others else name: {name: others}
+            for name, others in (saved or {}).items()
+        }
+
+    def _new(self, line: str) -> list[Any]:
+        name, *others = _COLON.split(line, maxsplit=1)
+        return [{name.strip(): _split(others[0])}] if others else [{n: []} for n in _split(line)]
+
+
+class Specs(Lines):
+    """`label: value`."""
+
+    def read(self, text: str, saved: Any) -> Any:
+        return dict(super().read(text, saved))
+
+    def _entries(self, saved: Any) -> dict[str, Any]:
+        return {" ".join(f"{k}: {v}".split()): (k, v) for k, v in saved.items()}
+
+    def _new(self, line: str) -> list[Any]:
+        parts = re.split("[:：]", line, maxsplit=1)
+        if len(parts) < 2 or not parts[0].strip():
+            raise TussahError(f"{line!r} needs a colon between its label and its value.")
+        return [tuple(parts)]

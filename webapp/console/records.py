@@ -1,0 +1,115 @@
+"""Correcting, pinning and hiding records, and blocking sites."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from flask import abort, flash, redirect, request
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+from sqlalchemy import true
+
+from index.catalog import edits
+from index.catalog.database import Database
+from index.record import Record
+from index.search.request import BadRequest, SearchRequest
+from tussah_core.errors import TussahError
+from tussah_core.topic.fields import FieldFiller
+from webapp.console.access import go_back
+from webapp.console.context import ConsoleContext
+from webapp.console.form.controls import Control, Input
+from webapp.console.form.inputs import RECORD
+from webapp.console.form.kinds import Words
+from webapp.console.messages import reworded
+
+_CHANGES: dict[str, Callable[[Database, str], None]] = {
+    "pin": edits.pin,
+    "unpin": partial(edits.pin, pinned=False),
+    "hide": edits.hide,
+    "show": partial(edits.hide, hidden=False),
+    "restore": edits.uncorrect,
+}
+
+
+def records(name: str) -> ResponseReturnValue:
+    console, query = ConsoleContext(name), request.args.get("q", "").strip()
+    try:
+        result = console.collection.search(SearchRequest(query=query)) if query else None
+    except BadRequest as error:
+        result = None
+        flash(str(error), "bad")
+    return console.page(
+        "records",
+        query=query,
+        result=result,
+        edited=_edited(console),
+        blocked=edits.blocked(console.database),
+    )
+
+
+def record(name: str) -> ResponseReturnValue:
+    console = ConsoleContext(name)
+    found = console.collection.records.get(request.args.get("id", ""), among=true()) or abort(404)
+    boxes, problem = _boxes(console, found), ""
+    if request.method == "POST":
+        try:
+            edits.correct(console.database, found.id, _corrections(console, boxes))
+        except TussahError as error:
+            problem = reworded(str(error))
+        else:
+            flash(gettext("Saved. Later crawls will keep your corrections."), "good")
+            return redirect(console.link("record", id=found.id), 303)
+    page = console.page(
+        "record",
+        record=found,
+        edit=_edited(console).get(found.id),
+        site_blocked=(found.site or "").removeprefix("www.") in edits.blocked(console.database),
+        boxes=boxes,
+        problem=problem,
+    )
+    return page, 400 if problem else 200
+
+
+def change(name: str) -> ResponseReturnValue:
+    console = ConsoleContext(name)
+    (_CHANGES.get(request.form["do"]) or abort(400))(console.database, request.form["id"])
+    flash(gettext("Saved."), "good")
+    return go_back(console.link("records"))
+
+
+def block(name: str) -> ResponseReturnValue:
+    console = ConsoleContext(name)
+    if "undo" in request.form:
+        edits.unblock_site(console.database, request.form["site"])
+        flash(gettext("The site is no longer blocked."), "good")
+    else:
+        edits.block_site(console.database, request.form["site"])
+        flash(gettext("The site is out of search, and later crawls will leave it alone."), "good")
+    return go_back(console.link("records"))
+
+
+def _edited(console: ConsoleContext) -> dict[str, edits.Edited]:
+    return {edit.record.id: edit for edit in edits.edited(console.database)}
+
+
+def _boxes(console: ConsoleContext, record: Record) -> list[Control]:
+    posted = request.form if request.method == "POST" else None
+    fields = [
+        Input(("fields", name), Words(), console.field_title(name), console.field_unit(name))
+        for name in console.topic.fields
+    ]
+    inputs, data = [*RECORD[:-2], *fields, *RECORD[-2:]], record.to_json()
+    return [Control(each, data, posted) for each in inputs]
+
+
+def _corrections(console: ConsoleContext, boxes: list[Control]) -> dict[str, Any]:
+    """Only what the editor changed, so that the rest goes on following the page."""
+    filler, changes = FieldFiller(console.topic), dict[str, Any]()
+    for box in boxes:
+        if box.touched and box.setting[0] == "fields":
+            field = box.setting[1]
+            values = [filler.canonical(field, typed) for typed in box.value]
+            changes.setdefault("fields", {})[field] = values
+        elif box.touched:
+            changes[box.setting[0]] = box.value
+    return changes

@@ -1,0 +1,69 @@
+"""The console's addresses, and what it shows when something fails."""
+
+from flask import Blueprint, Flask, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue, RouteCallable
+from flask_wtf.csrf import generate_csrf
+
+from index.collection import UnknownTopic
+from tussah_core.errors import TussahError
+from tussah_core.topic.file.problems import TopicError
+from webapp.console import access, crawls, marks, records, settings, words
+from webapp.console.attempts import Attempts
+from webapp.console.jobs import Jobs
+from webapp.console.messages import origins, reworded
+from webapp.site.cards import web_link
+
+_GET, _POST, _BOTH = ["GET"], ["POST"], ["GET", "POST"]
+_ROUTES: list[tuple[str, list[str], RouteCallable]] = [
+    ("/", _GET, crawls.topics),
+    ("/sign-in", _BOTH, access.sign_in),
+    ("/sign-out", _POST, access.sign_out),
+    ("/new", _BOTH, settings.new),
+    ("/topics/<name>/", _GET, crawls.crawl),
+    ("/topics/<name>/start", _POST, crawls.start),
+    ("/topics/<name>/stop", _POST, crawls.stop),
+    ("/topics/<name>/apply", _POST, crawls.apply),
+    ("/topics/<name>/settings", _BOTH, settings.edit),
+    ("/topics/<name>/mend", _BOTH, settings.mend),
+    ("/topics/<name>/seed", _POST, settings.add_seed),
+    ("/topics/<name>/review", _GET, marks.review),
+    ("/topics/<name>/mark", _POST, marks.mark),
+    ("/topics/<name>/why", _GET, marks.why),
+    ("/topics/<name>/searches", _GET, words.searches),
+    ("/topics/<name>/dictionary", _GET, words.dictionary),
+    ("/topics/<name>/accept", _POST, words.accept),
+    ("/topics/<name>/records", _GET, records.records),
+    ("/topics/<name>/record", _BOTH, records.record),
+    ("/topics/<name>/change", _POST, records.change),
+    ("/topics/<name>/block", _POST, records.block),
+]
+_MAX_FLASHED = 300  # A message travels in the cookie.
+
+
+def install(app: Flask) -> None:
+    blueprint = Blueprint("console", __name__, url_prefix="/admin")
+    for rule, methods, view in _ROUTES:
+        blueprint.add_url_rule(rule, view_func=view, methods=methods)
+    blueprint.before_request(access.guard)
+    blueprint.after_request(access.keep_private)
+    blueprint.register_error_handler(TussahError, _explain)
+    app.register_blueprint(blueprint)
+    app.extensions.update(attempts=Attempts(), jobs=Jobs(app.extensions["home"]))
+    app.config["WTF_CSRF_TIME_LIMIT"] = None  # A form lasts as long as its session.
+    app.jinja_env.globals.update(
+        csrf_token=generate_csrf, is_editor=access.is_editor, here=access.here
+    )
+    app.jinja_env.filters.update(origins=origins, reworded=reworded, web_link=web_link)
+
+
+def _explain(error: TussahError) -> ResponseReturnValue:
+    """Unlike a visitor, an editor is told the cause."""
+    name = (request.view_args or {}).get("name")
+    if isinstance(error, UnknownTopic):
+        return render_template("error.html", status=404), 404
+    if isinstance(error, TopicError) and name:
+        return redirect(url_for("console.mend", name=name), 303)
+    if request.method == "POST" and name:
+        flash(reworded(str(error))[:_MAX_FLASHED], "bad")
+        return access.go_back(url_for("console.crawl", name=name))
+    return render_template("console/problem.html", message=reworded(str(error))), 503

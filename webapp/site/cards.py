@@ -1,0 +1,95 @@
+"""Records as the cards and rows of a list."""
+
+from html import escape
+from itertools import islice
+from typing import NamedTuple
+from urllib.parse import quote_plus
+
+from markupsafe import Markup
+
+from index.record import Record
+from index.search.result import Hit, Marked
+from webapp.site.context import SiteContext
+
+MAX_TAGS = 4
+MAX_TAG_LENGTH = 30
+
+
+class Card(NamedTuple):
+    record: Record
+    href: str
+    name: str
+    snippet: str
+    image: str | None
+    price: str
+    per: str
+    converted: str
+    tags: list[str]
+    seen: str
+
+
+def web_link(url: str | None) -> str | None:
+    """Whatever reached the catalog, a page links to http and https only."""
+    return url if url and url.startswith(("http://", "https://")) else None
+
+
+def name_of(record: Record) -> str:
+    return record.name or record.url or record.id
+
+
+def card(
+    site: SiteContext, record: Record, href: str = "", name: str = "", snippet: str = ""
+) -> Card:
+    return Card(
+        record,
+        href or site.item_url(record),
+        name or name_of(record),
+        snippet,
+        web_link(record.image),
+        site.price(record),
+        site.per(record.unit),
+        site.converted(record),
+        _tags(site, record),
+        site.day(record.last_seen) if record.last_seen else "",
+    )
+
+
+def hit_cards(site: SiteContext, hits: list[Hit], query: str, first: int) -> list[Card]:
+    """`first` is the first hit's position. A click on a hit counts for the query."""
+    go = f"{site.url}go?q={quote_plus(query)}"
+    return [
+        card(
+            site,
+            hit.record,
+            f"{go}&n={position}&id={quote_plus(hit.record.id)}" if query else "",
+            _marked(hit.name),
+            _marked(_after(hit.record.name, hit.snippet)),
+        )
+        for position, hit in enumerate(hits, first)
+    ]
+
+
+def _after(name: str, snippet: Marked) -> Marked:
+    """A page's text often opens with the name, which the card has just shown."""
+    if not snippet.text.startswith(f"{name} "):
+        return snippet
+    cut = len(name) + 1
+    spans = [(start - cut, end - cut) for start, end in snippet.spans if start >= cut]
+    return Marked(snippet.text[cut:], spans)
+
+
+def _marked(text: Marked) -> str:
+    if not text.spans:
+        return text.text
+    pieces = [f"<mark>{escape(s)}</mark>" if match else escape(s) for s, match in text.pieces()]
+    return Markup("".join(pieces))
+
+
+def _tags(site: SiteContext, record: Record) -> list[str]:
+    """The key specs: the topic's fields, measures first since a name says them least clearly."""
+    known = site.topic.fields
+    names = sorted((n for n in record.fields if n in known), key=lambda n: not known[n].unit)
+    tags = [site.value_title(name, value) for name in names for value in record.fields[name][:1]]
+    if not tags and record.specs:
+        tags = [f"{label} {value}" for label, value in islice(record.specs.items(), MAX_TAGS)]
+    return [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]

@@ -1,0 +1,139 @@
+"""A topic as one reader sees it: its addresses, and its names and prices in their language."""
+
+import time
+from collections import Counter
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from urllib.parse import quote, quote_plus
+
+from flask import current_app, request
+from flask_babel import gettext
+
+from index.catalog.database import Database
+from index.catalog.sample import holds_sample
+from index.collection import Collection
+from index.record import Record
+from index.search.result import PriceBasis
+from tussah_core.topic.rates import Rates
+from tussah_core.topic.titles import field_title, topic_title, value_title
+from tussah_core.trade.units import PIECE, unit_label
+from webapp import formats
+from webapp.language import language
+
+
+@lru_cache(maxsize=64)
+def _holds_sample(database: Database, _second: int) -> bool:
+    return holds_sample(database)
+
+
+class SiteContext:
+    def __init__(self, name: str) -> None:
+        self.collection: Collection = current_app.extensions["collections"].get(name)
+        self.name = name
+        self.topic = self.collection.topic
+        self.language = language()
+        self.title = topic_title(self.topic, self.language)
+        # A result page has over a hundred links, too many for `url_for`.
+        self.url = f"{request.script_root}/{quote(name)}/"
+        self.suggest_url = f"{request.script_root}/api/{quote(name)}/suggest"
+        self.basis = PriceBasis(self.topic.prices.currency, self.topic.prices.unit, False)
+        self._labels: dict[tuple[str, str], str] = {}
+
+    @property
+    def is_sample(self) -> bool:
+        second = int(time.monotonic())
+        return self.topic.uses_sample and _holds_sample(self.collection.database, second)
+
+    def item_url(self, record: Record) -> str:
+        # An imported id may be any text, such as "..", so it cannot be part of the path.
+        return f"{self.url}item?id={quote_plus(record.id)}"
+
+    def field_title(self, name: str) -> str:
+        if name in self.topic.fields:
+            return field_title(self.topic, name, self.language)
+        return self._built_in.get(("", name), name)
+
+    def value_title(self, name: str, value: str) -> str:
+        if (label := self._labels.get((name, value))) is None:
+            if name not in self.topic.fields:
+                label = self._built_in.get((name, value), value)
+            elif unit := self.field_unit(name):
+                label = f"{value} {unit}"
+            else:
+                label = value_title(self.topic, name, value, self.language)
+            self._labels[name, value] = label
+        return label
+
+    def field_unit(self, name: str) -> str:
+        field = self.topic.fields[name]
+        if not field.unit:
+            return ""
+        chinese = [word for word in field.unit_names if not word.isascii()]
+        return str(chinese[0] if chinese and self.language == "zh" else field.unit)
+
+    @cached_property
+    def _built_in(self) -> dict[tuple[str, str], str]:
+        return {
+            ("", "site"): gettext("Seller"),
+            ("", "kind"): gettext("Kind"),
+            ("", "source"): gettext("Source"),
+            ("kind", "product"): gettext("Products"),
+            ("kind", "article"): gettext("Articles"),
+            ("kind", "listing"): gettext("Listings"),
+            ("kind", "other"): gettext("Other"),
+            ("source", "crawled"): gettext("From the web"),
+            ("source", "imported"): gettext("Imported"),
+        }
+
+    def sign(self, currency: str | None = None) -> str:
+        return formats.currency_sign(currency, self.basis.currency, self.language)
+
+    def money(self, value: Decimal | float, currency: str | None = None) -> str:
+        return self.sign(currency) + formats.amount(value)
+
+    def price(self, record: Record) -> str:
+        if record.price is None:
+            return ""
+        low = self.money(record.price, record.currency)
+        if record.price_max is None or record.price_max <= record.price:
+            return low
+        return f"{low}–{formats.amount(record.price_max)}"
+
+    def unit(self, unit: str | None) -> str:
+        return unit_label(unit, self.language) if unit else ""
+
+    def per(self, unit: str | None) -> str:
+        return f"/{self.unit(unit)}" if unit else ""
+
+    @property
+    def per_basis(self) -> str:
+        return "" if self.basis.unit == PIECE else self.per(self.basis.unit)
+
+    def compare_among(self, records: list[Record]) -> None:
+        """Takes the currency and unit that suit these records, where no search has chosen."""
+        priced = Counter((r.currency, r.unit) for r in records if r.price is not None)
+        rates = Rates(self.topic.prices, priced)
+        self.basis = PriceBasis(rates.currency, rates.unit, False)
+
+    def comparable(self, record: Record) -> Decimal | None:
+        """The price in the currency and unit that filters and sorts use."""
+        if record.price is None:
+            return None
+        return self._rates.convert(record.price, record.currency, record.unit)
+
+    def converted(self, record: Record) -> str:
+        """The comparable price, if it is not simply the record's own."""
+        value = self.comparable(record)
+        if value is None or value == record.price:
+            return ""
+        return f"≈ {self.money(float(value))}{self.per_basis}"
+
+    @cached_property
+    def _rates(self) -> Rates:
+        return Rates(self.topic.prices, {(self.basis.currency, self.basis.unit): 1})
+
+    def day(self, seconds: float) -> str:
+        return formats.day(seconds, self.language)
+
+    def short_day(self, seconds: float) -> str:
+        return formats.short_day(seconds, self.language)

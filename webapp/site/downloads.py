@@ -1,0 +1,54 @@
+"""A search's results as a file."""
+
+import io
+import tempfile
+import threading
+from collections.abc import Iterator
+from typing import IO
+
+from flask import Response, abort, request, send_file
+
+from index.catalog.database import chunks
+from index.catalog.records import Records
+from index.exchange.exporting import write_records
+from index.record import Record
+from webapp.params import parse_request
+from webapp.site.context import SiteContext
+
+MAX_EXPORT = 10_000
+# A large export takes seconds, and searches need the server's other threads.
+_exporting = threading.Semaphore(2)
+_TYPES = {
+    "csv": "text/csv",
+    "jsonl": "application/jsonl",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def export(topic: str, form: str) -> Response:
+    site = SiteContext(topic)
+    keys = site.collection.matches(parse_request(request.args)).keys[:MAX_EXPORT]
+    if not _exporting.acquire(blocking=False):
+        abort(429)
+    try:
+        file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
+        write_records(_in_order(site.collection.records, keys), site.topic, form, file)
+    finally:
+        _exporting.release()
+    return download(file, topic, form)
+
+
+def download(file: IO[bytes], name: str, form: str) -> Response:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    response = send_file(
+        file, _TYPES[form], as_attachment=True, download_name=f"{name}.{form}", max_age=0
+    )
+    response.content_length = size
+    return response
+
+
+def _in_order(records: Records, keys: list[int]) -> Iterator[Record]:
+    for piece in chunks(keys):
+        found = records.by_keys(piece)
+        yield from (found[key] for key in piece if key in found)

@@ -1,0 +1,90 @@
+"""For feed readers and browsers: a search as an Atom feed, and the OpenSearch description."""
+
+import re
+import time
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+from uuid import NAMESPACE_URL, uuid5
+
+from flask import Response, jsonify, render_template, request
+from flask_babel import gettext
+
+from index.market.drops import recent_drops
+from index.search.request import MAX_QUERY_LENGTH
+from webapp.params import parse_request
+from webapp.site import filters
+from webapp.site.cards import Card, card
+from webapp.site.context import SiteContext
+from webapp.site.links import Links
+
+ENTRIES = 50  # Of new records, and as many of price drops.
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Entry(NamedTuple):
+    id: str
+    time: int
+    title: str
+    card: Card
+
+
+def feed(topic: str) -> Response:
+    site = SiteContext(topic)
+    search = replace(parse_request(request.args), page=1)
+    matches = site.collection.matches(replace(search, sort="newest"))
+    site.basis = matches.basis or site.basis
+    records = site.collection.records
+    entries = []
+    for record in records.by_keys(matches.keys[:ENTRIES]).values():
+        new = card(site, record)
+        title = gettext("New: %(name)s", name=new.name)
+        entries.append(Entry(_uuid(topic, record.id), record.first_seen or 0, title, new))
+    for record, before, after in recent_drops(records, set(matches.keys), ENTRIES):
+        cheaper = card(site, record)
+        title = gettext(
+            "Down from %(before)s to %(after)s: %(name)s",
+            before=site.money(before.price, before.currency),
+            after=site.money(after.price, after.currency),
+            name=cheaper.name,
+        )
+        entry_id = _uuid(topic, record.id, after.seen, after.price)
+        entries.append(Entry(entry_id, after.seen, title, cheaper))
+    entries.sort(key=lambda entry: -entry.time)
+    links = Links(site.url, search)
+    response = _xml(
+        "site/feed.xml",
+        "application/atom+xml",
+        site=site,
+        id=_uuid(links.at("")),
+        links=links,
+        terms=[search.query, *(chip.label for chip in filters.chips(site, search, links))],
+        entries=entries,
+        updated=entries[0].time if entries else time.time(),
+        stamp=lambda seconds: datetime.fromtimestamp(int(seconds), UTC).isoformat(),
+    )
+    response.add_etag()
+    response.make_conditional(request)
+    return response
+
+
+def opensearch(topic: str) -> Response:
+    return _xml(
+        "site/opensearch.xml", "application/opensearchdescription+xml", site=SiteContext(topic)
+    )
+
+
+def suggestions(topic: str) -> Response:
+    """In the form that a browser's own search box reads."""
+    typed = request.args.get("q", "")[:MAX_QUERY_LENGTH]
+    return jsonify([typed, SiteContext(topic).collection.suggest(typed)])
+
+
+def _uuid(*parts: object) -> str:
+    return uuid5(NAMESPACE_URL, " ".join(map(str, parts))).urn
+
+
+def _xml(template: str, mimetype: str, **context: Any) -> Response:
+    # One control character in a crawled name would make readers refuse the whole feed.
+    text = render_template(template, origin=request.host_url.rstrip("/"), **context)
+    return Response(_NOT_XML.sub("", text), mimetype=mimetype)

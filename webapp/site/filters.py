@@ -1,0 +1,120 @@
+"""The facets beside the results, and the chips that show what is chosen."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from flask_babel import gettext
+
+from index.search.request import Range, SearchRequest
+from index.search.result import Bucket, SearchResult
+from webapp import formats
+from webapp.charts import Bar
+from webapp.site.context import SiteContext
+from webapp.site.links import Links
+
+SHOWN = 6
+MAX_OPTIONS = 40
+# A bound means little without the currency and unit that the buyer saw beside it.
+PRICE_PARAMS = ("price_min", "price_max", "basis")
+
+
+class Option(NamedTuple):
+    label: str
+    total: int
+    href: str
+    selected: bool
+
+
+class Facet(NamedTuple):
+    name: str
+    title: str
+    unit: str  # Only a measure has one, and it also takes a range.
+    shown: list[Option]
+    more: list[Option]
+
+
+class Chip(NamedTuple):
+    title: str
+    label: str
+    href: str
+
+
+def in_order(value: str) -> float:
+    """Sorts a measure's values. An import may have put words among them."""
+    try:
+        return float(value)
+    except ValueError:
+        return float("inf")
+
+
+def facets(
+    site: SiteContext, request: SearchRequest, result: SearchResult, links: Links
+) -> list[Facet]:
+    found = []
+    for name, values in result.facets.items():
+        chosen = name in request.filters or name in request.ranges
+        # A choice that every result has would narrow nothing.
+        if not chosen and all(value.count == result.total for value in values):
+            continue
+        unit = site.field_unit(name) if name in site.topic.fields else ""
+        first = [value for at, value in enumerate(values) if at < SHOWN or value.selected]
+        rest = [value for value in values[SHOWN:MAX_OPTIONS] if not value.selected]
+        if len(rest) <= 2:
+            first, rest = first + rest, []
+        key = f"f.{name}"
+        shown, more = (
+            [
+                Option(
+                    site.value_title(name, value),
+                    count,
+                    links.remove(key, value) if selected else links.add(key, value),
+                    selected,
+                )
+                for value, count, selected in (
+                    sorted(part, key=lambda v: in_order(v.value)) if unit else part
+                )
+            ]
+            for part in (first, rest)
+        )
+        found.append(Facet(name, site.field_title(name), unit, shown, more))
+    return found
+
+
+def price_bars(site: SiteContext, buckets: list[Bucket], links: Links | None = None) -> list[Bar]:
+    def href(*ends: float) -> str | None:
+        low, high = (str(end).removesuffix(".0") for end in ends)
+        return links.change(price_min=low, price_max=high, basis=site.basis.name) if links else None
+
+    return [
+        Bar(
+            f"{site.money(bucket.low)}–{formats.amount(bucket.high)}",
+            bucket.count,
+            f"{bucket.count:,}",
+            href(bucket.low, bucket.high),
+        )
+        for bucket in buckets
+    ]
+
+
+def chips(site: SiteContext, request: SearchRequest, links: Links) -> list[Chip]:
+    found = [
+        Chip(site.field_title(name), site.value_title(name, v), links.remove(f"f.{name}", v))
+        for name, values in request.filters.items()
+        for v in values
+    ]
+    for name, bounds in request.ranges.items():
+        label = f"{_range(bounds, formats.number)} {site.field_unit(name)}"
+        found.append(
+            Chip(site.field_title(name), label, links.at("", f"min.{name}", f"max.{name}"))
+        )
+    if (bounds := Range(request.price_min, request.price_max)) != Range():
+        label = _range(bounds, site.money) + site.per_basis
+        found.append(Chip(gettext("Price"), label, links.at("", *PRICE_PARAMS)))
+    return found
+
+
+def _range(bounds: Range, spell: Callable[[float], str]) -> str:
+    ends = [spell(end) for end in (bounds.low, bounds.high) if end is not None]
+    if len(ends) == 2:
+        return " – ".join(ends)
+    return f"{'≤' if bounds.low is None else '≥'} {ends[0]}"

@@ -1,0 +1,89 @@
+"""The result page."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from flask import redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from index.search.request import DEFAULT_SIZE, MAX_DEPTH, SearchRequest
+from index.usage.visitors import visitor_of
+from webapp.params import parse_request
+from webapp.site import filters
+from webapp.site.cards import hit_cards
+from webapp.site.context import SiteContext
+from webapp.site.downloads import MAX_EXPORT
+from webapp.site.links import Links
+
+VIEWS = ("cards", "list")
+# With fewer results than this, an editor is offered a crawl for the query.
+LITTLE = 5
+MAX_WORDS_TRIED = 4
+
+
+def results(topic: str) -> ResponseReturnValue:
+    site = SiteContext(topic)
+    search = parse_request(request.args)
+    search = replace(search, size=search.size or DEFAULT_SIZE)
+    if request.args.get("price_min") == "" == request.args.get("price_max"):
+        search = replace(search, basis=None)  # The form sends it even with its boxes empty.
+    visitor = visitor_of(request.remote_addr) if request.method == "GET" else None
+    result = site.collection.search(replace(search, histogram=True), visitor)
+    site.basis = result.prices or site.basis
+    view = request.args.get("view")
+    view = view if view in VIEWS else None
+    links = Links(site.url, search, view)
+    last_page = min(math.ceil(result.total / search.size), MAX_DEPTH // search.size)
+    if search.page > last_page > 0:
+        return redirect(links.change(page=last_page))
+
+    cards = hit_cards(site, result.hits, search.query, (search.page - 1) * search.size + 1)
+    pictured = sum(card.image is not None for card in cards)
+    chips = filters.chips(site, search, links)
+    return render_template(
+        "site/results.html",
+        site=site,
+        search=search,
+        result=result,
+        links=links,
+        feed_url=links.feed(site.language),
+        cards=cards,
+        view=view or ("cards" if 3 * pictured >= len(cards) else "list"),
+        chosen_view=view,
+        pictured=pictured,
+        facets=filters.facets(site, search, result, links),
+        bars=filters.price_bars(site, result.histogram, links),
+        chips=chips,
+        pages=_pages(search.page, last_page),
+        little=bool(search.query) and (result.total < LITTLE or result.relaxed),
+        max_export=MAX_EXPORT,
+        **({} if result.total else _ways_on(site, search, bool(chips))),
+    )
+
+
+def _pages(page: int, last: int) -> list[int | None]:
+    """The page numbers to offer, with None for each gap."""
+    near = sorted({1, last, *range(max(1, page - 1), min(last, max(3, page + 1)) + 1)} - {0})
+    pages: list[int | None] = []
+    for before, number in zip([0, *near], near, strict=False):
+        pages += [None, number] if number > before + 1 else [number]
+    return pages if last > 1 else []
+
+
+def _ways_on(site: SiteContext, search: SearchRequest, filtered: bool) -> dict[str, Any]:
+    """Searches that do find something, for the page that found nothing."""
+
+    def total(query: str) -> int:
+        return site.collection.search(SearchRequest(query, size=0)).total
+
+    words = list(dict.fromkeys(word.strip('"') for word in search.query.split()))
+    words = [w for w in words if w and w != search.query and w != "OR" and w[0] != "-"]
+    everything = SearchRequest(size=0)
+    whole = site.collection.search(everything)
+    return {
+        "unfiltered": total(search.query) if filtered else 0,
+        "words": {word: count for word in words[:MAX_WORDS_TRIED] if (count := total(word))},
+        "everything": whole.total,
+        "browse": filters.facets(site, everything, whole, Links(site.url, everything))[:3],
+    }
