@@ -78,7 +78,7 @@ class FocusState:
             return "its site is blocked"
         if self._topic.uses_sample and host not in SAMPLE_HOSTS:
             return "a crawl of the sample web stays inside it"
-        return self._scope.refusal(url)
+        return str(rule) if (rule := self._scope.refusal(url)) else None
 
     def observe(self, url: str, features: Features, kind: Kind | None) -> Verdict:
         if url in self.labels:

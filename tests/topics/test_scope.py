@@ -11,7 +11,8 @@ from tussah_core.urls import clean_url
 
 def refusal(url, **scope):
     topic = Topic(keywords={"x": 1}, scope=Scope(**scope))
-    return ScopeRules(topic).refusal(clean_url(f"http://{url}"))
+    rule = ScopeRules(topic).refusal(clean_url(f"http://{url}"))
+    return rule and str(rule)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+from tussah_core.messages import Message
 from tussah_core.topic.patterns import DEFAULT_PORTS, Pattern, readable
 from tussah_core.topic.sample import SAMPLE_HOSTS
 from tussah_core.topic.schema import Topic
@@ -21,12 +22,16 @@ DOCUMENT_TYPES = {
 _NEVER = {
     extension: kind
     for kind, extensions in {
-        "a picture": "jpg jpeg jfif png gif webp avif svg ico bmp tif tiff psd heic eps dwg cdr",
-        "an archive": "zip rar 7z tar gz tgz bz2 xz zst iso",
-        "a program": "exe msi dmg apk ipa deb rpm jar bin dll wasm swf",
-        "a script or style sheet": "js mjs css",
-        "a font": "woff woff2 ttf otf eot",
-        "sound or video": "mp3 wav ogg flac m4a wma aac mp4 m4v avi mov wmv flv mkv webm mpg m3u8",
+        Message("scope.picture"): (
+            "jpg jpeg jfif png gif webp avif svg ico bmp tif tiff psd heic eps dwg cdr"
+        ),
+        Message("scope.archive"): "zip rar 7z tar gz tgz bz2 xz zst iso",
+        Message("scope.program"): "exe msi dmg apk ipa deb rpm jar bin dll wasm swf",
+        Message("scope.script"): "js mjs css",
+        Message("scope.font"): "woff woff2 ttf otf eot",
+        Message("scope.media"): (
+            "mp3 wav ogg flac m4a wma aac mp4 m4v avi mov wmv flv mkv webm mpg m3u8"
+        ),
     }.items()
     for extension in extensions.split()
 }
@@ -39,20 +44,20 @@ class ScopeRules:
         self._denied = _any_of(topic.scope.deny)
         self._allowed = _any_of(topic.scope.allow)
 
-    def refusal(self, url: str) -> str | None:
+    def refusal(self, url: str) -> Message | None:
         """The rule that keeps a cleaned URL out of the crawl, or None if it may be fetched."""
         address = url.partition("://")[2]
         _, dot, extension = address.partition("?")[0].rpartition("/")[2].rpartition(".")
         extension = extension.lower() if dot else ""
         if kind := _NEVER.get(extension):
-            return f"file type: .{extension} is {kind}"
+            return Message("scope.never_read", extension=extension, kind=kind)
         if (needed := DOCUMENT_TYPES.get(extension)) and needed not in self._types:
-            return f"file type: {needed} is not in scope.types"
+            return Message("scope.type", type=needed)
         address = readable(address)
         if self._denied and (match := self._denied.match(address)):
-            return f"scope.deny: {self._deny[(match.lastindex or 1) - 1]}"
+            return Message("scope.denied", pattern=self._deny[(match.lastindex or 1) - 1])
         if self._allowed and not self._allowed.match(address):
-            return "scope.allow: no pattern matches"
+            return Message("scope.not_allowed")
         return None
 
 

@@ -80,7 +80,7 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
         focus.terms(features, kind=extraction.kind, url=page.url),
         extraction.records,
         extraction.sources,
-        ScopeRules(topic).refusal(page.url),
+        str(ScopeRules(topic).refusal(page.url) or "") or None,
         "noindex" if page.noindex else obstacle(page),
         topic.site(host_of(page.url)).javascript,
     )

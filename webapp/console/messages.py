@@ -99,7 +99,7 @@ REWORDINGS = _MISTAKES | _CAUSES | _SOURCES
 
 def reworded(message: str) -> str:
     for pattern, wording in REWORDINGS.items():
-        if match := re.match(pattern, message):
+        if match := re.match(pattern, message := str(message)):
             parts = match.groupdict()
             if "cause" in parts:
                 parts["cause"] = reworded(parts["cause"])
