@@ -11,6 +11,7 @@ from crawler.focus import Featurizer
 from crawler.page import Page
 from crawler.page.obstacles import is_captcha_wall, is_login_wall, is_soft_404, needs_javascript
 from crawler.page.reading import read_page
+from index.fields import fill_fields
 from tussah_core.topic.schema import Topic
 
 THIN_LENGTH, THIN_LINKS = 400, 10
@@ -50,6 +51,8 @@ class PageAnalyzer:
             analysis.kind = extraction.kind
             if not analysis.noindex and page.filetype in self._types:
                 analysis.records = [r for r in extraction.records if r.kind in KEPT_KINDS]
+            for record in analysis.records:
+                fill_fields(self._extractor.filler, record)
             # A price that only a script holds is not in the text.
             analysis.digest ^= _digest(str([(r.price, r.availability) for r in analysis.records]))
         return analysis

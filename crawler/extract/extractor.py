@@ -47,9 +47,10 @@ class Extraction:
 class Extractor:
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
-        self._filler = FieldFiller(topic)
+        self.filler = FieldFiller(topic)
 
     def extract(self, page: Page) -> Extraction:
+        """A record's `fields` has only what the site's rules found. `fill_fields` adds the rest."""
         record = Record(id_for(page.url), page.url, "article", page.title, page.text[:MAX_TEXT])
         record.filetype = page.filetype
         result = Extraction([record], {"kind": "a document", "name": "title"})
@@ -57,7 +58,6 @@ class Extractor:
             rows = self._read_html(page, page.tree, result)
         else:
             rows = price_rows(page.tables, None)
-            self._fill_fields(record)
         result.records += [self._row_record(page, row) for row in rows]
         return result
 
@@ -96,10 +96,10 @@ class Extractor:
         if has_list and not (ruled or can_buy or markup.product):
             return
         chosen = choose_price(layout, markup, local)
-        specs = read_specs(layout, self._filler.knows)
+        specs = read_specs(layout, self.filler.knows)
 
         weights = product.product_evidence(
-            layout, markup, chosen, can_buy, specs, self._filler.knows
+            layout, markup, chosen, can_buy, specs, self.filler.knows
         )
         if ruled:
             weights = {"the site's price rule": product.PRODUCT}
@@ -159,15 +159,10 @@ class Extractor:
                 result.take(name, Clue(value, source))
         if "text" in ruled:
             result.take("text", Clue("\n".join(ruled["text"])[:MAX_TEXT], source))
-        self._fill_fields(record)
         for name in self._topic.fields:
-            if name in ruled and (values := self._filler.read(name, "; ".join(ruled[name]))):
+            if name in ruled and (values := self.filler.read(name, "; ".join(ruled[name]))):
                 record.fields[name] = values
                 result.sources[f"fields.{name}"] = source
-
-    def _fill_fields(self, record: Record) -> None:
-        specs = record.specs | {"brand": record.brand} if record.brand else record.specs
-        record.fields = self._filler.fill(record.name, specs)
 
     def _set_price(self, record: Record, price: Price, page: Page, local: str | None) -> None:
         record.price, record.price_max = price.amount or None, price.amount_max
@@ -183,7 +178,6 @@ class Extractor:
         self._set_price(record, row.price, page, None)
         sku, brand = identity.labelled_sku(row.specs), identity.find_brand(Markup(), row.specs)
         record.sku, record.brand = sku, brand.value if brand else None
-        self._fill_fields(record)
         return record
 
 

@@ -12,6 +12,7 @@ from crawler.extract.extractor import Extraction, Extractor
 from crawler.page.documents.formats import MAX_DOCUMENT_BYTES
 from crawler.page.reading import read_page
 from crawler.page.warc import is_warc, read_warc
+from index.fields import fill_fields
 from tussah_core.errors import TussahError
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import clean_url
@@ -47,6 +48,7 @@ class _Reader:
         address = _NOWHERE + url.rpartition("/")[2] if url.startswith("file:") else url
         extraction = self._extractor.extract(read_page(address, body, content_type))
         for record in extraction.records:
+            fill_fields(self._extractor.filler, record)
             record.url = url
             record.image = record.image and record.image.removeprefix(_NOWHERE)
         return extraction

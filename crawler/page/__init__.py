@@ -1,6 +1,8 @@
-"""A page, parsed once for the classifier, link scoring, extraction and duplicate detection."""
+"""A page, parsed once for the classifier, link scoring, extraction and duplicate detection.
+
+Importing this package loads no parser. `reading.read_page` makes a Page.
+"""
 
 from crawler.page.model import Block, Box, Link, Page, Unreadable
-from crawler.page.parsing import parse_page
 
-__all__ = ["Block", "Box", "Link", "Page", "Unreadable", "parse_page"]
+__all__ = ["Block", "Box", "Link", "Page", "Unreadable"]

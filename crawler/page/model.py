@@ -1,11 +1,15 @@
 """What every reader of a page shares."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from typing import TYPE_CHECKING
 
 from tussah_core.errors import TussahError
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 
@@ -28,12 +32,12 @@ class Box:
 
     node: LexborNode
     tag: str
-    parent: "Box | None" = field(repr=False)
+    parent: Box | None = field(repr=False)
     start: int
     end: int = 0
     names: str = ""  # Its class and id.
 
-    def lineage(self) -> Iterator["Box"]:
+    def lineage(self) -> Iterator[Box]:
         """This box, then each one around it."""
         box: Box | None = self
         while box:

@@ -1,8 +1,11 @@
 """Recognises pages that stand where the content should be, for the crawl's report."""
 
 import re
+from typing import Literal
 
 from crawler.page.model import HEADINGS, Page
+
+Obstacle = Literal["captcha", "login", "not found", "javascript"]
 
 SHORT = 600  # Bytes of main text. A page that has more has something to say.
 
@@ -34,15 +37,15 @@ _NOT_FOUND = re.compile(
 )
 
 
-def obstacle(page: Page) -> str | None:
+def obstacle(page: Page) -> Obstacle | None:
     """What stands in the content's place, if anything does."""
-    checks = {
-        "a captcha": is_captcha_wall,
-        "a login form": is_login_wall,
-        "a missing page": is_soft_404,
-        "it needs JavaScript": needs_javascript,
-    }
-    return next((name for name, applies in checks.items() if applies(page)), None)
+    if is_captcha_wall(page):
+        return "captcha"
+    if is_login_wall(page):
+        return "login"
+    if is_soft_404(page):
+        return "not found"
+    return "javascript" if needs_javascript(page) else None
 
 
 def needs_javascript(page: Page) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 
-from crawler.page import Page, Unreadable, parse_page
+from crawler.page import Page, Unreadable
 from crawler.page.documents import document_type, read_document
+from crawler.page.parsing import parse_page
 
 __all__ = ["Unreadable", "read_page"]
 

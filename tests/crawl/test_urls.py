@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.page import parse_page
+from crawler.page.parsing import parse_page
 from tussah_core.urls import clean_url, host_of
 
 BASE = "https://shop.example/a/b"

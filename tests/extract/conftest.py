@@ -2,6 +2,7 @@ import pytest
 
 from crawler.extract import Extractor
 from crawler.page.reading import read_page
+from index.fields import fill_fields
 from tussah_core.topic.schema import Topic
 
 SILK = Topic(
@@ -27,9 +28,21 @@ def silk():
 
 
 @pytest.fixture
-def extract():
+def extract_page():
+    def run(page, topic=SILK):
+        extractor = Extractor(topic)
+        extraction = extractor.extract(page)
+        for record in extraction.records:
+            fill_fields(extractor.filler, record)
+        return extraction
+
+    return run
+
+
+@pytest.fixture
+def extract(extract_page):
     def run(body, title="真丝素绉缎面料", head="", url="https://shop.example/a/1", topic=SILK):
         html = f"<html><head><title>{title}</title>{head}</head><body>{body}</body></html>"
-        return Extractor(topic).extract(read_page(url, html.encode(), "text/html"))
+        return extract_page(read_page(url, html.encode(), "text/html"), topic)
 
     return run

@@ -87,8 +87,8 @@ def read(body):
 @pytest.mark.parametrize(
     ("make", "filetype"), [(pdf, "pdf"), (word, "docx"), (slides, "pptx"), (workbook, "xlsx")]
 )
-def test_a_document_is_text_and_its_price_list_is_products(silk, make, filetype):
-    own, *rows = Extractor(silk).extract(read(make())).records
+def test_a_document_is_text_and_its_price_list_is_products(extract_page, make, filetype):
+    own, *rows = extract_page(read(make())).records
     assert (own.kind, own.name, own.filetype) == ("article", TITLE, filetype)
     assert "Silk charmeuse 114 cm" in own.text
     assert "margin" not in own.text

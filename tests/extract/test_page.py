@@ -126,11 +126,11 @@ def test_limits(body, content_type, cause):
 @pytest.mark.parametrize(
     ("html", "expected"),
     [
-        ('<div id="app"></div><script src=app.js></script>', "it needs JavaScript"),
-        ("<title>用户登录</title><form><input type=password></form>", "a login form"),
-        ("<title>安全验证</title><p>请拖动滑块</p>", "a captcha"),
-        ("<title>Shop</title><h1>抱歉，您访问的页面不存在</h1>", "a missing page"),
-        ("<title>404 - Shop</title>", "a missing page"),
+        ('<div id="app"></div><script src=app.js></script>', "javascript"),
+        ("<title>用户登录</title><form><input type=password></form>", "login"),
+        ("<title>安全验证</title><p>请拖动滑块</p>", "captcha"),
+        ("<title>Shop</title><h1>抱歉，您访问的页面不存在</h1>", "not found"),
+        ("<title>404 - Shop</title>", "not found"),
         (f"<title>Sign in</title><input type=password><p>{PROSE * 2}</p>", None),
         ("<title>Levi's 404 jeans</title><h1>Levi's 404 jeans</h1><p>$40</p>", None),
     ],

@@ -58,13 +58,17 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
     from crawler.page.reading import read_page
     from crawler.sample import serve_sample
     from crawler.store.focus_state import FocusState, with_typed_seeds
+    from index.fields import fill_fields
 
     with serve_sample() if topic.uses_sample else nullcontext():
         if refusal := _refusal_by_robots(topic, url):
             raise TussahError(refusal)
         fetched = fetch(topic, url, typed=False)
     page = read_page(fetched.url, fetched.body, fetched.content_type)
-    features, extraction = Featurizer(topic).features(page), Extractor(topic).extract(page)
+    extractor = Extractor(topic)
+    features, extraction = Featurizer(topic).features(page), extractor.extract(page)
+    for record in extraction.records:
+        fill_fields(extractor.filler, record)
     if learned:
         with closing(Database.open(home, topic.name)) as database:
             saved = with_typed_seeds(home.topic(topic.name), database)

@@ -68,9 +68,9 @@ _CAUSES = {
     ),
     r"its type is (?P<it>.*)": _("Files of the type {it} are not read."),
     r"it is larger than (?P<it>.*)": _("It is larger than {it}."),
-    r"a login|a captcha": _("The page asks for a login or captcha."),
-    r'a "not found" page|a missing page': _("The page says that it was not found."),
-    r"(it )?needs JavaScript": _("The page seems to need a browser (JavaScript)."),
+    r"(a )?(login|captcha)": _("The page asks for a login or captcha."),
+    r'a "not found" page|not found$': _("The page says that it was not found."),
+    r"needs JavaScript|javascript$": _("The page seems to need a browser (JavaScript)."),
     r"noindex$": _("The page asks search engines not to list it."),
     r"its path keeps|its query holds|it was fetched under|pages like it stopped": _(
         "It looks like one of an endless series of addresses."
