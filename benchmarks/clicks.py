@@ -23,12 +23,12 @@ from statistics import mean
 from typing import Any
 
 from index.catalog.database import Database
-from index.catalog.writing import put_records
 from index.collection import Collection
 from index.indexer import catch_up
 from index.record import Record
 from index.search.request import SearchRequest
 from index.usage.log import LoggedSearch, today
+from index.writing.records import put_records
 from tussah_core.topic.home import Home
 
 Query = dict[str, Any]

@@ -29,11 +29,11 @@ from sqlalchemy import select
 from benchmarks.duplicates_baselines import SCAM, FeatureSentence, PunctuationCodes
 from index.catalog.database import Database, chunks
 from index.catalog.tables import records
-from index.catalog.writing import put_records
 from index.duplicates.fingerprint import fingerprint
 from index.duplicates.methods import KCC, Method, MinHash, ReverseSignature
 from index.duplicates.text import HashedText
 from index.record import Record
+from index.writing.records import put_records
 from tussah_core.topic.home import Home
 
 Pair = frozenset[str]

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Self
 
 from index.collection import Collection
+from index.engines.protocol import Range, Sort
 from index.record import Record
-from index.search.request import DEFAULT_SIZE, Range, SearchRequest, Sort
+from index.search.request import DEFAULT_SIZE, SearchRequest
 from index.search.result import SearchResult
 from index.search.suggestions import DEFAULT_SUGGESTIONS
 from tussah_core.errors import TussahError

@@ -8,7 +8,8 @@ from werkzeug.exceptions import HTTPException
 
 from index.collection import Collection, Collections, UnknownTopic
 from index.engines.protocol import Unavailable
-from index.search.request import MAX_QUERY_LENGTH, BadRequest
+from index.errors import BadRequest
+from index.search.request import MAX_QUERY_LENGTH
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
 from index.usage.visitors import visitor_of
 from tussah_core.errors import TussahError

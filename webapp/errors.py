@@ -6,7 +6,7 @@ from werkzeug.exceptions import HTTPException
 
 from index.collection import UnknownTopic
 from index.engines.protocol import Unavailable
-from index.search.request import BadRequest
+from index.errors import BadRequest
 from tussah_core.errors import TussahError
 
 

@@ -7,7 +7,9 @@ from typing import cast
 
 from werkzeug.datastructures import MultiDict
 
-from index.search.request import DEFAULT_SIZE, BadRequest, Range, SearchRequest, Sort
+from index.engines.protocol import Range, Sort
+from index.errors import BadRequest
+from index.search.request import DEFAULT_SIZE, SearchRequest
 
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _DEFAULTS = {"basis": None, "sort": "relevance", "page": 1, "size": DEFAULT_SIZE}

@@ -10,6 +10,7 @@ import jieba
 import numpy as np
 from jieba.analyse import TFIDF
 from scipy import sparse
+from sqlalchemy import select
 
 from crawler.jobs.ranking import PageGraph
 from index.catalog.database import Database, chunks
@@ -47,6 +48,7 @@ def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
         with database.snapshot() as connection:
             graph = PageGraph.read(connection)
         pages = _richest_pages(database, graph)
+        urls = _page_urls(database, pages)
         asked = log.searches_by_visitor(_SEARCHES) if topic.search.log else []
     finally:
         database.close()
@@ -61,7 +63,7 @@ def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
         return []
 
     keywords = _keywords(texts, words, segmenter)
-    links = _links_among(pages, graph)
+    links = _links_among(urls, graph)
     has = (keywords > 0).astype(float)
     on_pages, linked = has.sum(axis=0), shared_features(links, has, np.ones(len(pages)))
     strength = keywords.sum(axis=0) + shared_features(links, keywords, np.ones(len(pages)))
@@ -90,6 +92,14 @@ def _richest_pages(database: Database, graph: PageGraph) -> list[Record]:
         pages += islice(catalog.where(SEARCHABLE & records.c.url.in_(urls)), _PAGES - len(pages))
     imported = catalog.where(SEARCHABLE & (records.c.source == "imported"))
     return [*pages, *islice(imported, _PAGES - len(pages))]
+
+
+def _page_urls(database: Database, pages: Sequence[Record]) -> list[str | None]:
+    """Where each record came from, whatever a pipeline made of its own URL."""
+    query = select(records.c.id, records.c.url).where(records.c.id.in_([p.id for p in pages]))
+    with database.read() as connection:
+        urls = {row.id: row.url for row in connection.execute(query)}
+    return [urls[page.id] for page in pages]
 
 
 def _text_of(page: Record) -> str:
@@ -126,12 +136,12 @@ def _keywords(
     return weights.tocsr()
 
 
-def _links_among(pages: Sequence[Record], graph: PageGraph) -> sparse.csr_array:
+def _links_among(urls: Sequence[str | None], graph: PageGraph) -> sparse.csr_array:
     numbers = {url: number for number, url in enumerate(graph.urls)}
-    chosen = sparse.dok_array((len(pages), len(numbers)))
-    for row, page in enumerate(pages):
-        if page.url in numbers:
-            chosen[row, numbers[page.url]] = 1
+    chosen = sparse.dok_array((len(urls), len(numbers)))
+    for row, url in enumerate(urls):
+        if url in numbers:
+            chosen[row, numbers[url]] = 1
     chosen = chosen.tocsr()
     return (chosen @ (graph.links == 1).astype(float) @ chosen.T).tocsr()  # No menu links.
 

@@ -11,10 +11,10 @@ from sqlalchemy import Connection, delete, select, update
 from crawler.analysis.results import PageAnalysis, RawPage
 from crawler.store.pages import STATE_COLUMNS, PageState
 from index.catalog.database import Database, advance, chunks, upsert
-from index.catalog.moves import follow_moves
 from index.catalog.tables import contents, pages, records, seeds
-from index.catalog.writing import change_records, put_records
 from index.record import Record
+from index.writing.moves import follow_moves
+from index.writing.records import change_records, put_records
 from tussah_core.urls import host_of
 
 _CRAWLED = records.c.source == "crawled"

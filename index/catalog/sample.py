@@ -19,7 +19,7 @@ def drop_stale_sample(database: Database, topic: Topic) -> None:
     """Forget what was crawled from the sample web, once the topic has seeds of its own."""
     if topic.uses_sample or not holds_sample(database):
         return
-    from index.catalog.writing import change_records  # Slow to load, and every search comes here.
+    from index.writing.records import change_records  # Slow to load, and every search comes here.
 
     with database.write() as connection:
         crawled = records.c.site.in_(SAMPLE_HOSTS) & (records.c.source == "crawled")

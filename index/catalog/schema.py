@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, select
 
-import index.duplicates.tables
-import index.ranking.tables  # noqa: F401
 from index.catalog.tables import counters, metadata
 from tussah_core.errors import TussahError
 

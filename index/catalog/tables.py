@@ -44,6 +44,7 @@ records = Table(
     Column("key", Integer, primary_key=True),
     Column("id", Text, nullable=False, unique=True),
     Column("change", BigInteger, nullable=False, index=True),
+    # The page that it came from, and its host. The address that readers get is in `data`.
     Column("url", Text, index=True),
     Column("site", Text),
     Column("source", Text, nullable=False),
@@ -175,4 +176,42 @@ notes = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
+)
+
+# One row for each record that was compared with others. `key` is `records.key`.
+fingerprints = Table(
+    "fingerprints",
+    metadata,
+    Column("key", Integer, primary_key=True, autoincrement=False),
+    # Copies share this number.
+    Column("family", BigInteger, nullable=False, index=True),
+    # Its rows in `buckets`, as little-endian 64-bit numbers, so that they can be taken out again.
+    Column("buckets", LargeBinary, nullable=False),
+)
+
+# The index of candidate duplicates: which records have each code, band or offer key.
+buckets = Table(
+    "buckets",
+    metadata,
+    Column("bucket", BigInteger, primary_key=True),
+    Column("key", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# One row, replaced by each ranking.
+link_scores = Table(
+    "link_scores",
+    metadata,
+    Column("version", BigInteger, primary_key=True, autoincrement=False),
+    # Little-endian 32-bit floats from 0 to 1, at each `records.key`.
+    Column("scores", LargeBinary, nullable=False),
+)
+
+# The pages that point to the most good pages.
+hubs = Table(
+    "hubs",
+    metadata,
+    Column("place", Integer, primary_key=True, autoincrement=False),
+    Column("url", Text, nullable=False),
+    Column("score", Float, nullable=False),
 )

@@ -26,7 +26,7 @@ class Fingerprint:
 
 def seller(record: Record) -> str:
     """The record's site, whether it was reached by its desktop or its mobile name."""
-    host = host_of(record.url) if record.url else ""
+    host = record.site or (host_of(record.url) if record.url else "")
     return host.removeprefix("www.").removeprefix("m.")
 
 

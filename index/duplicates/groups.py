@@ -8,8 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from index.catalog.database import Database, advance, chunks
 from index.catalog.records import ALIVE, Records
-from index.catalog.tables import records
-from index.duplicates.tables import fingerprints
+from index.catalog.tables import fingerprints, records
 from index.record import Record
 
 # A copy this long, against the longest, lacks only the notes that others added.

@@ -9,9 +9,8 @@ import orjson
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from index.catalog.database import chunks
-from index.catalog.tables import records
+from index.catalog.tables import buckets, fingerprints, records
 from index.duplicates.fingerprint import Fingerprint
-from index.duplicates.tables import buckets, fingerprints
 from index.duplicates.verdict import Reading, are_copies, are_distinct
 from index.record import Record
 
@@ -22,7 +21,7 @@ COMPARISONS = 6
 
 _MEMBERS = select(buckets).where(buckets.c.bucket.in_(bindparam("wanted", expanding=True)))
 _STORED = (
-    select(records.c.key, records.c.data, fingerprints.c.family)
+    select(records.c.key, records.c.data, records.c.site, fingerprints.c.family)
     .join(fingerprints, fingerprints.c.key == records.c.key)
     .where(records.c.key.in_(bindparam("wanted", expanding=True)))
 )
@@ -63,7 +62,9 @@ def admit(connection: Connection, arrivals: Sequence[Arrival]) -> set[int]:
     stored = {key for keys in candidates.values() for key in keys} - families.keys()
     for piece in chunks(sorted(stored)):
         for row in connection.execute(_STORED, {"wanted": piece}):
-            readings[row.key] = Reading(Record.from_json(orjson.loads(row.data)))
+            readings[row.key] = Reading(
+                Record.from_json(orjson.loads(row.data) | {"site": row.site})
+            )
             families[row.key] = row.family
 
     grown = set()

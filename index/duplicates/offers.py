@@ -8,9 +8,8 @@ from sqlalchemy import select
 
 from index.catalog.database import Database
 from index.catalog.records import SEARCHABLE, Records
-from index.catalog.tables import records
+from index.catalog.tables import buckets, records
 from index.duplicates.fingerprint import offer_keys, plain, seller
-from index.duplicates.tables import buckets
 from index.duplicates.text import HashedText
 from index.duplicates.verdict import fields_conflict, skus_conflict
 from index.record import Record

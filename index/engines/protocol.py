@@ -5,10 +5,8 @@ Shares, weights and impacts are whole numbers, so that every engine gives the sa
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
-from index.search.request import Range, Sort
-from index.search.result import Bucket
 from tussah_core.errors import TussahError
 
 MAX_IMPACT = 255
@@ -17,6 +15,8 @@ WORD = "="
 # The field that holds the currency and unit of a document's price.
 PRICE_BASIS = "$basis"
 PRICE_DECIMALS = 6
+
+Sort = Literal["relevance", "price", "-price", "newest"]
 
 
 class Unavailable(TussahError):
@@ -79,6 +79,14 @@ class Restriction(NamedTuple):
     negated: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Range:
+    """Both ends are included, and None leaves an end open."""
+
+    low: float | None = None
+    high: float | None = None
+
+
 @dataclass(slots=True)
 class Plan:
     match: Match
@@ -97,6 +105,15 @@ class Plan:
     facets: Mapping[str, int] = field(default_factory=dict)
     # Rising prices that divide the histogram's buckets. A price on an edge goes above it.
     price_edges: Sequence[float] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Bucket:
+    """A bar of the histogram. Filtering from `low` to `high` finds exactly `count` records."""
+
+    low: float
+    high: float
+    count: int
 
 
 @dataclass(slots=True)

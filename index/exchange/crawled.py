@@ -9,12 +9,12 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from index.catalog.edits import CORRECTABLE, store_corrections
 from index.catalog.records import record_of
 from index.catalog.tables import records
 from index.exchange.columns import BadRow
 from index.exchange.rows import RowReader
 from index.record import Record
+from index.writing.edits import CORRECTABLE, store_corrections
 
 _CRAWLED = select(records).where(records.c.source == "crawled", records.c.on_topic, ~records.c.gone)
 _OFFER = ("price", "price_max", "tiers")

@@ -13,12 +13,12 @@ from xxhash import xxh3_64_intdigest
 
 from index.catalog.database import chunks
 from index.catalog.tables import records
-from index.catalog.writing import put_records
 from index.exchange.columns import BadRow
 from index.exchange.crawled import correct_crawled
 from index.exchange.files import read_rows
 from index.exchange.rows import RowReader, derived_id
 from index.record import Record
+from index.writing.records import put_records
 from tussah_core.errors import TussahError
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from index.catalog.database import Database
 from index.catalog.tables import records
-from index.catalog.writing import put_records
 from index.record import Record
+from index.writing.records import put_records
 from tussah_core.topic.fields import FieldFiller
 from tussah_core.topic.schema import Topic
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from index.catalog.records import Records
-from index.search.result import Bucket, Matches
+from index.engines.protocol import Bucket
+from index.search.result import Matches
 from tussah_core.topic.rates import Rates
 from tussah_core.topic.schema import Topic
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from sqlalchemy.exc import SQLAlchemyError
 
 from index.catalog.database import Database
-from index.ranking.feedback import DEEPEST
 from index.ranking.store import newer_scores
+from index.usage.feedback import DEEPEST
 from index.usage.log import Click, LoggedSearch, UsageLog, today
 from index.usage.summary import Summary, newer_summary, summarize
 from tussah_core.errors import TussahError

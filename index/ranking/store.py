@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sqlalchemy import delete, select
 
 from index.catalog.database import Database
-from index.ranking.tables import hubs, link_scores
+from index.catalog.tables import hubs, link_scores
 
 
 def save_ranking(

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from index.engines.protocol import Restriction, Snapshot
+from index.engines.protocol import Range, Restriction, Snapshot
+from index.errors import BadRequest
 from index.search.documents import BUILT_IN_FACETS, BUILT_IN_FIELDS
-from index.search.request import BadRequest, Range
 from index.search.syntax import Condition
 from tussah_core.text.words import normalize
 from tussah_core.topic.schema import Topic

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from index.search.result import Bucket, PriceBasis
+from index.engines.protocol import Bucket
+from index.search.result import PriceBasis
 from tussah_core.topic.rates import Rates
 from tussah_core.topic.schema import Prices
 

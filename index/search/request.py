@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import get_args
 
-from tussah_core.errors import TussahError
+from index.engines.protocol import Range, Sort
+from index.errors import BadRequest
 
-Sort = Literal["relevance", "price", "-price", "newest"]
 SORTS: tuple[Sort, ...] = get_args(Sort)
 
 DEFAULT_SIZE = 20
@@ -16,18 +16,6 @@ MAX_DEPTH = 10_000  # page × size
 MAX_QUERY_LENGTH = 300
 MAX_FILTER_VALUES = 200
 _BASIS = re.compile(r"([A-Za-z]{3})?/.{1,200}")  # An imported unit may be any text.
-
-
-class BadRequest(TussahError):
-    """A request that cannot be answered as it stands."""
-
-
-@dataclass(frozen=True, slots=True)
-class Range:
-    """Both ends are included, and None leaves an end open."""
-
-    low: float | None = None
-    high: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

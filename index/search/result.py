@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from index.engines.protocol import Bucket
 from index.record import Record
 
 Span = tuple[int, int]
@@ -53,15 +54,6 @@ class FacetValue(NamedTuple):
     value: str
     count: int  # type: ignore[assignment]  # Hides tuple.count, which nobody needs here.
     selected: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Bucket:
-    """A bar of the histogram. Filtering from `low` to `high` finds exactly `count` records."""
-
-    low: float
-    high: float
-    count: int
 
 
 @dataclass(frozen=True, slots=True)

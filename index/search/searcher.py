@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from index.catalog.records import Records
-from index.engines.protocol import PRICE_BASIS, Answer, Plan, Restriction, Snapshot, State
+from index.engines.protocol import PRICE_BASIS, Answer, Plan, Range, Restriction, Snapshot, State
 from index.record import Record
 from index.search.documents import DocumentMaker
 from index.search.filters import Filters
@@ -18,7 +18,7 @@ from index.search.interpreter import Interpretation, Interpreter
 from index.search.prices import EDGES, PriceComparer, bars
 from index.search.ranking import WINDOW, Ranked, explain, rank
 from index.search.relaxing import Relaxer
-from index.search.request import MAX_QUERY_LENGTH, Range, SearchRequest
+from index.search.request import MAX_QUERY_LENGTH, SearchRequest
 from index.search.result import FacetValue, Hit, Matches, PriceBasis, SearchResult
 from index.search.signals import Signals
 from index.search.suggestions import suggest

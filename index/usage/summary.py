@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, case, func, select
 
 from index.catalog.database import Database, chunks, upsert
 from index.catalog.tables import records
-from index.ranking.feedback import deposit, hot_weight, pheromone, trail_strengths
+from index.usage.feedback import deposit, hot_weight, pheromone, trail_strengths
 from index.usage.log import SEVERAL, UsageLog, today
 from index.usage.tables import clicks, notes, terms
 

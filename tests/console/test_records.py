@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from index.catalog.writing import put_records
 from index.record import Record
+from index.writing.records import put_records
 from tests.console.editor import Editor, html, text
 
 RECORDS = "/admin/topics/tea/records"

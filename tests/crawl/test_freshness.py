@@ -10,9 +10,9 @@ from crawler.frontier.freshness import due_pages, plan_revisit
 from crawler.store.pages import PageState
 from crawler.store.review import store
 from crawler.store.writer import Outcome
-from index.catalog.edits import correct
 from index.catalog.records import Records
 from index.catalog.tables import pages
+from index.writing.edits import correct
 from tests.crawl.web import Reply, hub, product, redirect, wait_for
 
 NAMES = ["same", "cheaper", "gone", "missing", "moved", "walled", "corrected", "repairs"]

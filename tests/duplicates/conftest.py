@@ -3,7 +3,7 @@ import pytest
 from index.catalog.database import Database
 from index.catalog.records import Records
 from index.catalog.tables import records
-from index.catalog.writing import change_records, put_records
+from index.writing.records import change_records, put_records
 
 
 class Catalog:

@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from index.catalog import edits
 from index.record import Tier
+from index.writing import edits
 from tests.duplicates.samples import product
 from tussah_core.errors import TussahError
 

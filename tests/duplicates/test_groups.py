@@ -5,11 +5,11 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import func, select
 
-from index.catalog import edits
+from index.catalog.tables import buckets
 from index.duplicates.groups import copies
 from index.duplicates.matching import BUCKET_SIZE
 from index.duplicates.offers import offers
-from index.duplicates.tables import buckets
+from index.writing import edits
 from tests.duplicates.samples import ENGLISH, STORY, article, product
 
 

@@ -9,12 +9,12 @@ from click.testing import CliRunner
 
 from crawler.jobs.proposals import propose_words
 from crawler.sample.web import build_web
-from index.catalog import edits
 from index.collection import Collection
 from index.duplicates.offers import offers
 from index.ranking.signals import LINK_SHARE
 from index.ranking.store import best_hubs
 from index.search.request import SearchRequest
+from index.writing import edits
 from tussah.cli import main
 from tussah_core.topic.home import Home
 

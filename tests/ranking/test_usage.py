@@ -6,11 +6,11 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from index.catalog.writing import put_records
 from index.ranking.signals import CLICK_SHARE, TopicSignals
 from index.record import Record
 from index.usage.log import DAILY_EVENTS, Click, LoggedSearch, today
 from index.usage.visitors import visitor_of
+from index.writing.records import put_records
 from tussah_core.errors import TussahError
 from tussah_core.topic.schema import Search as Settings
 

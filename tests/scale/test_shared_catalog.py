@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
-from index.catalog.writing import put_records
 from index.indexer import catch_up, reindex
 from index.record import Record
+from index.writing.records import put_records
 from tests.crawl.web import wait_for
 from tests.scale import servers
 from tests.scale.gateway import ask

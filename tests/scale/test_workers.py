@@ -8,9 +8,9 @@ from contextlib import ExitStack, closing
 import pytest
 from sqlalchemy import select
 
-from index.catalog.edits import correct
 from index.catalog.records import Records
 from index.catalog.tables import hosts
+from index.writing.edits import correct
 from tests.crawl.web import Project, hub, product, wait_for
 
 HOSTS, PAGES, DELAY = 6, 40, 0.3

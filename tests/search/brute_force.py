@@ -7,15 +7,16 @@ from index.engines.protocol import (
     PRICE_BASIS,
     PRICE_DECIMALS,
     Answer,
+    Bucket,
     Clause,
     Document,
     Match,
     Plan,
+    Range,
     Restriction,
     Term,
 )
-from index.search.request import SORTS, Range
-from index.search.result import Bucket
+from index.search.request import SORTS
 
 TERMS = [*"abcdef丝绸", "20/22"]
 VALUES = {"colour": ["red", "Red", "红", "blue", "a b"], "shop": [f"s{n}" for n in range(25)]}

@@ -3,12 +3,12 @@ from decimal import Decimal
 
 import pytest
 
-from index.catalog.writing import put_records
 from index.collection import Collection
 from index.engines.embedded import writer
 from index.engines.opening import open_engine
 from index.record import Record
 from index.search.request import SearchRequest
+from index.writing.records import put_records
 
 TOPIC = {
     "keywords": ["丝绸", "真丝", "桑蚕丝", "silk"],

@@ -12,8 +12,9 @@ from werkzeug.datastructures import MultiDict
 
 import tussah
 from index.collection import Collections
+from index.engines.protocol import Range
 from index.record import Record
-from index.search.request import SORTS, Range, SearchRequest
+from index.search.request import SORTS, SearchRequest
 from tussah.cli import main
 from webapp import api
 from webapp.params import parse_request, to_params

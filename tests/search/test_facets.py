@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from index.catalog.tables import records
-from index.catalog.writing import change_records
+from index.engines.protocol import Range
+from index.errors import BadRequest
 from index.record import Record
-from index.search.request import SORTS, BadRequest, Range, SearchRequest
+from index.search.request import SORTS, SearchRequest
+from index.writing.records import change_records
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from index.catalog.tables import records
-from index.catalog.writing import change_records
 from index.collection import Collection, Collections, UnknownTopic
 from index.engines.opening import open_engine
 from index.indexer import catch_up, following, reindex
 from index.record import Record
+from index.writing.records import change_records
 from tussah_core.errors import TussahError
 
 

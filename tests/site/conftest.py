@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from index.catalog.writing import put_records
 from index.record import Record, Tier
+from index.writing.records import put_records
 from tests.site.browser import browser, live_server, open_page  # noqa: F401
 from tussah_core.topic.home import Home
 from webapp.app import create_app

@@ -7,7 +7,7 @@ from flask_babel import gettext
 from crawler.jobs.control import log_path
 from crawler.jobs.options import Options
 from crawler.store.runs import latest_runs, request_stop
-from index.catalog.edits import blocked
+from index.writing.edits import blocked
 from tussah_core.errors import TussahError
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules

@@ -9,10 +9,11 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import true
 
-from index.catalog import edits
 from index.catalog.database import Database
+from index.errors import BadRequest
 from index.record import Record
-from index.search.request import BadRequest, SearchRequest
+from index.search.request import SearchRequest
+from index.writing import edits
 from tussah_core.errors import TussahError
 from tussah_core.topic.fields import FieldFiller
 from webapp.console.access import go_back

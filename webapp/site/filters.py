@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from flask_babel import gettext
 
-from index.search.request import Range, SearchRequest
-from index.search.result import Bucket, SearchResult
+from index.engines.protocol import Bucket, Range
+from index.search.request import SearchRequest
+from index.search.result import SearchResult
 from webapp import formats
 from webapp.charts import Bar
 from webapp.site.context import SiteContext

@@ -14,8 +14,7 @@ from index.engines.embedded.contents import ROW, Values
 from index.engines.embedded.matching import Documents, Shares, find, score
 from index.engines.embedded.postings import PostingsCache, PostingsReader
 from index.engines.embedded.segment import Segment, live_documents
-from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Answer, Match, Plan, State
-from index.search.result import Bucket
+from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Answer, Bucket, Match, Plan, State
 
 Mask = NDArray[np.bool_]
 _PRICE = "$price"  # No field has this name.

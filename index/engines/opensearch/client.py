@@ -15,7 +15,7 @@ from opensearchpy import exceptions as errors
 from urllib3 import Timeout
 
 from index.engines.protocol import Damaged, Unavailable
-from index.search.request import BadRequest
+from index.errors import BadRequest
 from tussah_core.errors import TussahError
 
 Json = dict[str, Any]

@@ -14,8 +14,7 @@ from index.engines.opensearch.matching import (
     none_of,
     scores,
 )
-from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Plan
-from index.search.result import Bucket
+from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Bucket, Plan
 
 # Each shard reports all of its values. Its commonest alone would give counts that are too low.
 _EVERY_VALUE = 2**31 - 1

@@ -6,8 +6,8 @@ import orjson
 from sqlalchemy import Connection, delete, select, update
 
 from index.catalog.tables import prices, records
-from index.catalog.writing import change_records
 from index.record import id_for
+from index.writing.records import change_records
 
 _new = records.alias("new")
 _ARRIVED = (

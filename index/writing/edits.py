@@ -11,8 +11,8 @@ from sqlalchemy import Connection, Row, delete, select
 from index.catalog.database import Database, upsert
 from index.catalog.records import record_of
 from index.catalog.tables import blocked_sites, records
-from index.catalog.writing import change_records
 from index.record import Availability, Kind, Record, decimal_text
+from index.writing.records import change_records
 from tussah_core.errors import TussahError
 from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.prices import parse_number, tidy

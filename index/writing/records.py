@@ -1,7 +1,8 @@
 """Writing records. Each function runs inside the caller's `Database.write` transaction."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import orjson
@@ -17,7 +18,7 @@ from tussah_core.urls import host_of
 
 _IN_COLUMNS = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
 _OFFER = ("price", "currency", "unit")
-_KNOWN = select(*records.c["key", "id", "data", "source", "on_topic", "gone"])
+_KNOWN = select(*records.c["key", "id", "url", "data", "source", "on_topic", "gone"])
 
 
 def put_records(
@@ -27,10 +28,12 @@ def put_records(
     *,
     on_topic: bool = True,
     seen: float | None = None,
+    pages: Mapping[str, str] | None = None,
 ) -> None:
     """Add or replace records by id, note each new price, and group crawled copies.
 
     A record that has not changed is only marked as seen, so it is not indexed again.
+    `pages` has, by id, the URL of the page that a record came from, if its `url` may be another.
     """
     now = int(seen or time.time())
     for piece in chunks(list({record.id: record for record in batch}.values())):
@@ -41,7 +44,9 @@ def put_records(
             data = {k: v for k, v in record.to_json().items() if v and k not in _IN_COLUMNS}
             if record.stated_fields:
                 data["stated_fields"] = record.stated_fields
+            page = (pages or {}).get(record.id, record.url)
             row: dict[str, Any] = {
+                "url": page,
                 "data": orjson.dumps(data).decode(),
                 "source": source,
                 "on_topic": on_topic,
@@ -56,10 +61,10 @@ def put_records(
                 old_data = orjson.loads(old.data) if old else {}
                 if any(old_data.get(name) != offer[name] for name in _OFFER):
                     new_prices.append(offer | {"record_id": record.id, "seen": now})
-            site = host_of(record.url) if record.url else None
-            row |= {"id": record.id, "url": record.url, "site": site}
+            site = host_of(page) if page else None
+            row |= {"id": record.id, "site": site}
             rows.append(row | {"first_seen": now, "last_seen": now})
-            changed.append(record)
+            changed.append(replace(record, site=site))
 
         if unchanged:
             connection.execute(

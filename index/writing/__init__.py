@@ -1,0 +1,1 @@
+"""Every change to records. Each keeps the groups of duplicates true, and the index follows."""
