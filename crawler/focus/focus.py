@@ -4,8 +4,6 @@ from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from crawler.focus.checkpoint import Checkpoint
 from crawler.focus.classifier import ON_TOPIC, Classifier, Verdict
 from crawler.focus.demand import Demand
@@ -157,14 +155,6 @@ class Focus:
             self._learn()
         scores = self._graph.nodes["score"].tolist()
         return {self._graph.urls[node]: Verdict.of(scores[node]) for node in self._graph.links}
-
-    def least_certain(self, count: int) -> list[str]:
-        """The pages, listings aside, that an editor's mark would teach the most."""
-        verdicts, graph = self.verdicts(), self._graph
-        marks, nodes = self._classifier.pages["mark"], graph.nodes
-        pages = np.flatnonzero(graph.having(UrlState.FETCHED) & ~nodes["listing"])
-        urls = [graph.urls[node] for node in pages[marks[nodes["row"][pages]] == 0]]
-        return sorted(urls, key=lambda url: abs(verdicts[url].score - ON_TOPIC))[:count]
 
     def explain(self, url: str) -> Explanation:
         return explain(url, self._graph, self._selector, self._classifier.keywords)

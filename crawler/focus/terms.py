@@ -10,21 +10,13 @@ import numpy as np
 
 from crawler.focus.table import Array
 from tussah_core.text.han import HAN
+from tussah_core.text.stop_words import FUNCTION_WORDS
 from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
 # Terms are hashed into this many slots. Slot 0 is the empty term, which pads rows.
 SLOTS = 1 << 18
 
-_FUNCTION_WORDS = """
-a about after all also an and any are as at be because been before being between both but by can
-could did do does during each for from had has have he her here him his how however i if in into is
-it its many may more most much my no not of on one only or other our out over s she should since so
-some such t than that the their them then there these they this those though through to two under up
-us very was we were what when where which while who will with would you your
-的 了 和 是 在 与 及 或 也 都 就 而 被 把 对 为 以 于 中 上 下 有 不 这 那 该 其 它 你 我 您
-将 会 个 一个 这个 这些 我们 可以 如果 以及 或者 但是 因为 所以
-"""
 _HAN_WORD = re.compile(f"[{HAN}]+")
 _URL_WORDS = re.compile(r"[^\W\d_]{2,}")
 # Lower case and no ASCII punctuation, by byte, so that few runs are new to the cache.
@@ -45,7 +37,7 @@ class Terms(dict[bytes, tuple[str, ...]]):
         self._analyzer = Analyzer(topic)
         listed = [*topic.keywords, *topic.exclude, *chain.from_iterable(topic.synonyms)]
         phrases = {tuple(self._analyzer.words(text)) for text in listed} - {()}
-        self._skipped = set(self._analyzer.words(_FUNCTION_WORDS)).difference(*phrases)
+        self._skipped = set(self._analyzer.words(" ".join(FUNCTION_WORDS))).difference(*phrases)
         self._phrases: dict[str, list[list[str]]] = {}
         for phrase in sorted(phrases, key=len, reverse=True):
             if len(phrase) > 1:

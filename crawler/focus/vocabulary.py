@@ -4,6 +4,7 @@ import numpy as np
 
 from crawler.focus.table import Array
 from crawler.focus.terms import SLOTS
+from tussah_core.text import tfidf
 
 # The unmarked pages together weigh as much as this many examples.
 _UNMARKED_WEIGHT = 5
@@ -14,10 +15,8 @@ class Corpus:
     """The TF-IDF vectors of some pages, with a column for each slot that they use."""
 
     def __init__(self, pages: Array) -> None:
-        # These take a second to import, which a crawl need not wait for to begin.
+        # This is slow to import, which a crawl need not wait for to begin.
         from scipy.sparse import csr_array
-        from sklearn import config_context
-        from sklearn.feature_extraction.text import TfidfTransformer
 
         present = pages["counts"] > 0
         present[:, 0] = True  # The empty term, so that no page and no corpus is without a column.
@@ -30,11 +29,9 @@ class Corpus:
         counts = np.maximum(pages["counts"][present], 1).astype(np.float32)
         starts = np.append(0, present.sum(1).cumsum()).astype(np.int32)
         matrix = csr_array((counts, columns[slots], starts), (len(pages), len(self.slots)))
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            tfidf = TfidfTransformer(sublinear_tf=True).fit(matrix)
-            self.idf = tfidf.idf_
-            self.idf[0] = 0
-            self._vectors = tfidf.transform(matrix, copy=False)
+        self.idf = tfidf.inverse_frequencies(matrix)
+        self.idf[0] = 0
+        self._vectors = tfidf.vectors(matrix, self.idf)
         self._transposed = self._vectors.T
         self.mass = self._transposed @ np.ones(len(pages), np.float32)
         squares = csr_array((self._vectors.data**2, matrix.indices, starts), matrix.shape)
@@ -46,7 +43,7 @@ class Corpus:
         return term_weights
 
     def similarity(self, scores: Array, term_weights: Array) -> Array:
-        """How each page's terms lean, leaving out what the page itself taught them."""
+        """Each page's sum of term weights, leaving out what the page itself taught them."""
         similarity: Array = self._vectors @ term_weights - self._own * scores
         return similarity
 
@@ -66,7 +63,7 @@ class TermWeights:
     """What was last learned of each term, by slot, for the pages and links that come after."""
 
     def __init__(self) -> None:
-        # IDF as a share of the greatest; how a term bodes for a link; and the log-odds that a unit
+        # IDF as a share of the greatest; a term's weight in a link; and the log-odds that a unit
         # of its TF-IDF gives a page, for being like other pages and like the editor's examples.
         self.rarity, self.term_weights, self.similarity, self.examples = np.zeros(
             (4, SLOTS), np.float32
@@ -84,6 +81,4 @@ class TermWeights:
 
     def vector(self, slots: Array, counts: Array) -> Array:
         """One page's TF-IDF, as the corpus would have it."""
-        vector = (1 + np.log(np.maximum(counts, 1))) * self.rarity[slots]
-        unit: Array = vector / (np.sqrt(vector @ vector) or 1)
-        return unit
+        return tfidf.vector(counts, self.rarity[slots])

@@ -8,8 +8,9 @@ from itertools import islice
 
 import jieba
 import numpy as np
-from jieba.analyse import TFIDF
+from jieba.analyse import default_tfidf
 from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
 from sqlalchemy import select
 
 from crawler.jobs.ranking import PageGraph
@@ -20,6 +21,8 @@ from index.ranking.links import feature_weights, shared_features
 from index.ranking.new_words import new_words
 from index.record import Record
 from index.usage.log import SEVERAL, UsageLog
+from tussah_core.text import tfidf
+from tussah_core.text.stop_words import FUNCTION_WORDS
 from tussah_core.text.words import normalize
 from tussah_core.topic.home import Home
 
@@ -69,7 +72,7 @@ def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
     strength = keywords.sum(axis=0) + shared_features(links, keywords, np.ones(len(pages)))
     visitors = np.array([sum(word in text for text in searches) for word in words])
     visitors[visitors < SEVERAL] = 0
-    merit = strength / (strength.max() or 1) + visitors / (visitors.max() or 1)
+    scores = strength / (strength.max() or 1) + visitors / (visitors.max() or 1)
     supported = (on_pages >= SEVERAL) | (visitors > 0)
     return [
         Proposal(
@@ -80,7 +83,7 @@ def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
             int(visitors[n]),
             _examples(words[n], texts) or _examples(words[n], searches),
         )
-        for n in [n for n in np.argsort(-merit, kind="stable") if supported[n]][:limit]
+        for n in [n for n in np.argsort(-scores, kind="stable") if supported[n]][:limit]
     ]
 
 
@@ -118,22 +121,25 @@ def _segmenter() -> jieba.Tokenizer:
 def _keywords(
     texts: Sequence[str], words: Sequence[str], segmenter: jieba.Tokenizer
 ) -> sparse.csr_array:
-    """Each new word's weight on the pages where jieba, once taught it, finds it a keyword.
+    """Each new word's weight on the pages where it is a keyword, once jieba is taught it.
 
-    Overlapping candidates compete in the segmentation, and common words set the bar by their IDF.
+    Overlapping candidates compete in the segmentation, and jieba's IDF sets the bar.
     """
-    extractor = TFIDF()
-    extractor.tokenizer = segmenter
     for word in sorted(words, key=len):
         segmenter.add_word(word)
-    columns = {word: column for column, word in enumerate(words)}
-    weights = sparse.dok_array((len(texts), len(words)))
-    for row, text in enumerate(texts):
-        tags = extractor.extract_tags(text, _KEYWORDS, withWeight=True)
-        for word, weight in tags:
-            if word in columns:
-                weights[row, columns[word]] = weight / tags[0][1]
-    return weights.tocsr()
+    terms = [
+        [
+            term
+            for term in segmenter.cut(text)
+            if len(term.strip()) > 1 and term not in FUNCTION_WORDS
+        ]
+        for text in texts
+    ]
+    counter = CountVectorizer(analyzer=list).fit([words, *terms])
+    counts = sparse.csr_array(counter.transform(terms) if terms else (0, len(counter.vocabulary_)))
+    known, usual = default_tfidf.idf_freq, default_tfidf.median_idf
+    idf = np.array([known.get(term, usual) for term in counter.get_feature_names_out()])
+    return tfidf.keywords(counts, idf, _KEYWORDS)[:, [counter.vocabulary_[word] for word in words]]
 
 
 def _links_among(urls: Sequence[str | None], graph: PageGraph) -> sparse.csr_array:

@@ -38,6 +38,9 @@ class Document:
     price: float | None
     first_seen: int
     pinned: bool
+    # For other programs that open the index. Tussah's own searches read the catalog.
+    id: str = ""
+    name: str = ""
 
 
 class Term(NamedTuple):

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from tussah_core.text import tfidf
+
 Vector = NDArray[np.float64]
 
 DAMPING = 0.85
@@ -89,16 +91,8 @@ def kf_hits(links: sparse.csr_array, keywords: sparse.csr_array, topic: Vector) 
 
 def page_keywords(counts: sparse.csr_array, kept: int = 32) -> sparse.csr_array:
     """Each page's best words by TF-IDF, as a row of length 1."""
-    pages, words = counts.shape
-    rarity = np.log((1 + pages) / np.maximum(np.bincount(counts.indices, minlength=words), 1))
-    weights = np.log1p(counts.data, dtype=float) * rarity[counts.indices]
-    rows = np.repeat(np.arange(pages), np.diff(counts.indptr))
-    order = np.argsort(rows + 1 / (2 + weights))  # By page, and within it heaviest first.
-    best = order[np.arange(len(order)) - counts.indptr[rows] < kept]
-    rows, weights = rows[best], weights[best]
-    lengths = np.sqrt(np.bincount(rows, weights**2, pages))
-    scaled = weights * _inverse(lengths)[rows]
-    return sparse.csr_array((scaled, (rows, counts.indices[best])), shape=counts.shape)
+    # Less 1, so that the words of a template that every page has weigh nothing.
+    return tfidf.keywords(counts, tfidf.inverse_frequencies(counts) - 1, kept)
 
 
 def prior(*rankings: Vector) -> Vector:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from tussah_core.text.han import HAN
+from tussah_core.text.stop_words import WORD_BREAKS
 from tussah_core.text.words import normalize
 from tussah_core.topic.schema import Topic
 
@@ -15,12 +16,6 @@ LONGEST = 4  # Characters.
 COHESION = 0.5
 # A run with the same neighbour this often may be a piece of something else.
 ATTACHED = 0.7
-
-# Function words and numerals end a run, as punctuation does.
-_BREAKS = frozenset(
-    "的了和是在与及或也都就而被把对为以于有不这那该其它你我您他她们将会个很更最等请每据吗呢吧"
-    "一二两三四五六七八九十年月日"
-)
 
 
 def new_words(
@@ -63,7 +58,7 @@ def _runs(pieces: list[str]) -> Iterator[Run]:
     """Every run short enough to be a word and its neighbour."""
     recent: Run = ()
     for piece in pieces:
-        recent = () if piece in _BREAKS else (*recent, piece)
+        recent = () if piece in WORD_BREAKS else (*recent, piece)
         while sum(map(len, recent)) > LONGEST + 3:
             recent = recent[1:]
         yield from (recent[start:] for start in range(len(recent)))

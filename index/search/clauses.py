@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, pairwise
 
 from index.engines.protocol import WORD, Clause, Snapshot, Term
-from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, units
+from index.search.terms import all_units, inner_pairs, pairs, units
+from tussah_core.text.stop_words import STOP_WORDS
 from tussah_core.text.words import stem
 
 # Weights beside a unit's 1: of two units side by side, and of a word in the very form typed.

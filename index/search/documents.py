@@ -13,8 +13,9 @@ from xxhash import xxh3_64_hexdigest
 from index.engines.protocol import MAX_IMPACT, PRICE_BASIS, WORD, Document
 from index.record import Record
 from index.search.prices import price_basis
-from index.search.terms import STOP_WORDS, all_units, inner_pairs, pairs, size_pairs, units
+from index.search.terms import all_units, inner_pairs, pairs, size_pairs, units
 from tussah_core.text.han import is_han
+from tussah_core.text.stop_words import STOP_WORDS
 from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
@@ -124,6 +125,8 @@ class DocumentMaker:
             price,
             record.first_seen or 0,
             record.pinned,
+            record.id,
+            record.name,
         )
 
     def _details(self, record: Record) -> list[str]:

@@ -7,8 +7,9 @@ from itertools import pairwise
 from index.engines.protocol import Clause, Match, Snapshot, Term
 from index.search.clauses import Weigher, is_optional, share_of
 from index.search.syntax import Query, QueryText
-from index.search.terms import STOP_WORDS, all_units, units
+from index.search.terms import all_units, units
 from index.search.wording import Alternative, Repair, Wording
+from tussah_core.text.stop_words import STOP_WORDS
 
 _COMPOUND_LENGTHS = range(7, 20)
 _NOTHING = Match((Clause(((Term("|", 1, 0),),)),), 1)

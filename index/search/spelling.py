@@ -8,10 +8,11 @@ import rjieba
 
 from index.search.interpreter import Interpreter
 from index.search.pinyin import sounds
-from index.search.terms import STOP_WORDS, inner_pairs, units
+from index.search.terms import inner_pairs, units
 from index.search.vocabulary import Vocabulary
 from index.search.wording import Repair
 from tussah_core.text.han import is_han
+from tussah_core.text.stop_words import STOP_WORDS
 
 # What one edit costs, in the logarithm of how many records have a word.
 _EDIT_COST = 4

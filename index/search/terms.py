@@ -14,7 +14,6 @@ from tussah_core.text.han import is_han
 from tussah_core.text.words import stem
 
 PIECE = re.compile(r"\d+(?:[./]\d+)*|[^\W\d_]+")
-STOP_WORDS = frozenset("a an and at by for from in of on or the to with 的 了 和 与 是 在".split())
 MAX_UNIT_LENGTH = 60
 
 _DECIMAL = re.compile(r"\d+\.\d+")

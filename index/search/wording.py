@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import rjieba
 
-from index.search.terms import STOP_WORDS, all_units, units
+from index.search.terms import all_units, units
 from tussah_core.text.han import is_han
+from tussah_core.text.stop_words import STOP_WORDS
 from tussah_core.topic.analyzer import Analyzer, listed_words
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.titles import value_title

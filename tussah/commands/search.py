@@ -1,6 +1,7 @@
 """`tussah search`."""
 
 import gc
+import os
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -56,6 +57,7 @@ def search(
         if not equals:
             raise click.BadParameter(f"{choice!r} is not FIELD=VALUE.", param_hint="--filter")
         filters.setdefault(name, []).append(value)
+    os.environ.setdefault("PYPINYIN_NO_PHRASES", "1")  # Slow to load, and search never uses them.
     gc.disable()  # This process is over in a second, much of it spent collecting among imports.
     click.get_current_context().call_on_close(_resume_collecting)
     with tussah.open(topic) as library:

@@ -1,4 +1,4 @@
-"""Whoosh's term dictionary and postings, written and read a whole list at a time.
+"""Whoosh's term dictionary, postings and stored fields, written and read a whole list at a time.
 
 Whoosh's codec makes several Python calls for each posting, and dozens for each term. The files made
 here are ordinary ones of its W3 format, which its own readers understand.
@@ -6,6 +6,7 @@ here are ordinary ones of its W3 format, which its own readers understand.
 
 import pickle
 import struct
+import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
@@ -13,14 +14,15 @@ from pathlib import Path
 from typing import IO
 
 from whoosh.codec.whoosh3 import WHOOSH3_HEADER_MAGIC
-from whoosh.fields import KEYWORD, Schema
+from whoosh.columns import VarBytesColumn
+from whoosh.fields import KEYWORD, STORED, Schema
 from whoosh.filedb.filetables import OrderedHashReader, OrderedHashWriter
 from whoosh.filedb.structfile import BufferFile, StructFile
 
 from index.engines.protocol import MAX_IMPACT, Damaged
 
 FIELD = "terms"
-SCHEMA = Schema(**{FIELD: KEYWORD()})
+SCHEMA = Schema(**{FIELD: KEYWORD(lowercase=True)}, id=STORED, name=STORED)
 
 _FIELD_NUMBER = b"\0\0"
 # W3TermInfo: flags, weight, documents, two lengths, top weight, first and last document, extent.
@@ -57,6 +59,28 @@ def write_postings(
             terms.add(_FIELD_NUMBER + term.encode(), info)
             offset += size
     terms.close()
+
+
+def pack_stored(fields: dict[str, str]) -> bytes:
+    """Whoosh expects a zlib stream. So little text would not shrink, so it is only wrapped."""
+    return zlib.compress(pickle.dumps(fields, _PROTOCOL), level=0, wbits=9)
+
+
+def write_stored(path: Path, packed: Sequence[bytes]) -> None:
+    with path.open("wb") as file:
+        column = VarBytesColumn().writer(StructFile(file))
+        for number, fields in enumerate(packed):
+            column.add(number, fields)
+        column.finish(len(packed))
+
+
+def read_stored(path: Path, count: int) -> list[bytes]:
+    """Each document's stored fields, still packed."""
+    try:
+        data = path.read_bytes()
+        return list(VarBytesColumn().reader(BufferFile(data), 0, len(data), count))
+    except (OSError, ValueError, TypeError, struct.error) as error:
+        raise Damaged("engine.overwritten") from error
 
 
 class TermReader:

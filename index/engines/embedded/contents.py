@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from index.engines.embedded.codec import pack_stored
 from index.engines.protocol import Document
 
 ROW = np.dtype([("key", "<i8"), ("price", "<f8"), ("first_seen", "<i8"), ("pinned", "?")])
@@ -26,6 +27,7 @@ class Contents:
         # One entry for each document.
         self.rows: list[tuple[int, float, int, bool]] = []
         self.sequences: list[bytes] = []
+        self.stored: list[bytes] = []
         self._fields: list[dict[str, Values]] = []
 
     @property
@@ -38,13 +40,19 @@ class Contents:
         self._impacts.extend(document.terms.values())
         price = np.nan if document.price is None else document.price
         row = (document.key, price, document.first_seen, document.pinned)
-        self.add_row(row, document.sequence.encode(), document.fields)
+        stored = pack_stored({"id": document.id, "name": document.name})
+        self.add_row(row, document.sequence.encode(), stored, document.fields)
 
     def add_row(
-        self, row: tuple[int, float, int, bool], sequence: bytes, fields: dict[str, Values]
+        self,
+        row: tuple[int, float, int, bool],
+        sequence: bytes,
+        stored: bytes,
+        fields: dict[str, Values],
     ) -> None:
         self.rows.append(row)
         self.sequences.append(sequence)
+        self.stored.append(stored)
         self._fields.append(fields)
 
     def add_postings(

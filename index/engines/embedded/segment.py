@@ -14,7 +14,7 @@ import orjson
 from numpy.typing import NDArray
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
 
-from index.engines.embedded.codec import TermReader, write_postings
+from index.engines.embedded.codec import TermReader, read_stored, write_postings, write_stored
 from index.engines.embedded.contents import ROW, Contents, Values
 from index.engines.protocol import WORD, Damaged
 
@@ -31,8 +31,8 @@ def _packed(value: object) -> NDArray[np.uint8]:
 
 
 def _paths(storage: Any, entry: Any) -> list[Path]:
-    """A segment's terms, postings, per-document arrays and sequences."""
-    endings = (W3Codec.TERMS_EXT, W3Codec.POSTS_EXT, ".npz", ".seq")
+    """A segment's terms, postings, per-document arrays, sequences and stored fields."""
+    endings = (W3Codec.TERMS_EXT, W3Codec.POSTS_EXT, ".npz", ".seq", "._stored.col")
     return [Path(storage.folder, entry.make_filename(ending)) for ending in endings]
 
 
@@ -47,8 +47,9 @@ def write_segment(storage: Any, contents: Contents) -> Any:
                 vocabulary[postings[0].removeprefix(WORD)] = len(postings[2])
             yield postings
 
-    terms, postings, arrays_path, sequences = _paths(storage, entry)
+    terms, postings, arrays_path, sequences, stored = _paths(storage, entry)
     write_postings(terms, postings, noting_words())
+    write_stored(stored, contents.stored)
     arrays: dict[str, Any] = {
         "rows": np.array(contents.rows, ROW),
         "offsets": np.cumsum([0, *map(len, contents.sequences)]),
@@ -67,7 +68,7 @@ def write_segment(storage: Any, contents: Contents) -> Any:
 
 class Segment:
     def __init__(self, storage: Any, entry: Any) -> None:
-        terms, postings, arrays, sequences = _paths(storage, entry)
+        terms, postings, arrays, sequences, self._stored_path = _paths(storage, entry)
         self.name: str = entry.segment_id()
         with np.load(arrays) as stored:
             self._arrays = dict(stored)
@@ -140,10 +141,11 @@ class Segment:
         with self._lock:
             contents.add_postings(self._terms, numbers)
         columns = [(name, *self.column(name)) for name in self._fields]
+        stored = read_stored(self._stored_path, len(self.rows))
         rows = zip(kept.tolist(), self.rows[kept].tolist(), self.sequences(kept), strict=True)
         for number, row, sequence in rows:
             fields = {name: sets[codes[number]] for name, sets, codes in columns}
-            contents.add_row(row, sequence, fields)
+            contents.add_row(row, sequence, stored[number], fields)
 
 
 def live_documents(entry: Any) -> NDArray[np.bool_]:
