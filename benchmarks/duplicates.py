@@ -21,7 +21,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import opencc
 from sqlalchemy import select
@@ -30,13 +30,24 @@ from benchmarks.duplicates_baselines import SCAM, FeatureSentence, PunctuationCo
 from index.catalog.database import Database, chunks
 from index.catalog.tables import records
 from index.duplicates.fingerprint import fingerprint
-from index.duplicates.methods import KCC, Method, MinHash, ReverseSignature
+from index.duplicates.methods import KCC, MinHash, ReverseSignature
 from index.duplicates.text import HashedText
 from index.record import Record
 from index.writing.records import put_records
 from tussah_core.topic.home import Home
 
 Pair = frozenset[str]
+
+Code = TypeVar("Code")
+
+
+class Method(Protocol[Code]):
+    def encode(self, text: HashedText) -> Code:
+        """What the method keeps of a text."""
+
+    def same(self, one: Code, other: Code) -> bool:
+        """Whether two encoded texts are copies."""
+
 
 METHODS: dict[str, Method[Any]] = {
     "reverse signature": ReverseSignature(),

@@ -55,7 +55,7 @@ class Collection:
         return self._indexer.file.current()
 
     @property
-    def problem(self) -> str | None:
+    def problem(self) -> TussahError | None:
         """The mistake in the topic file, while its last good version is served."""
         self._indexer.file.current()
         return self._indexer.file.problem
@@ -132,7 +132,7 @@ class Collection:
                 self._indexer.update()
                 snapshot = self._indexer.engine.snapshot()
                 if snapshot is None:
-                    raise TussahError(f"The index of {self.name} cannot be read. Check the disk.")
+                    raise TussahError("engine.unreadable", topic=self.name)
                 if snapshot.state.identity != self._identity:  # The catalog was replaced.
                     self.signals.close()
                     self.database.close()
@@ -157,7 +157,7 @@ class Collections:
         if collection and not collection.removed:
             return collection
         if name not in self.names():
-            raise UnknownTopic(f"There is no topic {name!r}.")
+            raise UnknownTopic("search.unknown_topic", name=name)
         with self._lock:
             if name not in self._open:
                 self._open[name] = Collection(self.home, name)

@@ -3,7 +3,7 @@
 import logging
 import threading
 
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, os_cause
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 
@@ -18,7 +18,7 @@ class LiveTopic:
         self._stamp = self._read_stamp()
         self._topic = home.topic(name)
         # Why the file on disk is not the one in use.
-        self.problem: str | None = None
+        self.problem: TussahError | None = None
 
     def _read_stamp(self) -> object:
         try:
@@ -38,7 +38,9 @@ class LiveTopic:
                     try:
                         self._topic, self.problem = self._home.topic(self._name), None
                     except (TussahError, OSError) as error:
-                        self.problem = str(error)
+                        self.problem = (
+                            TussahError(os_cause(error)) if isinstance(error, OSError) else error
+                        )
                         logger.warning("Keeping the last good %s: %s", self._path.name, error)
                     self._stamp = stamp
         return self._topic

@@ -20,7 +20,7 @@ class Library:
 
     def __init__(self, topic: str, home: str | os.PathLike[str] | None) -> None:
         if home is not None and not (Path(home) / "topics").is_dir():
-            raise TussahError(f"{home} is not a Tussah home: it has no topics folder.")
+            raise TussahError("search.not_a_home", folder=str(home))
         found = Home.find() if home is None else Home(Path(home).resolve())
         self._collection = Collection(found, topic)
 

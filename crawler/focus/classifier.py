@@ -7,12 +7,12 @@ from zlib import crc32
 
 import numpy as np
 
+from crawler.focus.corpus import Corpus, TermWeights
 from crawler.focus.features import PAGE_TERMS, Features
 from crawler.focus.keywords import ARTICLE, LISTING, PRODUCT, Keywords
 from crawler.focus.measures import FEW_PAGES, Neighbours, Scale
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import Terms, slots_of
-from crawler.focus.vocabulary import Corpus, TermWeights
 from index.record import Kind
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import host_of
@@ -76,14 +76,14 @@ class Classifier:
             page["mark"] = self.pages["mark"][self.rows[url]]
         return PageVector(page, self.keywords.read(features, host), slots)
 
-    def remember(self, url: str, reading: PageVector) -> int:
+    def remember(self, url: str, page_vector: PageVector) -> int:
         """Keep a page to learn from, in place of an earlier version of it. Returns its row."""
         row = self.rows.setdefault(url, len(self.rows))
         if row == len(self.pages):
             self.pages.grow(1)
         earlier = slice(*self.pages["mentions"][row])
-        self.pages.rows[row] = reading.page[0]
-        self.pages["mentions"][row] = self.keywords.replace(earlier, reading.mentions, row)
+        self.pages.rows[row] = page_vector.page[0]
+        self.pages["mentions"][row] = self.keywords.replace(earlier, page_vector.mentions, row)
         return row
 
     def mark(self, url: str, features: Features, kind: Kind | None, on_topic: bool) -> None:
@@ -91,10 +91,10 @@ class Classifier:
             self.remember(url, self.read(features, kind, url))
         self.pages["mark"][self.rows[url]] = 1 if on_topic else -1
 
-    def judge(self, reading: PageVector) -> tuple[float, float]:
+    def judge(self, page_vector: PageVector) -> tuple[float, float]:
         """One page's score and relevance, by what was last learned."""
-        page, slots = reading.page, reading.page["slots"][0]
-        evidence = self.keywords.evidence(page, reading.mentions)
+        page, slots = page_vector.page, page_vector.page["slots"][0]
+        evidence = self.keywords.evidence(page, page_vector.mentions)
         vector = self.vocabulary.vector(slots, page["counts"][0])
         like = vector @ self.vocabulary.similarity[slots] + self._bias
         learned = min(max(like, -_LIKE_PAGES), _LIKE_PAGES) + self._base
@@ -136,16 +136,16 @@ class Classifier:
         self.vocabulary.update(corpus, link_term_weights, slope * term_weights, examples)
         return scores, relevance
 
-    def terms(self, features: Features, reading: PageVector) -> list[tuple[str, float]]:
+    def terms(self, features: Features, page_vector: PageVector) -> list[tuple[str, float]]:
         """What each word adds to a page's log-odds, greatest first."""
-        page, slots, vocabulary = reading.page[0], reading.page["slots"][0], self.vocabulary
+        page, slots, vocabulary = page_vector.page[0], page_vector.page["slots"][0], self.vocabulary
         weights = _TRUST_IN_SIMILARITY[page["kind"]] * vocabulary.similarity[slots]
         learned = vocabulary.vector(slots, page["counts"]) * (weights + vocabulary.examples[slots])
         names, keywords = self.keywords.wording(features.terms)
         shares: defaultdict[str, float] = defaultdict(float)
         for name, share in zip(names, learned.tolist(), strict=False):
             shares[name] += share
-        _, concepts, parts = self.keywords.shares(reading.page, reading.mentions)
+        _, concepts, parts = self.keywords.shares(page_vector.page, page_vector.mentions)
         # The keywords' odds are not a sum, so what they could give is divided among them.
         speaking = parts[parts > 0].sum()
         gain = _keyword_odds(np.array([0, speaking])) @ [-1, 1] / speaking if speaking else 1

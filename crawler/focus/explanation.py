@@ -12,10 +12,10 @@ from crawler.focus.links import PRIOR_WEIGHTS
 from crawler.focus.queue import ABSENT
 from crawler.focus.selector import LinkSelector
 
-Standing = Literal[
+CrawlState = Literal[
     "fetched", "queued", "fetching", "cut off", "failed", "redirected", "out of scope", "unknown"
 ]
-_STANDINGS: dict[int, Standing] = {
+_STATES: dict[int, CrawlState] = {
     UrlState.NEW: "queued",
     UrlState.TAKEN: "fetching",
     UrlState.FETCHED: "fetched",
@@ -35,7 +35,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    state: Standing
+    state: CrawlState
     # The page's score once it is fetched. Until then, the score expected of it.
     score: float | None = None
     on_topic: bool | None = None
@@ -53,16 +53,16 @@ def explain(url: str, graph: Graph, selector: LinkSelector, keywords: Keywords) 
     if node is None or node == NONE:
         return Explanation("unknown" if node is None else "out of scope")
     model, step = selector.model, _step(node, graph, selector)
-    standing = _STANDINGS[graph.nodes["state"][node]]
-    if standing == "queued" and selector.queue.priorities[node] == ABSENT:
-        standing = "cut off"
+    state = _STATES[graph.nodes["state"][node]]
+    if state == "queued" and selector.queue.priorities[node] == ABSENT:
+        state = "cut off"
     score, evidence = step.score, {}
     if score is None:
         shares = model.evidence(np.array([node]))[0] * model.weights
         score = float(np.clip(shares.sum() + model.bias, 0, 1))
         evidence = {name: float(x) for name, x in zip(PRIOR_WEIGHTS, shares, strict=True) if x}
     return Explanation(
-        standing,
+        state,
         score,
         None if step.score is None else step.score >= ON_TOPIC,
         step.allowance,

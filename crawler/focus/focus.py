@@ -109,10 +109,10 @@ class Focus:
         """Judge a fetched page and queue its links. It need not have been taken, or be new."""
         selector, nodes = self._selector, self._graph.nodes
         node = selector.node(url, anyway=True)
-        reading = self._classifier.read(features, kind, url)
-        score, relevance = self._classifier.judge(reading)
+        page_vector = self._classifier.read(features, kind, url)
+        score, relevance = self._classifier.judge(page_vector)
         nodes["score"][node], nodes["relevance"][node] = score, relevance
-        nodes["row"][node] = self._classifier.remember(url, reading)
+        nodes["row"][node] = self._classifier.remember(url, page_vector)
         nodes["listing"][node] = kind == "listing"
         nodes["redirect_target"][node] = node
         if node not in self._graph.links:
@@ -123,7 +123,7 @@ class Focus:
         if score >= ON_TOPIC:
             self._found = True
             selector.tunneling.reward_finder(node)
-        selector.add_links(node, features, reading.slots)
+        selector.add_links(node, features, page_vector.slots)
         self._unlearned += 1
         self._learn_if_due()
         if self._interval() > _LONG_WAIT and self._unlearned % 4 == 1:

@@ -17,7 +17,7 @@ def copy_catalog(source: Database, target: Database) -> dict[str, int]:
     counts = {}
     with source.snapshot() as old, target.write() as new:
         if any(new.scalar(select(func.count()).select_from(table)) for table in (records, pages)):
-            raise TussahError("The destination already holds this topic. Nothing was copied.")
+            raise TussahError("database.destination_taken")
         for table in metadata.sorted_tables:
             new.execute(delete(table))
             if table is workers:
@@ -26,7 +26,7 @@ def copy_catalog(source: Database, target: Database) -> dict[str, int]:
                 new.execute(table.insert(), [row._asdict() for row in rows])
             counts[table.name], checksum = _checksum(old, table)
             if _checksum(new, table) != (counts[table.name], checksum):
-                raise TussahError(f"The copy of the table {table.name} differs. Nothing was kept.")
+                raise TussahError("database.copy_differs", table=table.name)
             _continue_numbering(new, table)
         # The two go their own ways from here, so an index of one must never serve the other.
         identity = update(counters).where(counters.c.name == "identity")

@@ -1,6 +1,7 @@
 """Connections to one topic's catalog: a SQLite file, or a schema in PostgreSQL."""
 
 import os
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -108,16 +109,27 @@ class StorageError(TussahError):
     """The database is full, damaged, busy or out of reach."""
 
 
+_FAILURES = {
+    sqlite3.SQLITE_BUSY: "database.busy",
+    sqlite3.SQLITE_FULL: "database.full",
+    sqlite3.SQLITE_IOERR: "database.disk",
+    sqlite3.SQLITE_CORRUPT: "database.damaged",
+    sqlite3.SQLITE_NOTADB: "database.damaged",
+    sqlite3.SQLITE_READONLY: "database.not_writable",
+    sqlite3.SQLITE_CANTOPEN: "database.not_writable",
+}
+
+
 def _explain(context: ExceptionContext) -> None:
     error = context.sqlalchemy_exception
     if not context.is_pre_ping and (
         isinstance(error, OperationalError) or type(error) is DatabaseError
     ):
-        cause = str(context.original_exception).partition("\n")[0]
-        advice = "Is the disk full? " if "disk I/O" in cause else ""
-        raise StorageError(
-            f"The catalog cannot be used: {cause}. {advice}What was committed before is kept."
-        ) from error
+        cause = context.original_exception
+        said = str(cause).partition("\n")[0]
+        # SQLite's extended codes keep the kind of failure in their lowest byte.
+        code = _FAILURES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF, "database.failed")
+        raise StorageError(code, said=said) from error
 
 
 def _take_turn(connection: Connection) -> None:
@@ -127,7 +139,7 @@ def _take_turn(connection: Connection) -> None:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             return
         except StorageError as error:
-            if "database is locked" not in str(error):
+            if error.code != "database.busy":
                 raise
 
 

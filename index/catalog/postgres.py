@@ -27,7 +27,6 @@ def schema_of(topic: str) -> str:
 
 
 def postgres_engine(address: str, topic: str) -> Engine:
-    example = "postgresql://user:password@host/database"
     try:
         url = make_url(address)
         if url.get_backend_name() not in ("postgres", "postgresql"):
@@ -39,11 +38,9 @@ def postgres_engine(address: str, topic: str) -> Engine:
             pool_pre_ping=True,
         )
     except (ArgumentError, ValueError):
-        raise TussahError(f"{VARIABLE} should look like {example}.") from None
+        raise TussahError("database.bad_url", variable=VARIABLE) from None
     except ImportError:
-        raise TussahError(
-            f'{VARIABLE} needs the postgres extra. In Tussah\'s folder: pip install ".[postgres]"'
-        ) from None
+        raise TussahError("engine.needs_extra", variable=VARIABLE, extra="postgres") from None
 
     @event.listens_for(engine, "connect", insert=True)
     def use_schema(connection: Any, _: object) -> None:

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, bindparam, delete, select, update
 
 from index.catalog.database import chunks
 from index.catalog.tables import buckets, fingerprints, records
+from index.duplicates.comparison import ComparedRecord, are_copies, are_distinct
 from index.duplicates.fingerprint import Fingerprint
-from index.duplicates.verdict import Reading, are_copies, are_distinct
 from index.record import Record
 
 # A bucket that a site's template fills says nothing, so it stops growing. With the limit on
@@ -28,7 +28,7 @@ _STORED = (
 
 
 @dataclass(frozen=True, slots=True)
-class Arrival:
+class NewRecord:
     key: int
     change: int  # Never used twice, so it can name a new family.
     record: Record
@@ -52,17 +52,17 @@ def forget(connection: Connection, keys: Sequence[int]) -> set[int]:
     return {row.family for row in rows}
 
 
-def admit(connection: Connection, arrivals: Sequence[Arrival]) -> set[int]:
+def admit(connection: Connection, batch: Sequence[NewRecord]) -> set[int]:
     """Add records to the index. Returns the families that grew."""
-    if not arrivals:
+    if not batch:
         return set()
-    candidates, entered = _nominate(connection, arrivals)
-    readings = {arrival.key: Reading(arrival.record) for arrival in arrivals}
-    families = {arrival.key: arrival.change for arrival in arrivals}
+    candidates, entered = _candidates(connection, batch)
+    compared = {new.key: ComparedRecord(new.record) for new in batch}
+    families = {new.key: new.change for new in batch}
     stored = {key for keys in candidates.values() for key in keys} - families.keys()
     for piece in chunks(sorted(stored)):
         for row in connection.execute(_STORED, {"wanted": piece}):
-            readings[row.key] = Reading(
+            compared[row.key] = ComparedRecord(
                 Record.from_json(orjson.loads(row.data) | {"site": row.site})
             )
             families[row.key] = row.family
@@ -71,8 +71,8 @@ def admit(connection: Connection, arrivals: Sequence[Arrival]) -> set[int]:
     for key, others in candidates.items():
         rivals = defaultdict(list)
         for other in others:
-            rivals[families[other]].append(readings[other])
-        if joined := _families_to_join(readings[key], rivals):
+            rivals[families[other]].append(compared[other])
+        if joined := _families_to_join(compared[key], rivals):
             families[key] = joined[0]
             grown.add(joined[0])
         if merged := joined[1:]:
@@ -91,19 +91,19 @@ def admit(connection: Connection, arrivals: Sequence[Arrival]) -> set[int]:
     return grown
 
 
-def _nominate(
-    connection: Connection, arrivals: Sequence[Arrival]
+def _candidates(
+    connection: Connection, batch: Sequence[NewRecord]
 ) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
-    """For each arrival, its likeliest copies among earlier records, and the buckets it enters."""
-    wanted = {b for a in arrivals for b in (*a.fingerprint.codes, *a.fingerprint.bands)}
+    """For each record, its likeliest copies among earlier records, and the buckets it enters."""
+    wanted = {b for a in batch for b in (*a.fingerprint.codes, *a.fingerprint.bands)}
     members = defaultdict(list)
     for piece in chunks(sorted(wanted)):
         for bucket, key in connection.execute(_MEMBERS, {"wanted": piece}):
             members[bucket].append(key)
 
     candidates, entered = {}, {}
-    for arrival in arrivals:
-        found = arrival.fingerprint
+    for new in batch:
+        found = new.fingerprint
         votes: Counter[int] = Counter()
         own = set(found.offer_keys)
         for bucket, weight in (
@@ -113,19 +113,19 @@ def _nominate(
             for key in keys:
                 votes[key] += weight
             if len(keys) < BUCKET_SIZE:
-                keys.append(arrival.key)
+                keys.append(new.key)
                 own.add(bucket)
-        entered[arrival.key] = list(own)
+        entered[new.key] = list(own)
         if best := [key for key, count in votes.most_common(COMPARISONS) if count >= 2]:
-            candidates[arrival.key] = best
+            candidates[new.key] = best
     return candidates, entered
 
 
-def _families_to_join(reading: Reading, rivals: dict[int, list[Reading]]) -> list[int]:
+def _families_to_join(new: ComparedRecord, rivals: dict[int, list[ComparedRecord]]) -> list[int]:
     """A plain page must not become the bridge between the red variant and the blue."""
-    joined, company = [], [reading]
+    joined, company = [], [new]
     for family, members in rivals.items():
-        if any(are_copies(reading, member) for member in members) and not any(
+        if any(are_copies(new, member) for member in members) and not any(
             are_distinct(one, member) for one in company for member in members
         ):
             joined.append(family)

@@ -1,23 +1,12 @@
 """Three ways to tell whether two texts are copies. docs/methods/duplicates.md has the formulas."""
 
 import hashlib
-from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
 from index.duplicates.text import HashedText
-
-Code = TypeVar("Code")
-
-
-class Method(Protocol[Code]):
-    def encode(self, text: HashedText) -> Code:
-        """What the method keeps of a text."""
-
-    def same(self, one: Code, other: Code) -> bool:
-        """Whether two encoded texts are copies."""
 
 
 class ReverseSignature:

@@ -9,16 +9,16 @@ from sqlalchemy import select
 from index.catalog.database import Database
 from index.catalog.records import SEARCHABLE, Records
 from index.catalog.tables import buckets, records
+from index.duplicates.comparison import fields_conflict, skus_conflict
 from index.duplicates.fingerprint import offer_keys, plain, seller
 from index.duplicates.text import HashedText
-from index.duplicates.verdict import fields_conflict, skus_conflict
 from index.record import Record
 from tussah_core.text.words import normalize
 
 CANDIDATES = 100  # For each key.
 # How much of their names two offers share (Dice, over pairs of tokens).
-NAME_LIKENESS = 0.7
-NAME_LIKENESS_WITH_ONE_SKU = 0.3
+NAME_SIMILARITY = 0.7
+NAME_SIMILARITY_WITH_ONE_SKU = 0.3
 # The brand, specs or fields that two sellers with SKUs of their own must both give.
 FACTS_WITHOUT_SKU = 2
 _SERIES_LETTERS = 2
@@ -50,7 +50,7 @@ def same_product(one: Record, other: Record) -> bool:
         return False
     name, other_name = HashedText.of(one.name), HashedText.of(other.name)
     ours, theirs = name.pairs, other_name.pairs
-    likeness = 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
+    similarity = 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
     specs = [
         (HashedText.of(value), HashedText.of(other.specs[label]))
         for label, value in one.specs.items()
@@ -64,12 +64,14 @@ def same_product(one: Record, other: Record) -> bool:
         # Sellers' own numbers coincide, so the brand or the name must bear the SKU out.
         # One SKU may also cover every colour.
         return (
-            (bool(one.brand and other.brand) or likeness >= NAME_LIKENESS_WITH_ONE_SKU)
+            (bool(one.brand and other.brand) or similarity >= NAME_SIMILARITY_WITH_ONE_SKU)
             and not any(_colours_conflict(a, b) for a, b in [(name, other_name), *specs])
-            and (likeness < NAME_LIKENESS_WITH_ONE_SKU or not _numbers_conflict(name, other_name))
+            and (
+                similarity < NAME_SIMILARITY_WITH_ONE_SKU or not _numbers_conflict(name, other_name)
+            )
         )
     return (
-        likeness >= NAME_LIKENESS
+        similarity >= NAME_SIMILARITY
         and set(name.marks) == set(other_name.marks)
         and not any(_replaced(a, b) for a, b in [(name, other_name), *specs])
     )

@@ -23,10 +23,7 @@ def open_engine(home: Home, name: str) -> Engine:
 
         return WhooshEngine(home.data(name) / "index")
     if not find_spec("opensearchpy"):
-        raise TussahError(
-            f"{VARIABLE} needs the opensearch extra. "
-            'In Tussah\'s folder: pip install ".[opensearch]"'
-        )
+        raise TussahError("engine.needs_extra", variable=VARIABLE, extra="opensearch")
     from index.engines.opensearch.engine import OpenSearchEngine
     from index.engines.opensearch.naming import Alias
 

@@ -120,7 +120,7 @@ class Bucket:
 
 
 @dataclass(slots=True)
-class Answer:
+class PlanResult:
     total: int
     # Parallel lists for the first `limit` documents.
     keys: list[int]
@@ -156,7 +156,7 @@ class Snapshot(Protocol):
     def best_shares(self, match: Match, count: int) -> list[int]:
         """The highest `count` total shares among the matches, highest first."""
 
-    def execute(self, plan: Plan) -> Answer: ...
+    def execute(self, plan: Plan) -> PlanResult: ...
 
     def scan(
         self, plan: Plan, fields: Sequence[str]

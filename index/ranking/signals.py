@@ -65,9 +65,9 @@ class TopicSignals:
             # Records newer than the ranking take the last share, which is 0.
             boosts["links"] = self._link_shares.take(keys, mode="clip")
         trails, terms = self._summary.trails, set(words)
-        if trodden := [trails[term] for term in terms if term in trails]:
+        if clicked := [trails[term] for term in terms if term in trails]:
             strengths = dict.fromkeys(keys.tolist(), 0.0)
-            for trail in trodden:
+            for trail in clicked:
                 for key, strength in trail:
                     if key in strengths:
                         strengths[key] += strength

@@ -43,7 +43,7 @@ def _option(shares: Mapping[str, int], weights: Mapping[str, int]) -> Option:
     return tuple([Term(text, shares.get(text, 0), weight) for text, weight in weights.items()])
 
 
-class Weigher:
+class ClauseBuilder:
     """Makes the clauses of one query, asking the engine about each term once."""
 
     def __init__(self, snapshot: Snapshot, emphasis: Mapping[str, float]) -> None:
@@ -126,8 +126,13 @@ class Weigher:
     ) -> Option:
         """Other words for some of the query's, as an option in each of their `clauses`."""
         own = sum(self._weights(words).values())
-        worth = sum(self._weights(instead_of).values())
-        factor = (1 if words is instead_of else ALTERNATIVE_WEIGHT) * worth / max(own, 1) / clauses
+        typed_weight = sum(self._weights(instead_of).values())
+        factor = (
+            (1 if words is instead_of else ALTERNATIVE_WEIGHT)
+            * typed_weight
+            / max(own, 1)
+            / clauses
+        )
         if len(words) > 1 or not inner_pairs(words[0]):
             return self.phrase(words, share, factor)
         shares = _divide(share, dict.fromkeys(inner_pairs(words[0]), 1))

@@ -61,7 +61,7 @@ class Filters:
 
     def check(self, name: str) -> None:
         if name not in self._fields:
-            raise BadRequest(f"There is no field {name!r}. Fields: {', '.join(self._fields)}.")
+            raise BadRequest("search.unknown_field", name=name, fields=list(self._fields))
 
     def selections(
         self, snapshot: Snapshot, chosen: Mapping[str, Sequence[str]]
@@ -86,7 +86,7 @@ class Filters:
         for name, bounds in ranges.items():
             self.check(name)
             if not self._has_unit(name):
-                raise BadRequest(f"The field {name!r} has no unit, so it takes no range.")
+                raise BadRequest("search.no_range", name=name)
             found.append(Restriction(name, _within(snapshot.values(name), bounds)))
         return found
 

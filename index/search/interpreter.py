@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from index.engines.protocol import Clause, Match, Snapshot, Term
-from index.search.clauses import Weigher, is_optional, share_of
+from index.search.clauses import ClauseBuilder, is_optional, share_of
+from index.search.synonyms import Alternative, Repair, Thesaurus
 from index.search.syntax import Query, QueryText
 from index.search.terms import all_units, units
-from index.search.wording import Alternative, Repair, Wording
 from tussah_core.text.stop_words import STOP_WORDS
 
 _COMPOUND_LENGTHS = range(7, 20)
@@ -34,31 +34,31 @@ class Interpreter:
         self,
         query: Query,
         snapshot: Snapshot,
-        wording: Wording,
+        thesaurus: Thesaurus,
         emphasis: Mapping[str, float],
     ) -> None:
         self.snapshot = snapshot
-        self.wording = wording
-        self.weigher = Weigher(snapshot, emphasis)
+        self.thesaurus = thesaurus
+        self.builder = ClauseBuilder(snapshot, emphasis)
         self._has_text = bool(query.groups)
         self.words: list[str] = []
         self._special: list[list[tuple[QueryText, list[str]]]] = []
         for group in query.groups:
-            cut = [(part, words) for part in group if (words := wording.words(part.text))]
+            cut = [(part, words) for part in group if (words := thesaurus.words(part.text))]
             if len(cut) == 1 and not cut[0][0].quoted:
                 self.words += cut[0][1]
             elif cut:
                 self._special.append(cut)
-        excluded = (all_units(wording.words(text)) for text in query.excluded)
+        excluded = (all_units(thesaurus.words(text)) for text in query.excluded)
         self._excluded = tuple(" ".join(sequence) for sequence in excluded if sequence)
 
     def interpret(self, repairs: Sequence[Repair] = ()) -> Interpretation:
         if not self.words and not self._special:
             return Interpretation(_NOTHING if self._has_text else Match(excluded=self._excluded))
         words, rivals = _mended(self.words, repairs)
-        weigher = self.weigher
-        alternatives = [*rivals, *self.wording.synonyms(words), *self._respaced(words)]
-        weigher.prepare([words, *(other.words for other in alternatives)])
+        builder = self.builder
+        alternatives = [*rivals, *self.thesaurus.synonyms(words), *self._respaced(words)]
+        builder.prepare([words, *(other.words for other in alternatives)])
         clauses, labels, searched = [], [], []
         for place, word in enumerate(words):
             others = [a for a in alternatives if a.start <= place < a.end]
@@ -72,7 +72,7 @@ class Interpreter:
             labels.append(" OR ".join(part.text for part, _ in group))
         whole = sum(map(share_of, clauses))
         if len(words) > 1:
-            clauses.append(weigher.neighbours(words))
+            clauses.append(builder.neighbours(words))
             labels.append(" ".join(words))
         return Interpretation(Match(tuple(clauses), whole, self._excluded), labels, searched)
 
@@ -89,53 +89,53 @@ class Interpreter:
         split = [
             Alternative(place, place + 1, [word[:cut], word[cut:]])
             for place, word in enumerate(plain)
-            if word and len(word) in _COMPOUND_LENGTHS and self.weigher.frequency(units(word)[0])
+            if word and len(word) in _COMPOUND_LENGTHS and self.builder.frequency(units(word)[0])
             for cut in range(3, len(word) - 2)
         ]
         terms = [("_".join(all_units(other.words)), other) for other in joined + split]
-        self.weigher.look_up(term for term, _ in terms)
-        return [other for term, other in terms if self.weigher.frequency(term)]
+        self.builder.look_up(term for term, _ in terms)
+        return [other for term, other in terms if self.builder.frequency(term)]
 
     def _has(self, words: Sequence[str]) -> bool:
-        return all(map(self.weigher.frequency, all_units(words)))
+        return all(map(self.builder.frequency, all_units(words)))
 
     def _word_clause(
         self, query: Sequence[str], place: int, others: Sequence[Alternative]
     ) -> Clause:
-        weigher, word = self.weigher, query[place]
-        share = weigher.share([word])
+        builder, word = self.builder, query[place]
+        share = builder.share([word])
         # A word that no record has is worth as much as the likeliest one to stand in for it.
         model = next((other for other in others if self._has(other.words)), None)
         if model and not self._has([word]):
-            share = max(share, weigher.share(model.words) // (model.end - model.start))
-        options = [weigher.typed([word], share)]
-        if (self.wording.quantity_end(query, place) or 0) > place + 1:
+            share = max(share, builder.share(model.words) // (model.end - model.start))
+        options = [builder.typed([word], share)]
+        if (self.thesaurus.quantity_end(query, place) or 0) > place + 1:
             # The number must stand beside its unit: 19姆米 is not 16姆米 in size 19.
-            options = [weigher.beside(word, query[place + 1], share)]
+            options = [builder.beside(word, query[place + 1], share)]
         for start, end, words in others:
             typed = query[start:end]
             instead_of = model.words if model and not self._has(typed) else typed
-            options.append(weigher.alternative(words, instead_of, share, end - start))
+            options.append(builder.alternative(words, instead_of, share, end - start))
         return Clause(tuple(options))
 
     def _special_clause(
         self, group: list[tuple[QueryText, list[str]]], searched: list[str]
     ) -> Clause:
         """A phrase, or texts joined by OR. The user was precise, so it is never relaxed."""
-        weigher = self.weigher
-        weigher.prepare(words for _, words in group)
-        share = max(weigher.share(words) for _, words in group)
+        builder = self.builder
+        builder.prepare(words for _, words in group)
+        share = max(builder.share(words) for _, words in group)
         options = []
         for part, words in group:
-            options.append((weigher.phrase if part.quoted else weigher.typed)(words, share))
+            options.append((builder.phrase if part.quoted else builder.typed)(words, share))
             searched += words
-            for start, end, other in () if part.quoted else self.wording.synonyms(words):
-                weigher.prepare([other])
+            for start, end, other in () if part.quoted else self.thesaurus.synonyms(words):
+                builder.prepare([other])
                 if end - start == len(words):
                     instead_of = words if self._has(words) else other
-                    options.append(weigher.alternative(other, instead_of, share, 1))
+                    options.append(builder.alternative(other, instead_of, share, 1))
                 else:
-                    options.append(weigher.typed([*words[:start], *other, *words[end:]], share))
+                    options.append(builder.typed([*words[:start], *other, *words[end:]], share))
                 searched += other
         return Clause(tuple(options), required=share)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from index.engines.protocol import MAX_IMPACT, Answer, Document
+from index.engines.protocol import MAX_IMPACT, Document, PlanResult
 from index.search.clauses import WEIGHT_SCALE
 from index.search.interpreter import Interpretation
 
@@ -22,7 +22,7 @@ class Ranked(NamedTuple):
 
 
 def rank(
-    answer: Answer, boosts: Mapping[str, np.ndarray], start: int = 0, end: int | None = None
+    answer: PlanResult, boosts: Mapping[str, np.ndarray], start: int = 0, end: int | None = None
 ) -> list[Ranked]:
     """The matches from `start` up to `end`. `boosts` run parallel to the answer's first keys."""
     places = range(len(answer.keys))

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from index.engines.protocol import Clause, Match, Term
 from index.search.interpreter import Interpretation, Interpreter
 from index.search.spelling import Speller
+from index.search.synonyms import Repair
 from index.search.terms import all_units
 from index.search.vocabulary import Vocabulary
-from index.search.wording import Repair
 from tussah_core.text.han import is_han
 from tussah_core.text.words import normalize_in_place
 

@@ -39,21 +39,19 @@ class SearchRequest:
 
     def __post_init__(self) -> None:
         if len(self.query) > MAX_QUERY_LENGTH:
-            raise BadRequest(f"A query may have at most {MAX_QUERY_LENGTH} characters.")
+            raise BadRequest("search.long_query", most=MAX_QUERY_LENGTH)
         if self.sort not in SORTS:
-            raise BadRequest(f"sort must be one of {', '.join(SORTS)}.")
+            raise BadRequest("search.sort", sorts=SORTS)
         if self.basis is not None and not _BASIS.fullmatch(self.basis):
-            raise BadRequest("basis must be a currency and a unit, such as CNY/m.")
+            raise BadRequest("search.basis")
         if self.page < 1:
-            raise BadRequest("page must be 1 or more.")
+            raise BadRequest("search.page")
         if not 0 <= self.size <= MAX_SIZE:
-            raise BadRequest(f"size must be from 0 to {MAX_SIZE}.")
+            raise BadRequest("search.size", most=MAX_SIZE)
         if self.page * self.size > MAX_DEPTH:
-            raise BadRequest(
-                f"Pages reach the first {MAX_DEPTH} results. Narrow the search, or export it."
-            )
+            raise BadRequest("search.too_deep", most=MAX_DEPTH)
         if sum(map(len, self.filters.values())) > MAX_FILTER_VALUES:
-            raise BadRequest(f"At most {MAX_FILTER_VALUES} filter values may be chosen.")
+            raise BadRequest("search.many_filters", most=MAX_FILTER_VALUES)
 
     @property
     def bounds_price(self) -> bool:

@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 
 from index.catalog.records import Records
-from index.engines.protocol import PRICE_BASIS, Answer, Plan, Range, Restriction, Snapshot, State
+from index.engines.protocol import (
+    PRICE_BASIS,
+    Plan,
+    PlanResult,
+    Range,
+    Restriction,
+    Snapshot,
+    State,
+)
 from index.record import Record
 from index.search.documents import DocumentMaker
 from index.search.filters import Filters
@@ -22,9 +30,9 @@ from index.search.request import MAX_QUERY_LENGTH, SearchRequest
 from index.search.result import FacetValue, Hit, Matches, PriceBasis, SearchResult
 from index.search.signals import Signals
 from index.search.suggestions import suggest
+from index.search.synonyms import Thesaurus
 from index.search.syntax import Query, QueryText, parse_query
 from index.search.vocabulary import Vocabulary
-from index.search.wording import Wording
 from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
@@ -42,7 +50,7 @@ class Searcher:
         self._records = records
         self._signals = signals
         self._analyzer = Analyzer(topic)
-        self._wording = Wording(topic, self._analyzer)
+        self._thesaurus = Thesaurus(topic, self._analyzer)
         self._filters = Filters(topic)
         self._maker = DocumentMaker(topic, self._analyzer)
         self._comparer: tuple[State, PriceComparer] | None = None
@@ -96,7 +104,7 @@ class Searcher:
         values = (value for values in record.fields.values() for value in values)
         text = " ".join([record.name, *values])[:MAX_QUERY_LENGTH]
         query = Query([[QueryText(text, quoted=False)]])
-        match = Interpreter(query, snapshot, self._wording, {}).interpret().match
+        match = Interpreter(query, snapshot, self._thesaurus, {}).interpret().match
         match = match._replace(min_share=max(match.min_share // 5, 1))
         same_kind = [] if "kind" in self.topic.fields else [Restriction("kind", [record.kind])]
         keys = snapshot.execute(Plan(match, same_kind, limit=limit + 1)).keys
@@ -122,7 +130,9 @@ class Searcher:
     ) -> tuple[Plan, Interpretation, list[str]]:
         query = parse_query(request.query, self._filters.names)
         words = self._analyzer.words(query.text)
-        interpreter = Interpreter(query, snapshot, self._wording, self._signals.word_weights(words))
+        interpreter = Interpreter(
+            query, snapshot, self._thesaurus, self._signals.word_weights(words)
+        )
         if request.exact:
             reading = interpreter.interpret()
         else:
@@ -137,7 +147,9 @@ class Searcher:
         )
         return plan, reading, words
 
-    def _boosts(self, plan: Plan, answer: Answer, words: Sequence[str]) -> dict[str, np.ndarray]:
+    def _boosts(
+        self, plan: Plan, answer: PlanResult, words: Sequence[str]
+    ) -> dict[str, np.ndarray]:
         if plan.sort != "relevance" or not answer.keys:
             return {}
         return dict(self._signals.boosts(words, np.array(answer.keys[:WINDOW], np.int64)))
@@ -185,6 +197,6 @@ class Searcher:
                 near and time.monotonic() < loaded + _VOCABULARY_SECONDS
             ):
                 return vocabulary
-        vocabulary = Vocabulary(snapshot.vocabulary(), self._wording.listed)
+        vocabulary = Vocabulary(snapshot.vocabulary(), self._thesaurus.listed)
         self._known_words = snapshot.state, time.monotonic(), vocabulary
         return vocabulary

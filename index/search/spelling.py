@@ -8,9 +8,9 @@ import rjieba
 
 from index.search.interpreter import Interpreter
 from index.search.pinyin import sounds
+from index.search.synonyms import Repair
 from index.search.terms import inner_pairs, units
 from index.search.vocabulary import Vocabulary
-from index.search.wording import Repair
 from tussah_core.text.han import is_han
 from tussah_core.text.stop_words import STOP_WORDS
 
@@ -30,8 +30,8 @@ def _is_plain(word: str) -> bool:
 class Speller:
     def __init__(self, query: Interpreter, vocabulary: Callable[[], Vocabulary]) -> None:
         self._load_vocabulary = vocabulary
-        self._frequency = query.weigher.frequency
-        self._listed = query.wording.listed
+        self._frequency = query.builder.frequency
+        self._listed = query.thesaurus.listed
         self._words = query.words[:_MAX_WORDS]
 
     @cached_property

@@ -46,7 +46,7 @@ class Click:
 
 
 @dataclass(frozen=True, slots=True)
-class Popular:
+class PopularQuery:
     query: str
     visitors: int
     searches: int
@@ -66,7 +66,7 @@ class UsageLog:
         with self._transaction() as connection:
             version = connection.exec_driver_sql("PRAGMA user_version").scalar_one()
             if version > VERSION:
-                raise TussahError(f"{self.path} was written by a newer Tussah. Upgrade this one.")
+                raise TussahError("database.newer_log", path=str(self.path))
             if version == 0:
                 metadata.create_all(connection)
                 connection.execute(notes.insert().values(name="key", value=secrets.token_bytes(32)))
@@ -126,11 +126,11 @@ class UsageLog:
             for table in (searches, terms, clicks):
                 connection.execute(delete(table).where(table.c.day <= today() - days))
 
-    def top_searches(self, limit: int = 50) -> list[Popular]:
+    def top_searches(self, limit: int = 50) -> list[PopularQuery]:
         """What the most visitors searched for."""
         return self._popular(limit)
 
-    def fruitless_searches(self, limit: int = 50) -> list[Popular]:
+    def fruitless_searches(self, limit: int = 50) -> list[PopularQuery]:
         """What the most visitors searched for and, when it was last asked, did not find."""
         return self._popular(limit, fruitful=False)
 
@@ -138,7 +138,7 @@ class UsageLog:
         """What several visitors searched for and found."""
         return [p.query for p in self._popular(limit, fruitful=True) if p.visitors >= SEVERAL]
 
-    def _popular(self, limit: int, fruitful: bool | None = None) -> list[Popular]:
+    def _popular(self, limit: int, fruitful: bool | None = None) -> list[PopularQuery]:
         if not self.path.exists():
             return []
         visitors = func.count(searches.c.visitor.distinct())
@@ -150,7 +150,7 @@ class UsageLog:
             query = query.having(found > 0 if fruitful else found == 0)
         query = query.order_by(visitors.desc(), times.desc(), searches.c.query).limit(limit)
         with self.reading() as connection:
-            return [Popular(*row) for row in connection.execute(query)]
+            return [PopularQuery(*row) for row in connection.execute(query)]
 
     def searches_by_visitor(self, limit: int) -> list[list[str]]:
         """The latest different searches, in a list for each visitor."""

@@ -47,7 +47,7 @@ def correct(database: Database, record_id: str, changes: Mapping[str, Any]) -> N
         store_corrections(connection, row, checked)
         record = record_of(_row(connection, record_id))
         if record.price_max is not None and (record.price or 0) > record.price_max:
-            raise TussahError("The highest price is below the price.")
+            raise TussahError("edits.range_below_price")
 
 
 def store_corrections(connection: Connection, row: Row[Any], checked: dict[str, Any]) -> None:
@@ -105,7 +105,7 @@ def _hosts(site: str) -> list[str]:
     typed = site.strip()
     url = clean_url(typed if "://" in typed else f"http://{typed}")
     if url is None or "*" in host_of(url):
-        raise TussahError(f"{site!r} is not a site. Give its name, such as shop.example.")
+        raise TussahError("edits.not_a_site", site=site)
     bare = site_of(url)
     return [bare, f"www.{bare}"]
 
@@ -113,7 +113,7 @@ def _hosts(site: str) -> list[str]:
 def _row(connection: Connection, record_id: str) -> Row[Any]:
     row = connection.execute(select(records).where(records.c.id == record_id)).first()
     if row is None:
-        raise TussahError(f"There is no record {record_id!r}.")
+        raise TussahError("edits.no_record", id=record_id)
     return row
 
 
@@ -125,35 +125,35 @@ def _set(database: Database, record_id: str, **values: Any) -> None:
 def _checked(name: str, value: Any) -> Any:
     """The value as a record's JSON holds it."""
     if name not in CORRECTABLE:
-        raise TussahError(f"{name!r} cannot be corrected. These can: {', '.join(CORRECTABLE)}.")
+        raise TussahError("edits.not_correctable", name=name, correctable=CORRECTABLE)
     if name in ("specs", "fields"):
         if not isinstance(value, Mapping):
-            raise TussahError(f"{name} must give a value for each name.")
+            raise TussahError("edits.not_a_mapping", name=name)
         read = _text if name == "specs" else _values
         return {_text(name, label): read(label, item) for label, item in value.items()}
     text = _text(name, value)
     if not text:
         if name in ("name", "kind"):
-            raise TussahError(f"A record needs a {name}.")
+            raise TussahError("edits.no_name" if name == "name" else "edits.no_kind")
         return "" if name == "text" else None
     if name in _AMOUNTS:
         return _amount(name, text)
     if name in _CHOICES and text not in _CHOICES[name]:
-        raise TussahError(f"{name} must be one of {', '.join(_CHOICES[name])}, not {text!r}.")
+        raise TussahError("edits.not_a_choice", name=name, choices=_CHOICES[name], text=text)
     if name == "currency":
-        return currency_code(text) or _refuse(f"{text!r} is not a currency, such as CNY or USD.")
+        return currency_code(text) or _refuse("edits.not_a_currency", text=text)
     if name == "image":
-        return clean_url(text) or _refuse(f"The picture {text!r} is not an http or https address.")
+        return clean_url(text) or _refuse("edits.bad_picture", text=text)
     return unit_name(text) if name == "unit" else text
 
 
-def _refuse(message: str) -> NoReturn:
-    raise TussahError(message)
+def _refuse(code: str, text: str) -> NoReturn:
+    raise TussahError(code, text=text)
 
 
 def _text(name: str, value: Any) -> str:
     if value is not None and not isinstance(value, str | int | float | Decimal):
-        raise TussahError(f"{name} must be text or a number.")
+        raise TussahError("edits.not_text", name=name)
     return "" if value is None else str(value).strip()
 
 
@@ -165,5 +165,5 @@ def _values(name: str, value: Any) -> list[str]:
 def _amount(name: str, text: str) -> str | None:
     amount = parse_number(tidy(text))
     if amount is None or amount >= _LARGEST_AMOUNT:
-        raise TussahError(f"{name} must be a number such as 1280.50, not {text!r}.")
+        raise TussahError("edits.not_a_number", name=name, text=text)
     return decimal_text(amount)

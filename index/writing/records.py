@@ -12,7 +12,7 @@ from index.catalog.database import advance, chunks, insert
 from index.catalog.tables import prices, records
 from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys
 from index.duplicates.groups import elect, families_of
-from index.duplicates.matching import Arrival, admit, forget
+from index.duplicates.matching import NewRecord, admit, forget
 from index.record import Record, Source
 from tussah_core.urls import host_of
 
@@ -75,7 +75,7 @@ def put_records(
         if changed:
             _store(connection, rows)
             left = forget(connection, [before[r.id].key for r in changed if r.id in before])
-            grown = admit(connection, _arrivals(connection, changed, source))
+            grown = admit(connection, _new_records(connection, changed, source))
             elect(connection, left | grown)
 
 
@@ -89,7 +89,7 @@ def _store(connection: Connection, rows: list[dict[str, Any]]) -> None:
     connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=replaced), rows)
 
 
-def _arrivals(connection: Connection, batch: list[Record], source: Source) -> list[Arrival]:
+def _new_records(connection: Connection, batch: list[Record], source: Source) -> list[NewRecord]:
     if source == "crawled":
         found = {record.id: fingerprint(record) for record in batch}
     else:  # Imported records are never merged, but their prices can be compared.
@@ -98,7 +98,7 @@ def _arrivals(connection: Connection, batch: list[Record], source: Source) -> li
         return []
     query = select(*records.c["id", "key", "change"]).where(records.c.id.in_(found))
     stored = {row.id: (row.key, row.change) for row in connection.execute(query)}
-    return [Arrival(*stored[r.id], r, found[r.id]) for r in batch if r.id in found]
+    return [NewRecord(*stored[r.id], r, found[r.id]) for r in batch if r.id in found]
 
 
 def change_records(connection: Connection, which: ColumnElement[bool], **values: Any) -> int:

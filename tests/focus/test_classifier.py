@@ -130,14 +130,6 @@ def test_examples_count_before_any_crawl_and_are_not_queued():
     assert (focus.queued, focus.verdicts()) == (0, {})
 
 
-def test_least_certain_pages_come_first_until_marked():
-    web = library(6, 6).put("http://a.test/odd", "", "<p>A species of nest table, in oak.</p>")
-    focus, _ = web.crawl(*web.features)
-    assert focus.least_certain(1) == ["http://a.test/odd"]
-    focus.teach("http://a.test/odd", web.features["http://a.test/odd"], False)
-    assert "http://a.test/odd" not in focus.least_certain(99)
-
-
 def test_terms_are_the_pages_own_words_for_and_against():
     features = features_of(SILK, "<p>Silks from the Silk Road</p>", "Habutai")
     terms = dict(Focus(SILK, anywhere).terms(features))

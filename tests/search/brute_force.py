@@ -6,12 +6,12 @@ from collections import Counter
 from index.engines.protocol import (
     PRICE_BASIS,
     PRICE_DECIMALS,
-    Answer,
     Bucket,
     Clause,
     Document,
     Match,
     Plan,
+    PlanResult,
     Range,
     Restriction,
     Term,
@@ -95,7 +95,7 @@ def execute(documents, plan):
         if passes(d, plan, "price") and (amount := price(d, plan)) is not None:
             bars.setdefault(bisect_right(plan.price_edges, amount), []).append(amount)
     top = found[: plan.limit]
-    return Answer(
+    return PlanResult(
         len(found),
         [d.key for d in top],
         [score(d, plan.match) for d in top],

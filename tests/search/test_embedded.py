@@ -1,12 +1,12 @@
 """What is particular to the Whoosh engine."""
 
+import json
 import os
 
 import pytest
 from whoosh.index import open_dir
 
 from index.engines.embedded import postings
-from index.engines.embedded.codec import FIELD
 from index.engines.embedded.segment import Segment
 
 
@@ -17,14 +17,6 @@ def engine_kind():
 
 def folder(shop):
     return shop.home.data("shop") / "index"
-
-
-def test_whoosh_itself_reads_the_index(shop):
-    shop.add(*(f"silk {'scarf' if number % 20 else 'tie'} {number}" for number in range(60)))
-    with open_dir(str(folder(shop))).reader() as reader:
-        assert reader.doc_count() == 60
-        assert list(reader.postings(FIELD, "tie").all_ids()) == [0, 20, 40]
-        assert list(reader.postings(FIELD, "silk").all_ids()) == list(range(60))
 
 
 def test_many_commits_leave_few_segments(shop):
@@ -51,7 +43,9 @@ def test_the_cache_keeps_within_its_bound(shop, monkeypatch):
     assert 0 < shop.collection._indexer.engine._cache.bytes <= 5000
 
 
-@pytest.mark.parametrize("pattern", ["*.pst", "*.trm", "*.npz", "*.seq", "*.toc", "*.json"])
+@pytest.mark.parametrize(
+    "pattern", ["*.pst", "*.trm", "*.npz", "*.seq", "*.col", "*.toc", "*.json"]
+)
 @pytest.mark.parametrize("harm", ["cut", "flip", "remove"])
 def test_a_damaged_index_is_rebuilt(shop, pattern, harm):
     shop.add("silk scarf", "wool scarf")
@@ -92,3 +86,17 @@ def test_an_index_that_vanishes_as_an_update_starts_is_rebuilt_whole(shop, monke
     monkeypatch.setattr(engine, "writer", vanish)
     shop.add("silk tie")
     assert shop.search("silk").total == 2
+
+
+def test_an_index_of_the_first_format_is_rebuilt(shop):
+    shop.add("silk scarf")
+    shop.collection._indexer.close()
+    path = folder(shop) / "manifest.json"
+    manifest = json.loads(path.read_text())
+    (stored,) = folder(shop).glob("*.col")
+    stored.unlink()
+    del manifest["checksums"][stored.name]
+    path.write_text(json.dumps(manifest | {"format": 1}))
+    assert shop.ids("silk") == ["silk scarf"]
+    with open_dir(str(folder(shop))).searcher() as searcher:
+        assert searcher.stored_fields(0) == {"id": "silk scarf", "name": "silk scarf"}

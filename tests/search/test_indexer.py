@@ -58,7 +58,7 @@ def test_a_broken_topic_file_leaves_the_last_good_one_serving(shop):
     assert shop.ids("电力纺") == ["habotai"]
     shop.home.topic_path("shop").write_text("keywrds: [")
     assert shop.ids("电力纺") == ["habotai"]
-    assert "shop.yaml" in shop.collection.problem
+    assert "shop.yaml" in str(shop.collection.problem)
     with pytest.raises(TussahError):
         Collection(shop.home, "shop")
 

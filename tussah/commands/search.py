@@ -12,6 +12,7 @@ import click
 import tussah
 from index.search.request import SORTS
 from tussah.terminal import plain
+from tussah_core.messages import Message
 
 if TYPE_CHECKING:
     from index.search.result import Hit, Marked, SearchResult
@@ -55,7 +56,8 @@ def search(
     for choice in chosen:
         name, equals, value = choice.partition("=")
         if not equals:
-            raise click.BadParameter(f"{choice!r} is not FIELD=VALUE.", param_hint="--filter")
+            problem = Message("search.bad_filter", choice=choice)
+            raise click.BadParameter(str(problem), param_hint="--filter")
         filters.setdefault(name, []).append(value)
     os.environ.setdefault("PYPINYIN_NO_PHRASES", "1")  # Slow to load, and search never uses them.
     gc.disable()  # This process is over in a second, much of it spent collecting among imports.

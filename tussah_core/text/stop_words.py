@@ -27,8 +27,9 @@ FUNCTION_WORDS = STOP_WORDS | _words(
     """,
 )
 
-# The characters that no new Chinese word is looked for across. Those of place begin many nouns.
-_CHARACTERS = frozenset(word for word in FUNCTION_WORDS if len(word) == 1) - _words(zh="中 上 下")
-WORD_BREAKS = _CHARACTERS | _words(
-    zh="他 她 们 很 更 最 等 请 每 据 吗 呢 吧 一 二 两 三 四 五 六 七 八 九 十 年 月 日"
+# No new Chinese word is looked for across a numeral or a function word of one character.
+# The words of place are excepted, since they begin many nouns.
+WORD_BREAKS = frozenset(
+    {word for word in FUNCTION_WORDS if len(word) == 1} - set("中上下")
+    | set("他她们很更最等请每据吗呢吧一二两三四五六七八九十年月日")
 )

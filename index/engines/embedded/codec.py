@@ -108,6 +108,6 @@ def _read_block(file: IO[bytes], info: bytes) -> Block:
     file.seek(offset)
     block = file.read(size)
     if len(block) != size or not block.startswith(WHOOSH3_HEADER_MAGIC):
-        raise Damaged("The index was overwritten while in use.")
+        raise Damaged("engine.overwritten")
     gaps, impacts, _ = pickle.loads(block[_FRAME_BYTES + block[_FRAME_LENGTH] :])
     return gaps, impacts

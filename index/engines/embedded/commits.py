@@ -48,14 +48,14 @@ def read_commit(storage: Any, verified: dict[str, str]) -> Commit:
     try:
         manifest = orjson.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] != _FORMAT:
-            raise Damaged("The index has another format.")
+            raise Damaged("engine.other_format")
         for name, checksum in manifest["checksums"].items():
             if verified.get(name) != checksum and _checksum(folder / name) != checksum:
-                raise Damaged(f"{name} has changed.")
+                raise Damaged("engine.changed_file", name=name)
         entries = TOC.read(storage, INDEX_NAME, manifest["generation"], SCHEMA).segments
         return Commit(State(*manifest["state"]), entries, manifest["checksums"])
     except (FileNotFoundError, ValueError, LookupError, TypeError) as error:
-        raise Damaged(str(error)) from error
+        raise Damaged("engine.damaged") from error
 
 
 def write_commit(storage: Any, state: State, entries: list[Any], known: dict[str, str]) -> None:

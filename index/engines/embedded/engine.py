@@ -85,5 +85,5 @@ class WhooshEngine:
         with self._lock:
             # Starting empty here would publish the latest changes as if they were everything.
             if self.snapshot() is None:
-                raise Damaged("The index went missing before it could be updated.")
+                raise Damaged("engine.missing")
             return WhooshWriter(self._storage, self._parts, self._checksums)

@@ -131,7 +131,7 @@ class Segment:
                     piece = self._sequences.read(max(end - start, _READ_BYTES))
                 first, last = start, start + len(piece)
                 if end > last:
-                    raise Damaged("The index was overwritten while in use.")
+                    raise Damaged("engine.overwritten")
             yield piece[start - first : end - first]
 
     def copy_to(self, contents: Contents, live: NDArray[np.bool_]) -> None:

@@ -14,7 +14,15 @@ from index.engines.embedded.contents import ROW, Values
 from index.engines.embedded.matching import Documents, Shares, find, score
 from index.engines.embedded.postings import PostingsCache, PostingsReader
 from index.engines.embedded.segment import Segment, live_documents
-from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Answer, Bucket, Match, Plan, State
+from index.engines.protocol import (
+    PRICE_BASIS,
+    PRICE_DECIMALS,
+    Bucket,
+    Match,
+    Plan,
+    PlanResult,
+    State,
+)
 
 Mask = NDArray[np.bool_]
 _PRICE = "$price"  # No field has this name.
@@ -55,7 +63,7 @@ class WhooshSnapshot:
             words.update(segment.vocabulary())
         return words
 
-    def execute(self, plan: Plan) -> Answer:
+    def execute(self, plan: Plan) -> PlanResult:
         candidates, masks = self._filter(plan)
         matches = _passing(candidates, masks)
         facets = {
@@ -72,7 +80,7 @@ class WhooshSnapshot:
             histogram = _buckets(prices, plan.price_edges)
         top, scores = self._first(plan, matches, plan.limit)
         keys, pinned = self._keys[top].tolist(), self._pinned[top].tolist()
-        return Answer(len(matches), keys, scores.tolist(), pinned, facets, histogram)
+        return PlanResult(len(matches), keys, scores.tolist(), pinned, facets, histogram)
 
     def scan(
         self, plan: Plan, fields: Sequence[str]

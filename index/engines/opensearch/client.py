@@ -16,7 +16,8 @@ from urllib3 import Timeout
 
 from index.engines.protocol import Damaged, Unavailable
 from index.errors import BadRequest
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, os_cause
+from tussah_core.messages import Message
 
 Json = dict[str, Any]
 
@@ -58,11 +59,8 @@ class ClusterClient:
             secure = parts.scheme == "https"
             port = parts.port or (443 if secure else 80)
         except ValueError:
-            raise TussahError(
-                "TUSSAH_OPENSEARCH_URL should look like https://user:password@host:9200, "
-                "with any of / ? # % in the password written as %2F %3F %23 %25."
-            ) from None
-        self._name = f"OpenSearch at {parts.netloc.rpartition('@')[2]}"
+            raise TussahError("opensearch.bad_url") from None
+        self._host = parts.netloc.rpartition("@")[2]
         login = unquote(parts.username or ""), unquote(parts.password or "")
         self._transport = OpenSearch(
             [{"host": parts.hostname, "port": port, "url_prefix": parts.path.rstrip("/")}],
@@ -89,21 +87,21 @@ class ClusterClient:
         if answer.get("timed_out") or shards.get("successful") != shards.get("total"):
             if failures := shards.get("failures"):
                 raise self.refusal(503, failures[0]["reason"])
-            raise Unavailable(f"{self._name} could search only part of the index.")
+            raise Unavailable("opensearch.partial", host=self._host)
         return answer
 
     def refusal(self, status: int, error: Any) -> TussahError:
         """The error for a status and OpenSearch's account of it, in a response or a bulk item."""
         kinds, reason = str(error), _reason(error)
         if status == 429:
-            return Overloaded(f"{self._name} is overloaded: {reason}")
+            return Overloaded("opensearch.overloaded", host=self._host, reason=reason)
         if status in (401, 403) and "cluster_block" not in kinds:
-            return Unavailable(f"{self._name} refuses this user or password (status {status}).")
+            return Unavailable("opensearch.refused", host=self._host, status=status)
         if "index_not_found_exception" in kinds:
-            return Damaged(f"{self._name} has lost the index.")
+            return Damaged("opensearch.lost_index", host=self._host)
         if "too_many_clauses" in kinds or "too_many_nested_clauses" in kinds:
-            return BadRequest("The query has too many words. Leave some out.")
-        return Unavailable(f"{self._name} answered with status {status}: {reason}")
+            return BadRequest("search.many_words")
+        return Unavailable("opensearch.status", host=self._host, status=status, reason=reason)
 
     def close(self) -> None:
         self._transport.close()
@@ -123,7 +121,7 @@ class ClusterClient:
         self, method: str, path: str, data: bytes | None, params: dict[str, str], writing: bool
     ) -> Json:
         if time.monotonic() < self._resting_until:
-            raise Unavailable(f"{self._name} does not answer in time.")
+            raise Unavailable("opensearch.timeout", host=self._host)
         timeout: Any = Timeout(
             connect=CONNECT_SECONDS, read=WRITE_SECONDS if writing else READ_SECONDS
         )
@@ -131,15 +129,15 @@ class ClusterClient:
             answer = self._transport.perform_request(method, path, params, data, timeout=timeout)
         except SSLError as error:
             raise Unavailable(
-                f"{self._name} has no certificate that can be trusted ({error.error}). "
-                f"For your own authority, set {CA_VARIABLE} to its PEM file."
+                "opensearch.untrusted", host=self._host, said=str(error.error), variable=CA_VARIABLE
             ) from None
         except errors.ConnectionError as error:
             if isinstance(error, ConnectionTimeout) or "timed out" in str(error.error):
                 self._resting_until = time.monotonic() + REST_SECONDS
-                raise Unavailable(f"{self._name} does not answer in time.") from None
-            cause = getattr(error.info, "__cause__", None) or "the connection broke"
-            raise Unavailable(f"{self._name} cannot be reached: {cause}.") from None
+                raise Unavailable("opensearch.timeout", host=self._host) from None
+            below = getattr(error.info, "__cause__", None)
+            cause = os_cause(below) if isinstance(below, OSError) else Message("opensearch.broke")
+            raise Unavailable("opensearch.unreachable", host=self._host, cause=cause) from None
         except TransportError as error:
             info = error.info if isinstance(error.info, dict) else {}
             if info.get("found") is False:  # Of a document, in an index that exists.
@@ -148,7 +146,7 @@ class ClusterClient:
         except errors.SerializationError:
             answer = None
         if not isinstance(answer, dict):
-            raise Unavailable(f"{self._name} answers, but not as OpenSearch does.")
+            raise Unavailable("opensearch.other_server", host=self._host)
         return answer
 
 
@@ -157,11 +155,16 @@ def _trust() -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=path)
     except OSError as error:
-        raise TussahError(f"{CA_VARIABLE} should name a PEM file, but {path}: {error}") from None
+        cause = (
+            Message("opensearch.not_pem") if isinstance(error, ssl.SSLError) else os_cause(error)
+        )
+        raise TussahError(
+            "opensearch.bad_authority", variable=CA_VARIABLE, path=path, cause=cause
+        ) from None
 
 
-def _reason(error: Any) -> str:
+def _reason(error: Any) -> str | Message:
     if not isinstance(error, dict):
-        return "no reason given."
+        return Message("opensearch.no_reason")
     cause = (error.get("root_cause") or [error])[0]
     return f"{cause.get('type')}, {cause.get('reason')}"[:300]

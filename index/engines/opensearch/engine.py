@@ -19,7 +19,7 @@ class OpenSearchEngine:
         self._client, self._alias = ClusterClient(url), alias
         shards = os.environ.get(SHARDS_VARIABLE, "").strip() or "1"
         if not shards.isdecimal() or not 1 <= int(shards) <= _MOST_SHARDS:
-            raise TussahError(f"{SHARDS_VARIABLE} must be a number from 1 to {_MOST_SHARDS}.")
+            raise TussahError("opensearch.shards", variable=SHARDS_VARIABLE, most=_MOST_SHARDS)
         self._shards = int(shards)
         self._current: tuple[object, OpenSearchSnapshot] | None = None
 

@@ -9,7 +9,7 @@ import orjson
 from index.engines.opensearch import layout, plans
 from index.engines.opensearch.client import ClusterClient, Json
 from index.engines.opensearch.matching import by_share, having
-from index.engines.protocol import Answer, Match, Plan, State, Unavailable
+from index.engines.protocol import Match, Plan, PlanResult, State, Unavailable
 
 _REMEMBERED_TERMS = 200_000
 _SCROLL_PATIENCE = "2m"
@@ -47,7 +47,7 @@ class OpenSearchSnapshot:
     def vocabulary(self) -> dict[str, int]:
         return dict(self._tally("words"))
 
-    def execute(self, plan: Plan) -> Answer:
+    def execute(self, plan: Plan) -> PlanResult:
         request = plans.hits_request(plan)
         request |= {"track_scores": True, "docvalue_fields": ["pinned"], "stored_fields": "_none_"}
         deep = plan.limit > layout.WINDOW
@@ -57,7 +57,7 @@ class OpenSearchSnapshot:
         if deep:
             with closing(self._scroll(request)) as every:
                 hits = list(islice(every, plan.limit))
-        return Answer(
+        return PlanResult(
             answer["hits"]["total"]["value"],
             [hit["sort"][-1] for hit in hits],
             [round(hit["_score"]) for hit in hits],

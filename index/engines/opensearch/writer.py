@@ -48,7 +48,7 @@ class OpenSearchWriter:
     def commit(self, state: State) -> None:
         # The state comes last, so whoever reads it finds all that it stands for.
         if self._client.write("POST", f"/{self._target}/_refresh")["_shards"]["failed"]:
-            raise Unavailable("OpenSearch could not refresh every shard of the index.")
+            raise Unavailable("opensearch.not_refreshed")
         size = self._client.read("POST", f"/{self._target}/_count", {"query": RECORDS})["count"]
         # As text, since JSON readers round a number as long as an identity.
         held = {"format": layout.FORMAT, "size": size, "state": list(map(str, state))}
@@ -85,7 +85,7 @@ class OpenSearchWriter:
         if "error" not in result:
             return None
         if result["status"] == 409:
-            return Unavailable("Another indexer has taken over the index in OpenSearch.")
+            return Unavailable("opensearch.taken_over")
         return self._client.refusal(result["status"], result["error"])
 
 

@@ -27,7 +27,7 @@ _STAMPS = re.compile(
 _SITE_NAME = re.compile(r"([_|｜–—]|\s-\s|(?<![ -~])-)[^_|｜–—-]{1,30}$")
 
 
-class Reading:
+class ComparedRecord:
     """A record, with what comparing needs, worked out once and only when asked for."""
 
     def __init__(self, record: Record) -> None:
@@ -61,7 +61,7 @@ class Reading:
         return figures
 
 
-def are_copies(one: Reading, other: Reading) -> bool:
+def are_copies(one: ComparedRecord, other: ComparedRecord) -> bool:
     if are_distinct(one, other):
         return False
     if one.record.kind == "product":
@@ -69,7 +69,7 @@ def are_copies(one: Reading, other: Reading) -> bool:
     return _same_article(one, other)
 
 
-def are_distinct(one: Reading, other: Reading) -> bool:
+def are_distinct(one: ComparedRecord, other: ComparedRecord) -> bool:
     """Whether something forbids one group for the two, however alike their text is."""
     a, b = one.record, other.record
     if a.url and b.url and a.url.partition("#")[0] == b.url.partition("#")[0]:
@@ -92,20 +92,20 @@ def fields_conflict(one: Record, other: Record) -> bool:
     )
 
 
-def _both_say_more(one: Reading, other: Reading) -> bool:
+def _both_say_more(one: ComparedRecord, other: ComparedRecord) -> bool:
     """Whether a word of a product's text was replaced. It may be a colour that we do not know."""
     ours, theirs = Counter(one.text.tokens.tolist()), Counter(other.text.tokens.tolist())
     return bool(ours - theirs and theirs - ours)
 
 
-def _same_description(one: Reading, other: Reading) -> bool:
+def _same_description(one: ComparedRecord, other: ComparedRecord) -> bool:
     if one.text.marks != other.text.marks or _figures_conflict(one, other):
         return False
     shorter, longer = sorted([len(one.text), len(other.text)])
     return bool(one.record.sku) or shorter >= LENGTH * longer
 
 
-def _same_article(one: Reading, other: Reading) -> bool:
+def _same_article(one: ComparedRecord, other: ComparedRecord) -> bool:
     shorter, longer = sorted([len(one.text), len(other.text)])
     if shorter < SHORT:
         same_name = np.array_equal(one.name.tokens, other.name.tokens)
@@ -130,7 +130,7 @@ def _one_headline(name: HashedText, other: HashedText) -> bool:
     return shorter in longer and 2 * len(shorter) > len(longer)
 
 
-def _figures_conflict(one: Reading, other: Reading) -> bool:
+def _figures_conflict(one: ComparedRecord, other: ComparedRecord) -> bool:
     """Whether one says "16 momme" where the other says "19 momme". A repost never does."""
     return any(
         not (ours <= theirs or theirs <= ours)
@@ -139,7 +139,7 @@ def _figures_conflict(one: Reading, other: Reading) -> bool:
     )
 
 
-def _names_are_variants(one: Reading, other: Reading) -> bool:
+def _names_are_variants(one: ComparedRecord, other: ComparedRecord) -> bool:
     """Whether the names follow one pattern, with something else in its gap."""
     names = [one.name, other.name]
     if seller(one.record) != seller(other.record):

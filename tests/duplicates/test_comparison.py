@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.duplicates import METHODS
+from index.duplicates.comparison import ComparedRecord, are_copies
 from index.duplicates.fingerprint import fingerprint
 from index.duplicates.text import HashedText
-from index.duplicates.verdict import Reading, are_copies
 from tests.duplicates.samples import ENGLISH, STORY, article, product
 
 LINES = STORY.split("\n")
@@ -141,7 +141,9 @@ def test_any_text_has_a_fingerprint_and_a_verdict_that_runs_both_ways(name, text
     make = product if is_product else article
     one, other = make("a", name=name, text=text), make("b", name=text, text=text + name)
     assert pickle.loads(pickle.dumps(fingerprint(one))) == fingerprint(one)
-    assert are_copies(Reading(one), Reading(other)) == are_copies(Reading(other), Reading(one))
+    assert are_copies(ComparedRecord(one), ComparedRecord(other)) == are_copies(
+        ComparedRecord(other), ComparedRecord(one)
+    )
 
 
 def test_stored_fingerprints_keep_their_meaning():

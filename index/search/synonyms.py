@@ -53,7 +53,7 @@ def _translated_values(topic: Topic) -> Iterator[list[str]]:
             yield [value_title(topic, name, value, language) for language in ("zh", "en")]
 
 
-class Wording:
+class Thesaurus:
     def __init__(self, topic: Topic, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
         # The topic's own words are spelled right, and are worth suggesting.
