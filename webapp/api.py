@@ -13,6 +13,8 @@ from index.search.request import MAX_QUERY_LENGTH
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
 from index.usage.visitors import visitor_of
 from tussah_core.errors import TussahError
+from tussah_core.messages import Message
+from webapp.errors import http_cause
 from webapp.openapi import describe
 from webapp.params import parse_request, whole_number
 
@@ -21,6 +23,10 @@ blueprint = Blueprint("api", __name__, url_prefix="/api")
 
 def _json(data: Any, status: int = 200) -> Response:
     return Response(orjson.dumps(data), status, content_type="application/json")
+
+
+def _error(message: Message, status: int) -> Response:
+    return _json({"error": str(message), "code": message.code}, status)
 
 
 def _collections() -> Collections:
@@ -64,9 +70,9 @@ def suggest(topic: str) -> Response:
     collection, typed = _collection(topic), request.args.get("q", "")
     size = whole_number(request.args, "size", DEFAULT_SUGGESTIONS)
     if not 1 <= size <= MAX_SUGGESTIONS:
-        raise BadRequest(f"size must be from 1 to {MAX_SUGGESTIONS}.")
+        raise BadRequest("web.suggestion_count", limit=MAX_SUGGESTIONS)
     if len(typed) > MAX_QUERY_LENGTH:
-        raise BadRequest(f"A query may have at most {MAX_QUERY_LENGTH} characters.")
+        raise BadRequest("web.long_query", limit=MAX_QUERY_LENGTH)
     return _json({"suggestions": collection.suggest(typed, size)})
 
 
@@ -74,36 +80,36 @@ def suggest(topic: str) -> Response:
 def record(topic: str, record_id: str) -> Response:
     found = _collection(topic).records.get(record_id)
     if found is None:
-        return _json({"error": f"There is no record {record_id!r}."}, 404)
+        return _error(Message("web.no_record", id=record_id), 404)
     return _json(found.to_json())
 
 
 @blueprint.route("/<path:_>", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
 def unknown(_: str) -> Response:
     if request.method not in ("GET", "HEAD"):
-        response = _json({"error": "The API only reads. Use GET."}, 405)
+        response = _error(Message("web.read_only"), 405)
         response.headers["Allow"] = "GET, HEAD"
         return response
-    return _json({"error": "There is no such address. /api/openapi.json lists them."}, 404)
+    return _error(Message("web.no_address"), 404)
 
 
 @blueprint.errorhandler(TussahError)
 def refuse(error: TussahError) -> Response:
     if isinstance(error, BadRequest | UnknownTopic):
-        return _json({"error": str(error)}, 400 if isinstance(error, BadRequest) else 404)
+        return _error(error.message, 400 if isinstance(error, BadRequest) else 404)
     # The message may name files and quote settings, which are not for visitors.
     current_app.logger.error("%s", error)
-    return _json({"error": "This topic is not available. The server's log says why."}, 503)
+    return _error(Message("web.topic_unavailable"), 503)
 
 
 @blueprint.errorhandler(Unavailable)
 def ask_to_retry(error: Unavailable) -> Response:
     current_app.logger.error("%s", error)
-    response = _json({"error": "Search is down for the moment. Try again shortly."}, 503)
+    response = _error(Message("web.search_down"), 503)
     response.headers["Retry-After"] = "30"
     return response
 
 
 @blueprint.errorhandler(HTTPException)
 def fail(error: HTTPException) -> Response:
-    return _json({"error": error.description}, error.code or 500)
+    return _error(http_cause(error), error.code or 500)

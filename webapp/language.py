@@ -12,6 +12,8 @@ from babel.support import Translations
 from flask import Flask, Response, g, request
 from flask_babel import Babel, Domain
 
+from tussah_core.messages import Message
+
 LANGUAGES = {"en": "English", "zh": "中文"}
 TRANSLATIONS = Path(__file__).parent / "translations"
 _COOKIE = "lang"
@@ -28,6 +30,7 @@ def install(app: Flask) -> None:
     )
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.globals.update(language=language, other_language=other_language)
+    app.jinja_env.filters["worded"] = worded
     app.after_request(_remember)
 
 
@@ -40,6 +43,13 @@ def language() -> str:
             chosen = next((tag for tag in accepted if tag in LANGUAGES), "en")
         g.language = chosen
     return str(chosen)
+
+
+def worded(said: Message | list[Message] | str) -> str:
+    """In the reader's language, and in the console's terms there. Plain text is shown as it is."""
+    if isinstance(said, Message):
+        return said.text(language(), console=request.blueprint == "console")
+    return " · ".join(dict.fromkeys(map(worded, said))) if isinstance(said, list) else said
 
 
 def other_language() -> tuple[str, str, str]:

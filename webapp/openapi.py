@@ -1,93 +1,99 @@
 """The OpenAPI description of the JSON API."""
 
-from typing import Any, get_args
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
-from index.record import Availability, Kind, Source
-from index.search.request import DEFAULT_SIZE, MAX_DEPTH, MAX_QUERY_LENGTH, MAX_SIZE, SORTS
+from pydantic import TypeAdapter
+
+from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH, MAX_SIZE, SearchRequest
+from index.search.result import SearchResult, Span
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
 from tussah_core import __version__
 
 Schema = dict[str, Any]
 
 _TEXT: Schema = {"type": "string"}
-_WHOLE: Schema = {"type": "integer"}
-_NUMBER: Schema = {"type": "number"}
-_SWITCH: Schema = {"type": "boolean"}
-_TEXT_OR_NULL: Schema = {"type": ["string", "null"]}
-_AMOUNT = _TEXT_OR_NULL | {"description": "A decimal number, as text."}
-_TIME: Schema = {"type": ["integer", "null"], "description": "Unix seconds."}
+_AMOUNTS = ("price", "price_max", "min_order", "min_quantity", "max_quantity")
+# What a property's name and type do not say.
+_NOTES = dict.fromkeys(_AMOUNTS, "A decimal number, as text.") | {
+    "first_seen": "Unix seconds.",
+    "last_seen": "Unix seconds.",
+    "currency": "ISO 4217.",
+    "specs": "The page's own labels and values.",
+    "similar": "How many copies this record stands for.",
+    "highlights": "Start and end of each match, in code points.",
+    "explanation": "The parts of the score.",
+    "prices": "What prices are compared in.",
+    "relaxed": "Some matches have only part of the query.",
+    "corrected": "The spelling that was searched instead.",
+    "did_you_mean": "A spelling that was not searched.",
+    "code": "Names the kind of error, whatever its wording.",
+}
 
 
-def _object(optional: Schema | None = None, /, **required: Schema) -> Schema:
-    properties = required | (optional or {})
-    return {"type": "object", "properties": properties, "required": list(required)}
+@dataclass
+class Highlights:
+    name: list[Span]
+    snippet: list[Span]
+
+
+@dataclass
+class Field:
+    title: str
+    unit: str | None
+    facet: bool
+
+
+@dataclass
+class Topic:
+    name: str
+    title: str
+    fields: dict[str, Field]
+
+
+@dataclass
+class Error:
+    error: str
+    code: str
+
+
+def _object(**properties: Schema) -> Schema:
+    noted = {
+        name: {key: schema[key] for key in schema if key not in ("title", "default")}
+        | ({"description": _NOTES[name]} if name in _NOTES else {})
+        for name, schema in properties.items()
+    }
+    required = [name for name in noted if name != "explanation"]
+    return {"type": "object", "properties": noted, "required": required}
 
 
 def _list(items: Schema) -> Schema:
     return {"type": "array", "items": items}
 
 
-def _map(values: Schema) -> Schema:
-    return {"type": "object", "additionalProperties": values}
-
-
 def _named(name: str) -> Schema:
     return {"$ref": f"#/components/schemas/{name}"}
 
 
-_RECORD: Schema = {
-    "id": _TEXT,
-    "url": _TEXT_OR_NULL,
-    "kind": {"enum": get_args(Kind)},
-    "name": _TEXT,
-    "price": _AMOUNT,
-    "price_max": _AMOUNT,
-    "currency": _TEXT_OR_NULL | {"description": "ISO 4217."},
-    "unit": _TEXT_OR_NULL,
-    "tiers": _list(_object(price=_AMOUNT, min_quantity=_AMOUNT, max_quantity=_AMOUNT)),
-    "min_order": _AMOUNT,
-    "brand": _TEXT_OR_NULL,
-    "sku": _TEXT_OR_NULL,
-    "availability": {"enum": [*get_args(Availability), None]},
-    "image": _TEXT_OR_NULL,
-    "specs": _map(_TEXT) | {"description": "The page's own labels and values."},
-    "fields": _map(_list(_TEXT)) | {"description": "The topic's fields, normalised."},
-    "filetype": _TEXT_OR_NULL,
-    "site": _TEXT_OR_NULL,
-    "source": {"enum": get_args(Source)},
-    "first_seen": _TIME,
-    "last_seen": _TIME,
-    "similar": _WHOLE | {"description": "How many copies this record stands for."},
-    "pinned": _SWITCH,
-}
-_SPANS = _list(_list(_WHOLE)) | {"description": "Start and end of each match, in code points."}
-_SCHEMAS = {
-    "Record": _object(**_RECORD, text=_TEXT),
-    "Hit": _object(
-        {"explanation": _map(_NUMBER) | {"description": "The parts of the score."}},
-        **_RECORD,
-        snippet=_TEXT,
-        highlights=_object(name=_SPANS, snippet=_SPANS),
-        score=_NUMBER,
-    ),
-    "Result": _object(
-        total=_WHOLE,
-        hits=_list(_named("Hit")),
-        facets=_map(_list(_object(value=_TEXT, count=_WHOLE))),
-        histogram=_list(_object(low=_NUMBER, high=_NUMBER, count=_WHOLE)),
-        prices=_object(currency=_TEXT_OR_NULL, unit=_TEXT_OR_NULL, partial=_SWITCH)
-        | {"type": ["object", "null"], "description": "What prices are compared in."},
-        relaxed=_SWITCH | {"description": "Some matches have only part of the query."},
-        corrected=_TEXT_OR_NULL | {"description": "The spelling that was searched instead."},
-        did_you_mean=_TEXT_OR_NULL | {"description": "A spelling that was not searched."},
-    ),
-    "Topic": _object(
-        name=_TEXT,
-        title=_TEXT,
-        fields=_map(_object(title=_TEXT, unit=_TEXT_OR_NULL, facet=_SWITCH)),
-    ),
-    "Error": _object(error=_TEXT),
-}
+@cache
+def _schemas() -> Schema:
+    """Those of the typed models, reshaped wherever a model's `to_json` reshapes it."""
+    models: TypeAdapter[Any] = TypeAdapter(tuple[SearchResult, Highlights, Topic, Error])
+    found = models.json_schema(mode="serialization", ref_template=_named("{model}")["$ref"])[
+        "$defs"
+    ]
+    value, count, _ = found.pop("FacetValue")["prefixItems"]
+    shapes = {name: schema["properties"] for name, schema in found.items()}
+    del shapes["Marked"], shapes["Record"]["stated_fields"]
+    shapes["FacetValue"] = {"value": value, "count": count}
+    shapes["Result"] = shapes.pop("SearchResult")
+    shapes["Hit"] = {name: each for name, each in shapes["Record"].items() if name != "text"} | {
+        "snippet": _TEXT,
+        "highlights": _named("Highlights"),
+        **{name: shapes["Hit"][name] for name in ("score", "explanation")},
+    }
+    return {name: _object(**properties) for name, properties in shapes.items()}
 
 
 def _parameter(name: str, description: str, schema: Schema, **limits: object) -> Schema:
@@ -98,35 +104,45 @@ def _in_path(name: str) -> Schema:
     return {"name": name, "in": "path", "required": True, "schema": _TEXT}
 
 
-_SEARCH = [
-    _parameter(
-        "q",
-        'Words, "phrase", -word, OR, site:, filetype: and field:value. Empty browses everything.',
-        _TEXT,
-        maxLength=MAX_QUERY_LENGTH,
-    ),
-    _parameter(
-        "filters",
-        "f.FIELD=VALUE, repeated for 'or'. min.FIELD and max.FIELD bound a field with a unit.",
-        _map({"anyOf": [_TEXT, _list(_TEXT)]}),
-        propertyNames={"pattern": r"^(f|min|max)\."},
-    )
-    | {"style": "form", "explode": True},
-    _parameter("price_min", "The lowest price, in the result's `prices`.", _NUMBER),
-    _parameter("price_max", "The highest price, in the result's `prices`.", _NUMBER),
-    _parameter("basis", "The currency and unit to compare prices in, such as CNY/m.", _TEXT),
-    _parameter("sort", "Unpriced records come last.", _TEXT, enum=SORTS, default="relevance"),
-    _parameter("page", f"page × size is at most {MAX_DEPTH}.", _WHOLE, minimum=1, default=1),
-    _parameter("size", "Hits a page.", _WHOLE, minimum=0, maximum=MAX_SIZE, default=DEFAULT_SIZE),
-    _parameter("exact", "Neither correct spelling nor relax.", _SWITCH, default=False),
-    _parameter("histogram", "Fill in the price histogram.", _SWITCH, default=False),
-    _parameter("explain", "Give the parts of each hit's score.", _SWITCH, default=False),
-]
+@cache
+def _search() -> list[Schema]:
+    typed = TypeAdapter(SearchRequest).json_schema()["properties"]
+
+    def field(name: str, description: str, **limits: object) -> Schema:
+        # A query string has no null. The parameter is left out instead.
+        schema = typed[name].get("anyOf", [typed[name]])[0]
+        return _parameter(name, description, schema, **limits)
+
+    return [
+        _parameter(
+            "q",
+            'Words, "phrase", -word, OR, site:, filetype: and field:value. Empty browses all.',
+            _TEXT,
+            maxLength=MAX_QUERY_LENGTH,
+        ),
+        field(
+            "filters",
+            "f.FIELD=VALUE, repeated for 'or'. min.FIELD and max.FIELD bound a field with a unit.",
+            additionalProperties={"anyOf": [_TEXT, _list(_TEXT)]},
+            propertyNames={"pattern": r"^(f|min|max)\."},
+        )
+        | {"style": "form", "explode": True},
+        field("price_min", "The lowest price, in the result's `prices`."),
+        field("price_max", "The highest price, in the result's `prices`."),
+        field("basis", "The currency and unit to compare prices in, such as CNY/m."),
+        field("sort", "Unpriced records come last."),
+        field("page", f"page × size is at most {MAX_DEPTH}.", minimum=1),
+        field("size", "Hits a page.", minimum=0, maximum=MAX_SIZE),
+        field("exact", "Neither correct spelling nor relax."),
+        field("histogram", "Fill in the price histogram."),
+        field("explain", "Give the parts of each hit's score."),
+    ]
+
+
+_COUNT = {"type": "integer", "minimum": 1, "maximum": MAX_SUGGESTIONS}
 _SUGGEST = [
     _parameter("q", "What has been typed so far.", _TEXT, maxLength=MAX_QUERY_LENGTH),
-    _parameter(
-        "size", "How many.", _WHOLE, minimum=1, maximum=MAX_SUGGESTIONS, default=DEFAULT_SUGGESTIONS
-    ),
+    _parameter("size", "How many.", _COUNT, default=DEFAULT_SUGGESTIONS),
 ]
 _ERRORS = {
     "400": "A parameter is wrong.",
@@ -158,7 +174,7 @@ def describe(prefix: str) -> Schema:
                 "topics", "The topics and their fields.", [], _object(topics=_list(_named("Topic")))
             ),
             "/api/{topic}/search": _operation(
-                "search", "A page of matches, with facets.", [topic, *_SEARCH], _named("Result")
+                "search", "A page of matches, with facets.", [topic, *_search()], _named("Result")
             ),
             "/api/{topic}/suggest": _operation(
                 "suggest",
@@ -170,5 +186,5 @@ def describe(prefix: str) -> Schema:
                 "record", "One record, with its text.", [topic, _in_path("id")], _named("Record")
             ),
         },
-        "components": {"schemas": _SCHEMAS},
+        "components": {"schemas": _schemas()},
     }

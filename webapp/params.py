@@ -63,7 +63,7 @@ def whole_number(args: "MultiDict[str, str]", key: str, default: int) -> int:
     try:
         return int(args.get(key) or default)
     except ValueError:
-        raise BadRequest(f"{key} must be a whole number.") from None
+        raise BadRequest("web.not_whole", name=key) from None
 
 
 def _number(args: "MultiDict[str, str]", key: str) -> float | None:
@@ -77,12 +77,12 @@ def _number(args: "MultiDict[str, str]", key: str) -> float | None:
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        raise BadRequest(f"{key} must be a number, such as 1280 or 12.5.")
+        raise BadRequest("web.not_number", name=key)
     return number
 
 
 def _switch(args: "MultiDict[str, str]", key: str) -> bool:
     value = _TRUTH.get(args.get(key, "").lower())
     if value is None:
-        raise BadRequest(f"{key} must be 1 or 0.")
+        raise BadRequest("web.not_switch", name=key)
     return value

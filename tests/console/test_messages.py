@@ -1,14 +1,6 @@
-"""The console knows other parts' messages by their opening words, which must stay in step."""
+"""Mistakes in the form, as an editor is told them."""
 
-import pytest
-
-from crawler.download.robots import DISALLOWED
-from crawler.jobs.locking import Busy
-from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX
 from tests.console.editor import text
-from tussah_core.topic.schema import Scope, Topic
-from tussah_core.topic.scope import ScopeRules
-from webapp.console.messages import origins, reworded
 
 MISTAKES = [
     ({"name": ""}, "请填写此项"),
@@ -17,7 +9,7 @@ MISTAKES = [
     ({"keywords": ""}, "至少填写一个关键词"),
     ({"keywords": "tea\n" + "x" * 101}, "超过了 100"),
     ({"keywords": "tea\n{}"}, "'{}' 不含文字"),
-    ({"keywords": "tea: 2\ntea: 3"}, "tea: 此项重复"),
+    ({"keywords": "tea: 2\ntea: 3"}, "tea：此项重复"),
     ({"keywords": "tea: 0"}, "必须大于 0"),
     ({"exclude": "tea"}, "也是排除词"),
     ({"synonyms": "tea"}, "没有同义词"),
@@ -45,23 +37,3 @@ def test_mistakes_in_the_form_are_told_in_chinese(editor):
     for typed, told in MISTAKES:
         answer = editor.press(page, "创建主题", {"name": "tea", "keywords": "tea"} | typed)
         assert told in text(answer, ".box .problem"), typed
-
-
-@pytest.fixture
-def chinese(app):
-    with app.test_request_context("/?lang=zh"):
-        yield
-
-
-def test_the_crawls_causes_are_told_in_chinese(chinese):
-    rules = ScopeRules(Topic(keywords={}, scope=Scope(allow=["a.example"], deny=["*/cart"])))
-    urls = ("http://b.example/", "http://a.example/cart", "http://a.example/list.pdf")
-    causes = [*map(rules.refusal, urls), DISALLOWED, NEEDS_JAVASCRIPT, NOINDEX, str(Busy("tea"))]
-    assert [cause for cause in causes if reworded(cause).isascii()] == []
-    assert reworded("robots.txt: status 503") == "无法读取网站的 robots.txt。网站返回状态码 503。"
-    assert reworded("Something {new}") == "Something {new}"
-
-
-def test_a_values_sources_are_told_once_each(chinese):
-    sources = "JSON-LD sku, JSON-LD offer, the text “¥1,280” (large, near the name)"
-    assert origins(sources) == ["页面自带的数据（JSON-LD）", "文字“¥1,280”"]

@@ -105,5 +105,5 @@ def test_nothing_read_is_a_failure(tmp_path):
 
 def test_selectors_are_checked():
     assert [selector_problem(rule) for rule in (".a > b", "img::attr(src)", "//a/@b")] == [None] * 3
-    assert "CSS" in selector_problem("a[")
-    assert "XPath" in selector_problem("//a[")
+    assert "CSS" in str(selector_problem("a["))
+    assert "XPath" in str(selector_problem("//a["))

@@ -84,7 +84,7 @@ def test_other_errors_are_json_too(client, home):
         "/api/broken/search": 503,
     }.items():
         response = client.get(path)
-        assert (response.status_code, list(response.json)) == (status, ["error"]), path
+        assert (response.status_code, list(response.json)) == (status, ["error", "code"]), path
     assert client.post("/api/shop/search").status_code == 405
     assert [topic["name"] for topic in client.get("/api/").json["topics"]] == ["shop"]
 

@@ -225,13 +225,13 @@ sites:
 )
 def test_a_mistake_has_its_line_and_remedy(text, line, remedy):
     (problem,) = problems(f"keywords: x\n{text}\n")
-    assert (problem.line, remedy in problem.message) == (line, True), problem
-    assert "hunter2" not in problem.message
+    assert (problem.line, remedy in str(problem.message)) == (line, True), problem
+    assert "hunter2" not in str(problem.message)
 
 
 @pytest.mark.parametrize("text", ["", "# nothing", "title: a", "keywords:", "keywords: [ ]"])
 def test_keywords_are_required(text):
-    assert [(p.line, "needs keywords" in p.message) for p in problems(text)] == [(1, True)]
+    assert [(p.line, "needs keywords" in str(p.message)) for p in problems(text)] == [(1, True)]
 
 
 def test_all_mistakes_come_at_once():
@@ -243,8 +243,8 @@ def test_all_mistakes_come_at_once():
 
 def test_limits():
     bomb = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
-    assert "50,000 values" in problems(bomb)[0].message
-    assert "300 kB" in problems("keywords: x\n" + "#" * 300_000)[0].message
+    assert "50,000 values" in str(problems(bomb)[0].message)
+    assert "300 kB" in str(problems("keywords: x\n" + "#" * 300_000)[0].message)
 
 
 @pytest.mark.parametrize("name", ["admin", "API", "static", "nul", "my tea", "a.b", "-x"])

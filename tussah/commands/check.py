@@ -25,7 +25,7 @@ def check(topic: str | None, as_json: bool) -> None:
         names = [topic] if topic else sorted({*home.names(), *home.misnamed()})
         locate = home.require
     if not names:
-        raise TussahError("This home has no topic. Make one with `tussah new NAME`.")
+        raise TussahError("topic.none")
     failed = False
     for name in names:
         try:

@@ -29,15 +29,16 @@ def export(topic: str, output: Path | None, form: str | None) -> None:
     """Write every searchable record of TOPIC."""
     from index.collection import Collection
     from index.exchange.exporting import write_records
-    from tussah_core.errors import TussahError
+    from tussah_core.errors import TussahError, os_cause
+    from tussah_core.messages import Message
     from tussah_core.topic.home import Home
 
     extension = output.suffix.lower().lstrip(".") if output else ""
     if not form and extension in ("xls", "tsv", "ods", "json"):
-        raise TussahError(f"Cannot write .{extension}. Name the file .xlsx, .csv or .jsonl.")
+        raise TussahError("export_command.extension", extension=extension)
     form = form or (extension if extension in FORMATS else "jsonl")
     if output is None and form == "xlsx" and sys.stdout.isatty():
-        raise TussahError("A workbook needs a file. Add `-o FILE.xlsx`.")
+        raise TussahError("export_command.needs_file")
     collection = Collection(Home.find(), topic)
     try:
         with _opened(output) as file:
@@ -46,7 +47,10 @@ def export(topic: str, output: Path | None, form: str | None) -> None:
     except BrokenPipeError:
         raise  # The reader has had enough, and click ends quietly.
     except OSError as error:
-        raise TussahError(f"Cannot write {output or 'the export'}: {error.strerror}.") from error
+        target = str(output) if output else Message("export_command.output")
+        raise TussahError(
+            "export_command.unwritable", target=target, cause=os_cause(error)
+        ) from error
 
 
 @contextmanager

@@ -21,7 +21,7 @@ def new(topic: str, words: tuple[str, ...], title: str) -> None:
     Example: tussah new tea 茶叶 "green tea" https://shop.example/
     """
     from tussah_core.topic.editing import create_topic
-    from tussah_core.topic.file.problems import TopicError
+    from tussah_core.topic.file.problems import MAX_SHOWN, TopicError, one_to_a_line
     from tussah_core.topic.home import Home
     from tussah_core.topic.summary import cautions, summary
 
@@ -39,6 +39,7 @@ def new(topic: str, words: tuple[str, ...], title: str) -> None:
     try:
         made = create_topic(home, topic, settings)
     except TopicError as error:
-        raise TussahError("\n".join(problem.message for problem in error.problems)) from error
+        shown = [problem.message for problem in error.problems[:MAX_SHOWN]]
+        raise TussahError(one_to_a_line(shown)) from error
     click.echo(f"Wrote {home.topic_path(topic)} ({summary(made)}).")
-    click.echo("\n".join(cautions(made)) or f"Next: scrapy crawl {topic}")
+    click.echo("\n".join(map(str, cautions(made))) or f"Next: scrapy crawl {topic}")

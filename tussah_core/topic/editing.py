@@ -15,7 +15,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, os_cause
 from tussah_core.topic.file.problems import Setting, TopicError
 from tussah_core.topic.file.repair import tidy_lines
 from tussah_core.topic.file.tree import tree_of
@@ -110,18 +110,13 @@ def _rewritten(text: str, old: dict[str, Any], topic: Topic, path: Path) -> str:
     except TopicError:
         faithful = False
     if not faithful:
-        raise TussahError(
-            f"This change cannot be written into {path.name}, which would grow too large or "
-            "shares values through & and *. Edit the file's text instead."
-        )
+        raise TussahError("topic.cannot_rewrite", file=path.name)
     return text
 
 
 def _require_version(path: Path, version: str) -> None:
     if _version(read_file(path)) != version:
-        raise EditConflict(
-            f"{path.name} was changed after you opened it. Open it again, then repeat your change."
-        )
+        raise EditConflict("topic.changed", file=path.name)
 
 
 def _save(home: Home, path: Path, text: str, version: str | None) -> Topic:
@@ -134,7 +129,7 @@ def _save(home: Home, path: Path, text: str, version: str | None) -> Topic:
             if version is not None:
                 _require_version(path, version)
             elif path.stem.casefold() in map(str.casefold, home.names()):
-                raise TussahError(f"There is a topic {path.stem!r} already. Choose another name.")
+                raise TussahError("topic.exists", name=path.stem)
             try:
                 with draft.open("w", encoding="utf-8") as file:
                     if version is not None:
@@ -146,5 +141,5 @@ def _save(home: Home, path: Path, text: str, version: str | None) -> Topic:
             finally:
                 draft.unlink(missing_ok=True)
     except OSError as error:
-        raise TussahError(f"{path} cannot be written: {error.strerror or error}.") from error
+        raise TussahError("topic.unwritable", path=str(path), cause=os_cause(error)) from error
     return topic

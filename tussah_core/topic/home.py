@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from tussah_core.errors import TussahError
-from tussah_core.topic.file.problems import Mistake
-from tussah_core.topic.file.settings import nearest
+from tussah_core.messages import Message
+from tussah_core.topic.file.problems import nearest
 from tussah_core.topic.file.values import topic_name
 from tussah_core.topic.loading import load_topic
 from tussah_core.topic.schema import Topic
@@ -22,12 +22,12 @@ class Home:
         """The home that TUSSAH_HOME names, or else the nearest one above the current folder."""
         if named := os.environ.get("TUSSAH_HOME"):
             if not (Path(named) / "topics").is_dir():
-                raise TussahError(f"TUSSAH_HOME is {named}, which has no topics folder.")
+                raise TussahError("topic.home_without_topics", folder=named)
             return cls(Path(named).resolve())
         for folder in (Path.cwd(), *Path.cwd().parents):
             if (folder / "scrapy.cfg").is_file() and (folder / "topics").is_dir():
                 return cls(folder)
-        raise TussahError("This folder is not in a Tussah home. Make one with `tussah init DIR`.")
+        raise TussahError("topic.no_home")
 
     def files(self) -> list[Path]:
         """The topic files, without the hidden ones that editing programs leave beside them."""
@@ -46,11 +46,8 @@ class Home:
         """The topic's file, or where a new topic of that name would go."""
         found = [path for path in self.files() if path.stem == name]
         if len(found) > 1:
-            raise TussahError(f"{found[0]} and {found[1].name} are one topic. Remove one of them.")
-        try:
-            return found[0] if found else self.root / "topics" / f"{topic_name(name)}.yaml"
-        except Mistake as mistake:
-            raise TussahError(str(mistake)) from None
+            raise TussahError("topic.two_files", first=str(found[0]), second=found[1].name)
+        return found[0] if found else self.root / "topics" / f"{topic_name(name)}.yaml"
 
     def require(self, name: str) -> Path:
         """The file of a topic that must exist."""
@@ -58,10 +55,10 @@ class Home:
         if name in names:
             return self.topic_path(name)
         if name in (misnamed := self.misnamed()):
-            remedy = f"Rename topics/{misnamed[name].name} to {name}.yaml."
+            remedy = Message("topic.rename", file=misnamed[name].name, name=name)
         else:
-            remedy = nearest(name, names) if names else "Make one with `tussah new NAME`."
-        raise TussahError(f"There is no topic {name!r}. {remedy}")
+            remedy = nearest(name, names) if names else Message("topic.make_one")
+        raise TussahError("topic.unknown", name=name, remedy=remedy)
 
     def misnamed(self) -> dict[str, Path]:
         """Topic files that Notepad has given the ending .txt, by topic."""

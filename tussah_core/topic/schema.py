@@ -1,102 +1,134 @@
 """The settings of a topic file."""
 
 from decimal import Decimal
-from typing import Literal, get_args, get_origin
+from functools import partial
+from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, WrapValidator, model_validator
 
-SAMPLE_SEED = "sample"
+from tussah_core.topic.file import values as checks
+from tussah_core.topic.file.readers import Given, grouped, listed, named, scalar, section
+
+Strategy = Literal["focused", "best-first", "bfs", "dfs"]
+Tunneling = Literal["variable", "fixed", "none"]
+
+# Each type says how its value is read from a file.
+_WHOLE, _NUMBER = scalar(checks.whole), scalar(checks.number)
+Plain = Annotated[str, scalar()]
+Switch = Annotated[bool, scalar(checks.truth)]
+Unit = Annotated[str | None, scalar(checks.unit)]
+Secret = Annotated[str, scalar(checks.secret)]
+Weight = Annotated[float, scalar(checks.weight)]
+Amount = Annotated[Decimal, Field(gt=0), _NUMBER]
+Selector = Annotated[str, scalar(checks.selector)]
+FileType = Annotated[Literal["html", "pdf", "docx", "pptx", "xlsx"], scalar(checks.file_type)]
+Words = Annotated[list[Annotated[str, scalar(checks.word)]], listed()]
+Urls = Annotated[list[Annotated[str, scalar(checks.url)]], listed(addresses=True)]
+Seeds = Annotated[list[Annotated[str, scalar(checks.seed)]], listed(addresses=True)]
+Engines = Annotated[list[Annotated[str, scalar(checks.engine)]], listed(addresses=True)]
+Patterns = Annotated[list[Annotated[str, scalar(checks.pattern)]], listed(addresses=True)]
+Headers = Annotated[dict[str, Secret], named(checks.header_name, missing=checks.no_value)]
+_amounts = partial(named, numbers=True, missing=checks.no_number)
 
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _read(cls, given: Any) -> Any:
+        if not isinstance(given, Given):
+            return given
+        return section(given, [name for name in cls.model_fields if name != "name"], setting_names)
+
 
 class Scope(Section):
-    allow: list[str] = []
-    deny: list[str] = []
-    types: list[Literal["html", "pdf", "docx", "pptx", "xlsx"]] = ["html"]
+    allow: Patterns = []
+    deny: Patterns = []
+    types: Annotated[list[FileType], listed()] = ["html"]
 
 
 class TopicField(Section):
-    title: str = ""
-    labels: list[str] = []
+    title: Plain = ""
+    labels: Words = []
     # Each facet value, with the other words that mean it.
-    values: dict[str, list[str]] = {}
-    unit: str | None = None
+    values: Annotated[dict[str, Words], named(checks.word)] = {}
+    unit: Unit = None
     # What this trade also writes for the unit, such as "mm" for momme.
-    unit_names: list[str] = []
-    facet: bool = False
+    unit_names: Annotated[list[Plain], listed()] = []
+    facet: Switch = False
 
 
 class Prices(Section):
-    currency: str | None = None
+    currency: Annotated[str | None, scalar(checks.currency)] = None
     # What one of each other currency is worth in `currency`.
-    rates: dict[str, Decimal] = {}
-    unit: str | None = None
+    rates: Annotated[dict[str, Amount], _amounts(checks.currency)] = {}
+    unit: Unit = None
     # How many of `unit` one of each other unit holds, such as roll: 50.
-    units: dict[str, Decimal] = {}
+    units: Annotated[dict[str, Amount], _amounts(checks.unit)] = {}
 
 
 class Crawl(Section):
-    strategy: Literal["focused", "best-first", "bfs", "dfs"] = "focused"
-    tunneling: Literal["variable", "fixed", "none"] = "variable"
-    tunnel_steps: int = Field(default=2, ge=0)
-    epsilon: float = Field(default=0.03, ge=0, le=1)
-    max_pages: int = Field(default=5000, ge=1)
-    delay: float = Field(default=1, ge=0, allow_inf_nan=False)
-    every_hours: float = Field(default=24, gt=0, allow_inf_nan=False)
-    contact: str = ""
+    strategy: Annotated[Strategy, scalar(partial(checks.choice, Strategy))] = "focused"
+    tunneling: Annotated[Tunneling, scalar(partial(checks.choice, Tunneling))] = "variable"
+    tunnel_steps: Annotated[int, Field(ge=0), _WHOLE] = 2
+    epsilon: Annotated[float, Field(ge=0, le=1), _NUMBER] = 0.03
+    max_pages: Annotated[int, Field(ge=1), _WHOLE] = 5000
+    delay: Annotated[float, Field(ge=0, allow_inf_nan=False), _NUMBER] = 1
+    every_hours: Annotated[float, Field(gt=0, allow_inf_nan=False), _NUMBER] = 24
+    contact: Secret = ""
 
 
 class Examples(Section):
-    on_topic: list[str] = []
-    off_topic: list[str] = []
+    on_topic: Urls = []
+    off_topic: Urls = []
 
 
 class Site(Section):
     # A record's or topic's field, and the CSS selector or XPath that finds it.
-    rules: dict[str, str] = {}
-    headers: dict[str, str] = {}
-    cookies: dict[str, str] = {}
-    proxy: str | None = None
-    javascript: bool = False
+    rules: Annotated[dict[str, Selector], named(missing=checks.no_value)] = {}
+    headers: Headers = {}
+    cookies: Headers = {}
+    proxy: Annotated[str | None, scalar(checks.proxy)] = None
+    javascript: Switch = False
 
 
 class Sources(Section):
-    sitemaps: list[str] = []
-    feeds: list[str] = []
+    sitemaps: Urls = []
+    feeds: Urls = []
     # Results-page URLs with {query} in them.
-    engines: list[str] = []
+    engines: Engines = []
     # Pages whose search form is filled with the keywords.
-    forms: list[str] = []
+    forms: Urls = []
 
 
 class Search(Section):
-    log: bool = True
-    log_days: int = Field(default=90, ge=1)
+    log: Switch = True
+    log_days: Annotated[int, Field(ge=1), _WHOLE] = 90
 
 
 class Topic(Section):
     name: str = "topic"  # From the file's name.
-    title: str = ""
-    keywords: dict[str, float]
-    exclude: list[str] = []
-    synonyms: list[list[str]] = []
-    dictionary: list[str] = []
-    seeds: list[str] = []
+    title: Plain = ""
+    keywords: Annotated[
+        dict[str, Weight], named(checks.word, numbers=True, missing=lambda _: "1")
+    ] = {}
+    exclude: Words = []
+    synonyms: Annotated[list[Words], WrapValidator(grouped)] = []
+    dictionary: Words = []
+    seeds: Seeds = []
     examples: Examples = Examples()
     scope: Scope = Scope()
-    fields: dict[str, TopicField] = {}
+    fields: Annotated[dict[str, TopicField], named(checks.field_name)] = {}
     prices: Prices = Prices()
     crawl: Crawl = Crawl()
-    sites: dict[str, Site] = {}
+    sites: Annotated[dict[str, Site], named(checks.site, addresses=True)] = {}
     sources: Sources = Sources()
     search: Search = Search()
 
     @property
     def uses_sample(self) -> bool:
-        return self.seeds == [SAMPLE_SEED]
+        return self.seeds == [checks.SAMPLE_SEED]
 
     @property
     def has_start(self) -> bool:

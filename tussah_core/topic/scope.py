@@ -4,20 +4,10 @@ import re
 from urllib.parse import urlsplit
 
 from tussah_core.messages import Message
+from tussah_core.topic.file.values import DOCUMENT_TYPES
 from tussah_core.topic.patterns import DEFAULT_PORTS, Pattern, readable
 from tussah_core.topic.sample import SAMPLE_HOSTS
 from tussah_core.topic.schema import Topic
-
-# The entry of scope.types that each document extension needs.
-DOCUMENT_TYPES = {
-    "pdf": "pdf",
-    "doc": "docx",
-    "docx": "docx",
-    "ppt": "pptx",
-    "pptx": "pptx",
-    "xls": "xlsx",
-    "xlsx": "xlsx",
-}
 
 _NEVER = {
     extension: kind

@@ -2,6 +2,8 @@
 
 import re
 
+from tussah_core.messages import Message
+
 # A rule for any other name must be for one of the topic's fields.
 RECORD_RULES = ("name", "price", "currency", "brand", "sku", "availability", "image", "text")
 
@@ -18,7 +20,7 @@ def split_css(rule: str) -> tuple[str, str | None]:
     return (rule[: part.start()], part[1]) if part else (rule, None)
 
 
-def selector_problem(rule: str) -> str | None:
+def selector_problem(rule: str) -> Message | None:
     """Why a rule cannot be used, or None if it can."""
     # Most topics have no rules, and need not wait for these imports.
     from lxml import etree
@@ -30,7 +32,7 @@ def selector_problem(rule: str) -> str | None:
         else:
             LexborHTMLParser("<p>").css(split_css(rule)[0])
     except etree.XPathError as error:
-        return f"{rule!r} is not valid XPath ({error}). An example: //span[@class='price']"
+        return Message("setting.not_xpath", rule=rule, said=str(error))
     except SelectolaxError:
-        return f"{rule!r} is not a valid CSS selector. Examples: .price, img.main::attr(src)"
+        return Message("setting.not_css", rule=rule)
     return None

@@ -1,5 +1,6 @@
 """What to tell an editor about a topic that has no mistake."""
 
+from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules
 
@@ -11,15 +12,15 @@ def summary(topic: Topic) -> str:
     return ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
 
 
-def cautions(topic: Topic) -> list[str]:
+def cautions(topic: Topic) -> list[Message]:
     """What is allowed, but may surprise the editor when the topic is crawled."""
     if topic.uses_sample:
-        return ["It crawls the sample web. Put real addresses under `seeds` to crawl real sites."]
+        return [Message("topic.uses_sample")]
     if not topic.has_start:
-        return ["It has no seeds yet. Add addresses under `seeds` before you crawl."]
+        return [Message("topic.no_seeds")]
     rules = ScopeRules(topic)
     return [
-        f"The seed {seed} is out of scope ({refusal}). Change the seed or the scope."
+        Message("topic.seed_refused", seed=seed, rule=refusal)
         for seed in topic.seeds
         if (refusal := rules.refusal(seed))
     ]

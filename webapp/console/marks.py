@@ -49,7 +49,7 @@ def mark(name: str) -> ResponseReturnValue:
         if key.startswith(_PREFIX) and verdict in (*_VERDICTS, "clear")
     }
     if not said:
-        raise TussahError(gettext("Mark at least one page first."))
+        raise TussahError("console.nothing_marked")
     with console.database.write() as connection:
         for urls in chunks(list(said)):
             connection.execute(delete(labels).where(labels.c.url.in_(urls)))
@@ -67,5 +67,5 @@ def why(name: str) -> ResponseReturnValue:
             inquire(account_for, console.home, console.topic, address(typed)) if typed else None
         )
     except TussahError as error:
-        return console.page("why", typed=typed, problem=str(error)), 400
+        return console.page("why", typed=typed, problem=error.message), 400
     return console.page("why", typed=typed, account=account)

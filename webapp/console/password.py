@@ -10,7 +10,7 @@ from pathlib import Path
 
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, os_cause
 from tussah_core.topic.home import Home
 
 MIN_LENGTH = 8
@@ -39,7 +39,7 @@ class Password:
 
     def set(self, typed: str) -> None:
         if len(password := _as_meant(typed)) < MIN_LENGTH:
-            raise TussahError(f"A password needs at least {MIN_LENGTH} characters.")
+            raise TussahError("console.short_password", length=MIN_LENGTH)
         try:
             self._file.parent.mkdir(exist_ok=True)
             # A temporary file is readable by its owner alone.
@@ -47,7 +47,9 @@ class Password:
                 draft.write(generate_password_hash(password))
             Path(draft.name).replace(self._file)
         except OSError as error:
-            raise TussahError(f"{self._file} cannot be written: {error.strerror}.") from error
+            raise TussahError(
+                "console.password_unwritable", path=str(self._file), cause=os_cause(error)
+            ) from error
 
     def matches(self, typed: str) -> bool:
         return check_password_hash(self.hashed(), _as_meant(typed))

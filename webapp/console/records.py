@@ -21,7 +21,7 @@ from webapp.console.context import ConsoleContext
 from webapp.console.form.controls import Control, Input
 from webapp.console.form.inputs import RECORD
 from webapp.console.form.kinds import Words
-from webapp.console.messages import reworded
+from webapp.language import worded
 
 _CHANGES: dict[str, Callable[[Database, str], None]] = {
     "pin": edits.pin,
@@ -38,7 +38,7 @@ def records(name: str) -> ResponseReturnValue:
         result = console.collection.search(SearchRequest(query=query)) if query else None
     except BadRequest as error:
         result = None
-        flash(str(error), "bad")
+        flash(worded(error.message), "bad")
     return console.page(
         "records",
         query=query,
@@ -56,7 +56,7 @@ def record(name: str) -> ResponseReturnValue:
         try:
             edits.correct(console.database, found.id, _corrections(console, boxes))
         except TussahError as error:
-            problem = reworded(str(error))
+            problem = worded(error.message)
         else:
             flash(gettext("Saved. Later crawls will keep your corrections."), "good")
             return redirect(console.link("record", id=found.id), 303)

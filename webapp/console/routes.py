@@ -10,7 +10,7 @@ from tussah_core.topic.file.problems import TopicError
 from webapp.console import access, crawls, marks, records, settings, words
 from webapp.console.attempts import Attempts
 from webapp.console.jobs import Jobs
-from webapp.console.messages import origins, reworded
+from webapp.language import worded
 from webapp.site.cards import web_link
 
 _GET, _POST, _BOTH = ["GET"], ["POST"], ["GET", "POST"]
@@ -53,7 +53,7 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         csrf_token=generate_csrf, is_editor=access.is_editor, here=access.here
     )
-    app.jinja_env.filters.update(origins=origins, reworded=reworded, web_link=web_link)
+    app.jinja_env.filters["web_link"] = web_link
 
 
 def _explain(error: TussahError) -> ResponseReturnValue:
@@ -64,6 +64,6 @@ def _explain(error: TussahError) -> ResponseReturnValue:
     if isinstance(error, TopicError) and name:
         return redirect(url_for("console.mend", name=name), 303)
     if request.method == "POST" and name:
-        flash(reworded(str(error))[:_MAX_FLASHED], "bad")
+        flash(worded(error.message)[:_MAX_FLASHED], "bad")
         return access.go_back(url_for("console.crawl", name=name))
-    return render_template("console/problem.html", message=reworded(str(error))), 503
+    return render_template("console/problem.html", message=worded(error.message)), 503

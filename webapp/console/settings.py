@@ -19,7 +19,7 @@ from webapp.console.form.inputs import RECORD_LABELS
 from webapp.console.form.kinds import address
 from webapp.console.inquiries import Trial, inquire, try_page
 from webapp.console.jobs import jobs
-from webapp.console.messages import reworded
+from webapp.language import worded
 
 # What a crawl learned holds only while these stay the same.
 _WORDS = {"keywords", "exclude", "synonyms", "dictionary", "fields"}
@@ -75,7 +75,7 @@ def mend(name: str) -> ResponseReturnValue:
     try:
         file = editing.open_topic(home, name)
     except TopicError as error:  # It is not text at all.
-        return render_template("console/problem.html", message=str(error)), 503
+        return render_template("console/problem.html", message=worded(error.message)), 503
     try:
         parse_topic(file.text, file.path)
         return redirect(url_for("console.edit", name=name), 303)
@@ -88,7 +88,7 @@ def mend(name: str) -> ResponseReturnValue:
         except TopicError as error:
             problems = error.problems
         except TussahError as error:
-            trouble = reworded(str(error))
+            trouble = worded(error.message)
         else:
             _follow(ConsoleContext(name), None, home.topic(name))
             flash(gettext("The topic is saved."), "good")
@@ -137,7 +137,7 @@ def _trial(
     try:
         trial = inquire(try_page, home, topic, address(request.form.get("url", "")), learned)
     except TussahError as error:
-        return _form(draft, console, failure=str(error))
+        return _form(draft, console, failure=worded(error.message))
     return _form(draft, console, trial=trial, tried=topic)
 
 

@@ -28,7 +28,7 @@ def dictionary(name: str) -> ResponseReturnValue:
 def accept(name: str) -> ResponseReturnValue:
     console = ConsoleContext(name)
     if not (words := request.form.getlist("word")):
-        raise TussahError(gettext("Tick at least one word first."))
+        raise TussahError("console.nothing_ticked")
     extend(console, "dictionary", words)
     flash(gettext("Added to the dictionary."), "good")
     return redirect(console.link("dictionary"), 303)

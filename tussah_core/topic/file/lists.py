@@ -97,7 +97,4 @@ def text_of(node: Node) -> str:
         return unquoted(" ".join(node.value.splitlines()))
     if isinstance(node, Pairs) and len(node.pairs) == 1 and is_empty(node.pairs[0][1]):
         return node.pairs[0][0].value  # A label copied with its colon.
-    raise Mistake(
-        "One value is expected here. If it holds a colon or brackets, put single quotes around "
-        "it. If it is another setting, check its indentation."
-    )
+    raise Mistake("topic_file.one_value")

@@ -1,9 +1,14 @@
 """Mistakes in a topic file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import reduce
 from pathlib import Path
+from typing import Any
 
 from tussah_core.errors import TussahError
+from tussah_core.messages import Message
 
 # Where a setting is, such as ("crawl", "delay").
 Setting = tuple[str, ...]
@@ -15,19 +20,19 @@ MAX_SHOWN = 50
 class Problem:
     # From 1, or 0 for what is on no line.
     line: int
-    message: str
+    message: Message
     setting: Setting = ()
 
-    def describe(self, path: Path) -> str:
+    def located(self, path: Path) -> Message:
         parts = [f"{path}:{self.line}" if self.line else str(path), ".".join(self.setting)]
-        return ": ".join([*filter(None, parts), self.message])
+        return Message("topic_file.at", place=": ".join(filter(None, parts)), problem=self.message)
 
 
-class Mistake(Exception):
+class Mistake(TussahError):
     """Something wrong with one value. Whoever catches it adds the place, unless `line` has it."""
 
-    def __init__(self, message: str, line: int = 0) -> None:
-        super().__init__(message)
+    def __init__(self, code: str | Message, line: int = 0, /, **params: Any) -> None:
+        super().__init__(code, **params)
         self.line = line
 
 
@@ -35,12 +40,21 @@ class TopicError(TussahError):
     """Every mistake found in one topic file."""
 
     def __init__(self, path: Path, problems: list[Problem]) -> None:
-        super().__init__("topic.mistakes")
         self.path = path
         self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.line)
-
-    def __str__(self) -> str:
-        lines = [problem.describe(self.path) for problem in self.problems[:MAX_SHOWN]]
+        lines = [problem.located(path) for problem in self.problems[:MAX_SHOWN]]
         if len(self.problems) > MAX_SHOWN:
-            lines.append(f"... and {len(self.problems) - MAX_SHOWN} more.")
-        return "\n".join(lines)
+            lines.append(Message("topic_file.more", count=len(self.problems) - MAX_SHOWN))
+        super().__init__(one_to_a_line(lines or [Message("topic_file.mistaken", path=str(path))]))
+
+
+def one_to_a_line(messages: list[Message]) -> Message:
+    return reduce(lambda first, rest: Message("topic_file.lines", first=first, rest=rest), messages)
+
+
+def nearest(typed: str, choices: Iterable[str]) -> Message:
+    """A sentence that offers the closest choice, or else all of them."""
+    choices = list(choices)
+    if close := get_close_matches(typed.lower()[:100], choices, n=1):
+        return Message("setting.did_you_mean", choice=close[0])
+    return Message("setting.choose_from", choices=choices)

@@ -18,17 +18,14 @@ from tussah_core.topic.file.repair import as_yaml, unmask
 MAX_DEPTH = 12
 MAX_VALUES = 50_000
 
-_QUOTE_IT = "If the value holds any of : # [ ] { } \" ', put single quotes around all of it."
-_LINE_UP = "Indent it exactly like its neighbours, and start each item of a list with `- `."
 # A phrase of the YAML parser's, and what it means for an editor.
 _REMEDIES = {
-    "quoted scalar": "A quote that opens here is not closed. Close it, or remove it.",
-    "flow sequence": f"A [ that opens here needs its ], and commas between items. {_QUOTE_IT}",
-    "flow mapping": f"A {{ that opens here needs its }}, and commas between items. {_QUOTE_IT}",
-    "simple key": "This line needs a colon after the setting's name, or `- ` before a list item.",
-    "mapping values": "This line has a colon where none can be. Check its indentation, and that "
-    f"the line above has its own colon. {_QUOTE_IT}",
-    "escape": "A backslash has a meaning inside double quotes. Use single quotes.",
+    "quoted scalar": "topic_file.open_quote",
+    "flow sequence": "topic_file.open_bracket",
+    "flow mapping": "topic_file.open_brace",
+    "simple key": "topic_file.no_colon",
+    "mapping values": "topic_file.stray_colon",
+    "escape": "topic_file.backslash",
 }
 
 
@@ -82,15 +79,14 @@ def read_tree(lines: list[str]) -> Node:
             said = "escape"
         known = next((phrase for phrase in _REMEDIES if phrase in said), None)
         mark = (known and error.context_mark) or error.problem_mark
-        remedy = _REMEDIES[known] if known else f"This line cannot be read. {_LINE_UP} {_QUOTE_IT}"
+        remedy = _REMEDIES[known] if known else "topic_file.unreadable_line"
         raise Mistake(remedy, min(mark.line + 1, len(lines))) from error
     except ReaderError as error:
         line = source.count("\n", 0, error.position) + 1
-        message = "This line holds a control character. Retype it, and save as plain text (UTF-8)."
-        raise Mistake(message, line) from error
+        raise Mistake("topic_file.control_character", line) from error
     except (ValueError, OverflowError, AssertionError) as error:
         # The parser lets these out for a bad \U escape or %YAML version.
-        raise Mistake("This is not valid YAML. Check its backslashes and % lines.", 1) from error
+        raise Mistake("topic_file.not_yaml", 1) from error
 
 
 class _Composer:
@@ -109,22 +105,22 @@ class _Composer:
         ]
         roots = [root for root in roots if not is_empty(root)]
         if len(roots) > 1:
-            raise Mistake("A file holds one topic. Remove the --- above this line.", roots[1].line)
+            raise Mistake("topic_file.two_topics", roots[1].line)
         return roots[0] if roots else Pairs(1)
 
     def _node(self, event: Any, depth: int, in_brackets: bool) -> Node:
         line, before = event.start_mark.line + 1, self._values
         if depth > MAX_DEPTH:
-            raise Mistake(f"Nothing can be nested over {MAX_DEPTH} deep. Remove brackets.", line)
+            raise Mistake("topic_file.too_deep", line, depth=MAX_DEPTH)
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self._anchors:
-                raise Mistake(f"*{event.anchor} must come after all of &{event.anchor}.", line)
+                raise Mistake("topic_file.early_alias", line, anchor=event.anchor)
             node, size = self._anchors[event.anchor]
             self._count(size, line)
             return replace(node, line=line, end=line, enclosed=True)
         self._count(1, line)
         if event.tag and not re.fullmatch(r"tag:yaml.org,2002:\w+", event.tag):
-            raise Mistake("A value that starts with ! needs single quotes around it.", line)
+            raise Mistake("topic_file.tag", line)
         if isinstance(event, events.ScalarEvent):
             node = self._text(event, in_brackets)
             # Long text counts for more, or aliases could multiply it unnoticed.
@@ -138,8 +134,7 @@ class _Composer:
     def _count(self, values: int, line: int) -> None:
         self._values += values
         if self._values > MAX_VALUES:
-            message = f"A topic holds at most {MAX_VALUES:,} values, with aliases written out."
-            raise Mistake(f"{message} Remove some.", line)
+            raise Mistake("topic_file.too_many_values", line, count=MAX_VALUES)
 
     def _text(self, event: Any, in_brackets: bool) -> Text:
         start, end, value = event.start_mark, event.end_mark, event.value
@@ -169,7 +164,7 @@ class _Composer:
         pairs, inherited = [], []
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key, Text):
-                raise Mistake(f"A name must come before the colon. {_QUOTE_IT}", key.line)
+                raise Mistake("topic_file.no_name", key.line)
             if key.value == "<<" and isinstance(value, Pairs):
                 inherited += value.pairs
             else:

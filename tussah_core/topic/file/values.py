@@ -2,57 +2,101 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from decimal import Decimal
+from typing import NoReturn, get_args
 
-from tussah_core.topic.file.problems import Mistake
+from tussah_core.topic.file.problems import Mistake, nearest
 from tussah_core.topic.patterns import Pattern
-from tussah_core.topic.schema import SAMPLE_SEED
-from tussah_core.topic.scope import DOCUMENT_TYPES
 from tussah_core.topic.selectors import selector_problem
 from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.units import unit_name
 from tussah_core.urls import MAX_URL_LENGTH, clean_url, host_of
 
-Check = Callable[[str], str]
-
+SAMPLE_SEED = "sample"
+# The entry of scope.types that each document extension needs.
+DOCUMENT_TYPES = {
+    "pdf": "pdf",
+    "doc": "docx",
+    "docx": "docx",
+    "ppt": "pptx",
+    "pptx": "pptx",
+    "xls": "xlsx",
+    "xlsx": "xlsx",
+}
 MAX_WORD = 100
 BUILT_IN_FIELDS = ("site", "kind", "source", "filetype")
 # The site's own paths, and the names that Windows keeps for devices.
 _RESERVED_TOPICS = re.compile(r"admin|api|static|con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _ENV_REFERENCE = re.compile(r"\$\{[A-Za-z_]\w*}", re.ASCII)
+_TRUTHS = dict.fromkeys("true yes y on 1 是 开".split(), True)
+_TRUTHS |= dict.fromkeys("false no n off 0 否 关".split(), False)
 
 
 def _shown(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:60]}…")
 
 
+def whole(text: str) -> int:
+    plain = unicodedata.normalize("NFKC", text)
+    if not re.fullmatch(r"[+-]?(\d{1,12}|\d{1,3}([, _]\d{3}){1,3})(\.0)?", plain):
+        raise Mistake("setting.not_whole", text=text)
+    return int(re.sub(r"[, _]|\.0", "", plain))
+
+
+def number(text: str) -> Decimal:
+    plain = unicodedata.normalize("NFKC", text)
+    if not re.fullmatch(r"[+-]?(\d{1,15}\.?\d*|\.\d+)([eE][+-]?\d\d?)?", plain):
+        raise Mistake("setting.not_number", text=text)
+    return Decimal(plain)
+
+
+def weight(text: str) -> float:
+    if (amount := float(number(text))) <= 0:
+        raise Mistake("setting.weight")
+    return amount
+
+
+def truth(text: str) -> bool:
+    if text.lower() not in _TRUTHS:
+        raise Mistake("setting.not_yes_or_no", text=text)
+    return _TRUTHS[text.lower()]
+
+
+def choice(literal: object, text: str) -> str:
+    if (chosen := re.sub("[ _]", "-", text.lower())) not in get_args(literal):
+        raise Mistake("setting.not_a_choice", text=text, remedy=nearest(text, get_args(literal)))
+    return chosen
+
+
+def no_number(name: str) -> NoReturn:
+    raise Mistake("setting.no_number", name=name)
+
+
+def no_value(_: str) -> NoReturn:
+    raise Mistake("setting.no_value")
+
+
 def topic_name(name: str) -> str:
     if not re.fullmatch(r"[^\W_][\w-]{0,39}", name):
-        raise Mistake(
-            f"{_shown(name)} cannot be a topic's name. Use up to 40 letters, digits, - and _, "
-            "starting with a letter or digit. The file's name is the topic's name."
-        )
+        raise Mistake("setting.topic_name", shown=_shown(name))
     if _RESERVED_TOPICS.fullmatch(name):
-        raise Mistake(f"The name {name!r} is reserved. Choose another, such as {name}-topic.")
+        raise Mistake("setting.reserved_name", name=name)
     return name
 
 
 def field_name(name: str) -> str:
     if name.lower() in BUILT_IN_FIELDS:
-        raise Mistake(f"Every topic already has {name!r}. Rename it, such as product_{name}.")
+        raise Mistake("setting.built_in_field", name=name)
     if not re.fullmatch(r"[^\W\d_][\w-]{0,39}", name):
-        raise Mistake(
-            f"{_shown(name)} cannot be a field's name. Use up to 40 letters, digits, - and _, "
-            "starting with a letter, and put what readers should see in its `title`."
-        )
+        raise Mistake("setting.field_name", shown=_shown(name))
     return name
 
 
 def word(text: str) -> str:
     if len(text) > MAX_WORD:
-        raise Mistake(f"{_shown(text)} is over {MAX_WORD} characters. Put commas between words.")
+        raise Mistake("setting.long_word", shown=_shown(text), limit=MAX_WORD)
     if not re.search(r"[^\W_]", text):
-        raise Mistake(f"{text!r} has no letter or digit, so it can match nothing. Remove it.")
+        raise Mistake("setting.no_letters", text=text)
     return " ".join(text.split())
 
 
@@ -63,21 +107,15 @@ def url(typed: str) -> str:
         plain = re.match(r"([\d.]+|localhost|[^/]*:(?!443\b)\d+)(/|$)", text)
         text = f"{'http' if plain else 'https'}://{text.removeprefix('//')}"
     if re.match(r"https?://[^/?#]*@", text, re.IGNORECASE):
-        raise Mistake(
-            "An address cannot hold a name or password. Remove them, and if the site needs "
-            "them, set an Authorization header under `sites`."
-        )
+        raise Mistake("setting.password_in_address")
     if len(text) > MAX_URL_LENGTH:
-        raise Mistake(f"{_shown(typed)} is over {MAX_URL_LENGTH:,} characters. Use a shorter one.")
+        raise Mistake("setting.long_address", shown=_shown(typed), limit=MAX_URL_LENGTH)
     cleaned = clean_url(text)
     host = host_of(cleaned) if cleaned else ""
     # Without a scheme, a lone word or number is more likely a slip than a host.
     plausible = has_scheme or re.match(r"(//)?(localhost|[^/]+[.。][^/]+|[^/]+:\d+)", typed)
     if not (cleaned and plausible and re.fullmatch(r"(([\w-]+\.?)++|\[.*])(:\d+)?", host)):
-        raise Mistake(
-            f"{_shown(typed)} is not a web address. Copy it from the browser, "
-            "such as https://shop.example/silk/."
-        )
+        raise Mistake("setting.not_address", shown=_shown(typed))
     return cleaned
 
 
@@ -88,19 +126,16 @@ def seed(typed: str) -> str:
 def engine(typed: str) -> str:
     template = url(typed).replace("%7Bquery%7D", "{query}")
     if "{query}" not in template:
-        raise Mistake(
-            f"{_shown(typed)} does not say where the search words go. Put {{query}} there, "
-            "such as https://search.example/?q={query}."
-        )
+        raise Mistake("setting.no_query", shown=_shown(typed))
     return template
 
 
 def site(typed: str) -> str:
     if "*" in typed:
-        raise Mistake("Settings for a site take no wildcard. Name each site, such as shop.example.")
+        raise Mistake("setting.wildcard_site")
     address = url(typed)
     if address.split("/", 3)[3]:
-        raise Mistake(f"These settings are for a whole site. Write just {host_of(address)}.")
+        raise Mistake("setting.part_of_site", host=host_of(address))
     return host_of(address)
 
 
@@ -111,10 +146,7 @@ def pattern(typed: str) -> str:
             raise ValueError(text)
         Pattern.parse(text)
     except ValueError:
-        raise Mistake(
-            f"{_shown(typed)} is not an address pattern. Write a site, or an address with * "
-            "for the parts that vary, such as shop.example or *.example/silk/*."
-        ) from None
+        raise Mistake("setting.not_pattern", shown=_shown(typed)) from None
     return text
 
 
@@ -122,19 +154,19 @@ def file_type(typed: str) -> str:
     name = typed.lower().lstrip("*.")
     if found := (DOCUMENT_TYPES | {"html": "html", "htm": "html"}).get(name):
         return found
-    raise Mistake(f"Tussah cannot read {_shown(typed)}. Choose from html, pdf, docx, pptx, xlsx.")
+    raise Mistake("setting.file_type", shown=_shown(typed))
 
 
 def currency(typed: str) -> str:
     if code := currency_code(unicodedata.normalize("NFKC", typed)):
         return code
-    raise Mistake(f"{_shown(typed)} is not a known currency. Use its code, such as CNY or USD.")
+    raise Mistake("setting.not_currency", shown=_shown(typed))
 
 
 def unit(typed: str) -> str:
     """Any name will do, since every trade has units of its own."""
     if len(typed) > 30 or re.search(r"^[\d.]+$|[,，、;；]", typed):
-        raise Mistake(f"{_shown(typed)} is not a unit. Name one, such as cm, kg or 米.")
+        raise Mistake("setting.not_unit", shown=_shown(typed))
     return unit_name(typed)
 
 
@@ -146,16 +178,16 @@ def selector(rule: str) -> str:
 
 def header_name(name: str) -> str:
     if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
-        raise Mistake("This name cannot be sent. Use English letters, digits, - and _ alone.")
+        raise Mistake("setting.header_name")
     return name
 
 
 def secret(value: str) -> str:
     """A header, cookie or proxy. Messages never repeat it."""
     if "${" in _ENV_REFERENCE.sub("", value):
-        raise Mistake("Write an environment variable as ${NAME}, with letters, digits and _.")
+        raise Mistake("setting.variable")
     if not value.isprintable():
-        raise Mistake("This value holds a control character. Retype it on one line.")
+        raise Mistake("setting.control_character")
     return value
 
 
@@ -164,45 +196,5 @@ def proxy(value: str) -> str:
         return value
     address = value if "://" in value else f"http://{value}"
     if not clean_url(_ENV_REFERENCE.sub("1", address).replace("//1:", "//host:")):
-        raise Mistake("Write a proxy as http://host:port, or as ${NAME}. SOCKS is not supported.")
+        raise Mistake("setting.proxy")
     return address
-
-
-# By setting, with * for a name of the editor's choice. A list's check is for each item.
-CHECKS: dict[str, Check] = {
-    "exclude": word,
-    "synonyms": word,
-    "dictionary": word,
-    "seeds": seed,
-    "examples.on_topic": url,
-    "examples.off_topic": url,
-    "scope.allow": pattern,
-    "scope.deny": pattern,
-    "scope.types": file_type,
-    "fields.*.labels": word,
-    "fields.*.values.*": word,
-    "fields.*.unit": unit,
-    "prices.currency": currency,
-    "prices.unit": unit,
-    "crawl.contact": secret,
-    "sites.*.rules.*": selector,
-    "sites.*.headers.*": secret,
-    "sites.*.cookies.*": secret,
-    "sites.*.proxy": proxy,
-    "sources.sitemaps": url,
-    "sources.feeds": url,
-    "sources.engines": engine,
-    "sources.forms": url,
-}
-# For the names in a mapping.
-NAME_CHECKS: dict[str, Check] = {
-    "keywords": word,
-    "fields": field_name,
-    "fields.*.values": word,
-    "prices.rates": currency,
-    "prices.units": unit,
-    "sites": site,
-    "sites.*.headers": header_name,
-    "sites.*.cookies": header_name,
-}
-ADDRESS_CHECKS = (seed, url, engine, pattern, site)

@@ -5,8 +5,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from tussah_core.topic.file.readers import setting_name
 from tussah_core.topic.file.repair import comment_on
-from tussah_core.topic.file.settings import setting_name
 from tussah_core.topic.file.tree import Items, Node, Pairs, read_tree
 
 _WIDTH = 80

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from werkzeug.datastructures import MultiDict
 from xxhash import xxh64_hexdigest
 
+from tussah_core.messages import Message
 from tussah_core.topic.file.problems import Setting
 from webapp.console.form.kinds import SingleLine
 
@@ -43,7 +44,7 @@ class Control:
     ) -> None:
         self.input, self.setting = source, (*under, *source.setting)
         self.name = "/".join(self.setting)
-        self.problems: list[str] = []
+        self.problems: list[Message] = []
         self._saved: Any = data
         for step in source.setting:
             self._saved = (self._saved or {}).get(step)

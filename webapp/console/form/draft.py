@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from flask_babel import gettext
-
 from tussah_core.errors import TussahError
+from tussah_core.messages import Message
 from tussah_core.topic import editing
 from tussah_core.topic.file import values
-from tussah_core.topic.file.problems import Mistake, Problem, Setting, TopicError
+from tussah_core.topic.file.problems import Problem, Setting, TopicError
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import NO_SITE, Site, Topic, TopicField
 from tussah_core.topic.selectors import RECORD_RULES
 from tussah_core.topic.titles import field_title
 from webapp.console.form import inputs
 from webapp.console.form.controls import Control, Input, Posted
-from webapp.console.form.kinds import SingleLine
-from webapp.console.messages import reworded
+from webapp.console.form.kinds import SingleLine, filled
 from webapp.language import language
 
 _NEW = "+"  # No field or site can be called this.
@@ -46,7 +44,7 @@ class Draft:
         self.version, self._posted = version, posted
         # The file changed after this form was opened.
         self.overtaken = bool(posted and posted.get("version", "") != version)
-        self.problems: list[str] = []  # Those that belong to no box.
+        self.problems: list[Message] = []  # Those that belong to no box.
         data = self.saved.model_dump()
         self.sections = {
             section: [Control(each, data, posted) for each in asked]
@@ -76,11 +74,11 @@ class Draft:
         """If the name is wrong, one that lets the rest of the form be checked all the same."""
         box, taken = self.sections["basics"][0], [name.casefold() for name in home.names()]
         try:
-            if values.topic_name(box.text).casefold() not in taken:
+            if values.topic_name(filled(box.text)).casefold() not in taken:
                 return box.text
-            box.problems.append(gettext("There is a topic of this name already."))
-        except Mistake as mistake:
-            box.problems.append(reworded(str(mistake)))
+            box.problems.append(Message("console.name_taken"))
+        except TussahError as error:
+            box.problems.append(error.message)
         return _unused("topic", taken)
 
     def preview(self, home: Home, name: str) -> Topic:
@@ -110,14 +108,15 @@ class Draft:
             for problem in error.problems:
                 self._note(problem)
         except TussahError as error:
-            self.problems.append(reworded(str(error)))
+            self.problems.append(error.message)
 
     def _note(self, problem: Problem) -> None:
-        message = reworded(problem.message)
+        message = problem.message
         for box in self.boxes:
             if problem.setting[: len(box.setting)] == box.setting:
-                entry = problem.setting[len(box.setting) :]
-                box.problems.append(f"{entry[0]}: {message}" if entry else message)
+                if entry := problem.setting[len(box.setting) :]:
+                    message = Message("topic_file.at", place=entry[0], problem=message)
+                box.problems.append(message)
                 return
         self.problems.append(message)
 
@@ -148,7 +147,7 @@ class Draft:
         title, labels = group.boxes[:2]
         halves = [h.strip() for h in re.split("[|｜]", title.text) if re.search(r"[^\W_]", h)]
         if not halves:
-            title.problems.append(gettext("Give the new field a title."))
+            title.problems.append(Message("console.untitled_field"))
             return
         labels.text = labels.text or ", ".join(halves)
         plainest = max(halves, key=str.isascii).lower()
@@ -163,14 +162,14 @@ class Draft:
             return
         box = group.boxes[0]
         try:
-            host = values.site(box.text)
-        except Mistake as mistake:
-            box.problems.append(reworded(str(mistake)))
+            host = values.site(filled(box.text))
+        except TussahError as error:
+            box.problems.append(error.message)
             return
         if self.saved.site(host) is NO_SITE:
             _move(group, host)
         else:
-            box.problems.append(gettext("This site is in the list above already."))
+            box.problems.append(Message("console.site_listed"))
 
     def _add_and_remove(self) -> None:
         field, site = self.fields[-1], self.sites[-1]

@@ -8,19 +8,21 @@ from typing import Any
 from tussah_core.errors import TussahError
 from tussah_core.topic.file import values
 from tussah_core.topic.file.lists import items_of, pairs_of, text_of
-from tussah_core.topic.file.problems import Mistake
 from tussah_core.topic.file.tree import tree_of
 
 # Not the colon of 20:22.
 _COLON = re.compile(r"(?<!\d)[:：=]|[:：=](?!\d)")
 
 
+def filled(typed: str) -> str:
+    if not typed.strip():
+        raise TussahError("console.empty")
+    return typed.strip()
+
+
 def address(typed: str) -> str:
     """One address, read as leniently as a seed."""
-    try:
-        return values.url(typed.strip())
-    except Mistake as mistake:
-        raise TussahError(str(mistake)) from None
+    return values.url(filled(typed))
 
 
 def _split(line: str, addresses: bool = False) -> list[str]:
@@ -175,5 +177,5 @@ class Specs(Lines):
     def _new(self, line: str) -> list[Any]:
         parts = re.split("[:：]", line, maxsplit=1)
         if len(parts) < 2 or not parts[0].strip():
-            raise TussahError(f"{line!r} needs a colon between its label and its value.")
+            raise TussahError("console.spec_without_colon", line=line)
         return [tuple(parts)]
