@@ -72,7 +72,7 @@ def suggest(topic: str) -> Response:
     if not 1 <= size <= MAX_SUGGESTIONS:
         raise BadRequest("web.suggestion_count", limit=MAX_SUGGESTIONS)
     if len(typed) > MAX_QUERY_LENGTH:
-        raise BadRequest("web.long_query", limit=MAX_QUERY_LENGTH)
+        raise BadRequest("search.long_query", most=MAX_QUERY_LENGTH)
     return _json({"suggestions": collection.suggest(typed, size)})
 
 

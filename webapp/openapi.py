@@ -1,13 +1,12 @@
 """The OpenAPI description of the JSON API."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH, MAX_SIZE, SearchRequest
-from index.search.result import SearchResult, Span
+from index.search.result import SearchResult
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
 from tussah_core import __version__
 
@@ -32,32 +31,6 @@ _NOTES = dict.fromkeys(_AMOUNTS, "A decimal number, as text.") | {
 }
 
 
-@dataclass
-class Highlights:
-    name: list[Span]
-    snippet: list[Span]
-
-
-@dataclass
-class Field:
-    title: str
-    unit: str | None
-    facet: bool
-
-
-@dataclass
-class Topic:
-    name: str
-    title: str
-    fields: dict[str, Field]
-
-
-@dataclass
-class Error:
-    error: str
-    code: str
-
-
 def _object(**properties: Schema) -> Schema:
     noted = {
         name: {key: schema[key] for key in schema if key not in ("title", "default")}
@@ -79,20 +52,24 @@ def _named(name: str) -> Schema:
 @cache
 def _schemas() -> Schema:
     """Those of the typed models, reshaped wherever a model's `to_json` reshapes it."""
-    models: TypeAdapter[Any] = TypeAdapter(tuple[SearchResult, Highlights, Topic, Error])
-    found = models.json_schema(mode="serialization", ref_template=_named("{model}")["$ref"])[
-        "$defs"
-    ]
+    typed = TypeAdapter(SearchResult).json_schema(
+        mode="serialization", ref_template=_named("{model}")["$ref"]
+    )
+    found = typed["$defs"] | {"Result": typed}
     value, count, _ = found.pop("FacetValue")["prefixItems"]
     shapes = {name: schema["properties"] for name, schema in found.items()}
-    del shapes["Marked"], shapes["Record"]["stated_fields"]
+    spans = shapes.pop("Marked")["spans"]
+    del shapes["Record"]["stated_fields"]
     shapes["FacetValue"] = {"value": value, "count": count}
-    shapes["Result"] = shapes.pop("SearchResult")
     shapes["Hit"] = {name: each for name, each in shapes["Record"].items() if name != "text"} | {
         "snippet": _TEXT,
-        "highlights": _named("Highlights"),
+        "highlights": _object(name=spans, snippet=spans),
         **{name: shapes["Hit"][name] for name in ("score", "explanation")},
     }
+    field = _object(title=_TEXT, unit={"type": ["string", "null"]}, facet={"type": "boolean"})
+    fields = {"type": "object", "additionalProperties": field}
+    shapes["Topic"] = {"name": _TEXT, "title": _TEXT, "fields": fields}
+    shapes["Error"] = {"error": _TEXT, "code": _TEXT}
     return {name: _object(**properties) for name, properties in shapes.items()}
 
 
@@ -107,6 +84,7 @@ def _in_path(name: str) -> Schema:
 @cache
 def _search() -> list[Schema]:
     typed = TypeAdapter(SearchRequest).json_schema()["properties"]
+    syntax = 'Words, "phrase", -word, OR, site:, filetype: and field:value. Empty browses all.'
 
     def field(name: str, description: str, **limits: object) -> Schema:
         # A query string has no null. The parameter is left out instead.
@@ -114,12 +92,7 @@ def _search() -> list[Schema]:
         return _parameter(name, description, schema, **limits)
 
     return [
-        _parameter(
-            "q",
-            'Words, "phrase", -word, OR, site:, filetype: and field:value. Empty browses all.',
-            _TEXT,
-            maxLength=MAX_QUERY_LENGTH,
-        ),
+        _parameter("q", syntax, _TEXT, maxLength=MAX_QUERY_LENGTH),
         field(
             "filters",
             "f.FIELD=VALUE, repeated for 'or'. min.FIELD and max.FIELD bound a field with a unit.",

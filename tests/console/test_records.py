@@ -48,7 +48,7 @@ def test_only_what_was_corrected_stops_following_the_page(editor, tea):
 @pytest.mark.parametrize(
     ("typed", "told"),
     [
-        ({"price": "cheap"}, "'cheap' 不是数字"),
+        ({"price": "cheap"}, "“cheap”不是数字"),
         ({"price_max": "5"}, "价格上限低于价格"),
         ({"name": ""}, "名称不能为空"),
         ({"image": "javascript:go()"}, "不是网址"),

@@ -76,10 +76,10 @@ def parse_topic(text: str, path: Path) -> Topic:
 def topic_from(root: Node, path: Path) -> Topic:
     file = Given(root, root.line)
     topic = Topic.model_validate(file).model_copy(update={"name": path.stem})
-    with file.part(root, 0).noting():
-        values.topic_name(path.stem)
     for setting, message in list(_conflicts(topic, file)):
         file.problems.append(Problem(file.lines.get(setting, root.line), message, setting))
+    with file.part(root, 0).noting():
+        values.topic_name(path.stem)
     if file.problems:
         raise TopicError(path, file.problems)
     seeds = topic.seeds
@@ -90,28 +90,22 @@ def topic_from(root: Node, path: Path) -> Topic:
 
 def _conflicts(topic: Topic, file: Given) -> Iterator[tuple[Setting, Message]]:
     """Mistakes that show only beside other settings. `topic` lacks the values that were wrong."""
-    faulty = {problem.setting for problem in file.problems}
     # A mistake that already explains the lack of keywords is not reported twice.
-    misspelt = Message("setting.unknown", remedy=nearest("keywords", ["keywords"]))
-    explained = any(
-        (p.line == file.line and not p.setting)
-        or p.setting[:1] == ("keywords",)
-        or p.message == misspelt
-        for p in file.problems
-    )
-    if not topic.keywords and not explained:
+    hint = Message("setting.unknown", remedy=nearest("keywords", ["keywords"]))
+    explains = (p.setting[:1] in ((), ("keywords",)) or p.message == hint for p in file.problems)
+    if not topic.keywords and not any(explains):
         yield ("keywords",), Message("setting.no_keywords")
     excluded = {word.casefold() for word in topic.exclude}
     fillable, prices = [*RECORD_RULES, *topic.fields], topic.prices
+    # A wrong currency or unit has been reported, and is not missing as well.
+    said = {p.setting[-1] for p in file.problems if p.setting[:1] == ("prices",)}
     for setting in file.lines:
         match setting:
             case "keywords", word if word.casefold() in excluded:
                 yield setting, Message("setting.also_excluded")
-            case "prices", "rates", _ if (
-                not prices.currency and ("prices", "currency") not in faulty
-            ):
+            case "prices", "rates", _ if not prices.currency and "currency" not in said:
                 yield setting[:2], Message("setting.no_currency")
-            case "prices", "units", _ if not prices.unit and ("prices", "unit") not in faulty:
+            case "prices", "units", _ if not prices.unit and "unit" not in said:
                 yield setting[:2], Message("setting.no_unit")
             case "prices", "rates", prices.currency if prices.rates.get(setting[2], 1) != 1:
                 yield setting, Message("setting.own_currency")

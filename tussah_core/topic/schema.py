@@ -4,7 +4,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, WrapValidator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from tussah_core.topic.file import values as checks
 from tussah_core.topic.file.readers import Given, grouped, listed, named, scalar, section
@@ -27,8 +27,7 @@ Urls = Annotated[list[Annotated[str, scalar(checks.url)]], listed(addresses=True
 Seeds = Annotated[list[Annotated[str, scalar(checks.seed)]], listed(addresses=True)]
 Engines = Annotated[list[Annotated[str, scalar(checks.engine)]], listed(addresses=True)]
 Patterns = Annotated[list[Annotated[str, scalar(checks.pattern)]], listed(addresses=True)]
-Headers = Annotated[dict[str, Secret], named(checks.header_name, missing=checks.no_value)]
-_amounts = partial(named, numbers=True, missing=checks.no_number)
+Headers = Annotated[dict[str, Secret], named(checks.header_name, holds=str)]
 
 
 class Section(BaseModel):
@@ -62,10 +61,10 @@ class TopicField(Section):
 class Prices(Section):
     currency: Annotated[str | None, scalar(checks.currency)] = None
     # What one of each other currency is worth in `currency`.
-    rates: Annotated[dict[str, Amount], _amounts(checks.currency)] = {}
+    rates: Annotated[dict[str, Amount], named(checks.currency, holds=Decimal)] = {}
     unit: Unit = None
     # How many of `unit` one of each other unit holds, such as roll: 50.
-    units: Annotated[dict[str, Amount], _amounts(checks.unit)] = {}
+    units: Annotated[dict[str, Amount], named(checks.unit, holds=Decimal)] = {}
 
 
 class Crawl(Section):
@@ -86,7 +85,7 @@ class Examples(Section):
 
 class Site(Section):
     # A record's or topic's field, and the CSS selector or XPath that finds it.
-    rules: Annotated[dict[str, Selector], named(missing=checks.no_value)] = {}
+    rules: Annotated[dict[str, Selector], named(holds=str)] = {}
     headers: Headers = {}
     cookies: Headers = {}
     proxy: Annotated[str | None, scalar(checks.proxy)] = None
@@ -110,11 +109,9 @@ class Search(Section):
 class Topic(Section):
     name: str = "topic"  # From the file's name.
     title: Plain = ""
-    keywords: Annotated[
-        dict[str, Weight], named(checks.word, numbers=True, missing=lambda _: "1")
-    ] = {}
+    keywords: Annotated[dict[str, Weight], named(checks.word, holds=float)] = {}
     exclude: Words = []
-    synonyms: Annotated[list[Words], WrapValidator(grouped)] = []
+    synonyms: Annotated[list[Words], grouped] = []
     dictionary: Words = []
     seeds: Seeds = []
     examples: Examples = Examples()

@@ -9,9 +9,10 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Any, Self
 
-from pydantic import BeforeValidator, ValidationError, WrapValidator
+from pydantic import ValidationError, WrapValidator
 from pydantic_core import PydanticOmit, PydanticUseDefault
 
 from tussah_core.messages import Message
@@ -20,6 +21,7 @@ from tussah_core.topic.file.lists import groups_of, items_of, pairs_of, text_of
 from tussah_core.topic.file.problems import Mistake, Problem, Setting, nearest
 from tussah_core.topic.file.tree import Node, Pairs, Text, is_empty
 
+Validate = Callable[[Any], Any]
 _BOUNDS = {"ge": "setting.at_least", "gt": "setting.above", "le": "setting.at_most"}
 
 
@@ -63,12 +65,14 @@ def setting_name(typed: str) -> str:
     return re.sub(r"[ -]+", "_", unicodedata.normalize("NFKC", typed).lower())
 
 
+def reader(read: Callable[[Given, Validate], Any]) -> WrapValidator:
+    return WrapValidator(lambda it, then: read(it, then) if isinstance(it, Given) else then(it))
+
+
 def scalar(check: Callable[[str], object] = str) -> WrapValidator:
     """One value, which `check` reads. It goes after any bounds, in order to report those too."""
 
-    def read(given: Any, validate: Callable[[Any], Any]) -> Any:
-        if not isinstance(given, Given):
-            return validate(given)
+    def read(given: Given, validate: Validate) -> Any:
         try:
             return validate(check(text_of(given.node)))
         except Mistake as mistake:
@@ -79,25 +83,22 @@ def scalar(check: Callable[[str], object] = str) -> WrapValidator:
             given.note(next(broken, Message("setting.invalid")))
         raise given.skip
 
-    return WrapValidator(read)
+    return reader(read)
 
 
 def listed(*, addresses: bool = False) -> WrapValidator:
     """A list without repeats."""
 
-    def read(given: Any, validate: Callable[[Any], Any]) -> Any:
-        if not isinstance(given, Given):
-            return validate(given)
+    def read(given: Given, validate: Validate) -> Any:
         items = [given.part(item, item.line) for item in items_of(given.node, addresses)]
         return list(dict.fromkeys(validate(items)))
 
-    return WrapValidator(read)
+    return reader(read)
 
 
-def grouped(given: Any, validate: Callable[[Any], Any]) -> Any:
+@reader
+def grouped(given: Given, validate: Validate) -> Any:
     """Lists of two or more words."""
-    if not isinstance(given, Given):
-        return validate(given)
     groups = [given.part(group, group.line) for group in groups_of(given.node)]
     found = validate(groups)
     for group, words in zip(groups, found, strict=True):
@@ -107,32 +108,31 @@ def grouped(given: Any, validate: Callable[[Any], Any]) -> Any:
 
 
 def named(
-    check: Callable[[str], str] = str,
-    *,
-    addresses: bool = False,
-    numbers: bool = False,
-    missing: Callable[[str], str] | None = None,
-) -> BeforeValidator:
-    """A mapping whose names `check` reads. For a name alone, `missing` gives a value or raises."""
+    check: Callable[[str], str] = str, *, addresses: bool = False, holds: type | None = None
+) -> WrapValidator:
+    """A mapping whose names `check` reads. `holds` is float for weights, or Decimal or str."""
+    numbers = holds in (float, Decimal)
 
-    def read(given: Any) -> Any:
-        if not isinstance(given, Given):
-            return given
+    def read(given: Given, validate: Validate) -> Any:
         found: dict[str, Given] = {}
         for key, value in pairs_of(given.node, addresses, numbers):
             with given.part(key, key.line).noting():
                 name = check(text_of(key))
                 with (entry := given.part(value, key.line, name)).noting():
-                    if missing and is_empty(value):
-                        entry.node = Text(value=missing(name))
+                    if is_empty(value) and holds is Decimal:
+                        raise Mistake("setting.no_number", name=name)
+                    if is_empty(value) and holds is str:
+                        raise Mistake("setting.no_value")
+                    if is_empty(value) and holds is float:
+                        entry.node = Text(value="1")
                     # A word that is merely listed twice does no harm.
                     if numbers and name in found and _amount(found[name]) == _amount(entry):
                         continue
                     entry.claim()
                     found[name] = entry
-        return found
+        return validate(found)
 
-    return BeforeValidator(read)
+    return reader(read)
 
 
 def _amount(given: Given) -> object:

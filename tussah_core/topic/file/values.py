@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
-from typing import NoReturn, get_args
+from typing import get_args
 
 from tussah_core.topic.file.problems import Mistake, nearest
 from tussah_core.topic.patterns import Pattern
@@ -66,14 +66,6 @@ def choice(literal: object, text: str) -> str:
     if (chosen := re.sub("[ _]", "-", text.lower())) not in get_args(literal):
         raise Mistake("setting.not_a_choice", text=text, remedy=nearest(text, get_args(literal)))
     return chosen
-
-
-def no_number(name: str) -> NoReturn:
-    raise Mistake("setting.no_number", name=name)
-
-
-def no_value(_: str) -> NoReturn:
-    raise Mistake("setting.no_value")
 
 
 def topic_name(name: str) -> str:
