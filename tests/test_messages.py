@@ -125,7 +125,8 @@ def test_both_languages_have_the_same_fields():
         assert set(wording) in ({"en", "zh"}, {"en", "zh", "console_en", "console_zh"}), code
         for prefix in ("", "console_"):
             english, chinese = (wording.get(prefix + language, "") for language in ("en", "zh"))
-            assert fields(english) == fields(chinese), code
+            # `said` is another program's own English, which the Chinese may leave out.
+            assert fields(chinese) in (fields(english), fields(english) - {"said"}), code
 
 
 def test_a_stored_message_is_worded_as_before():
