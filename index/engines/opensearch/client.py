@@ -94,7 +94,7 @@ class ClusterClient:
         """The error for a status and OpenSearch's account of it, in a response or a bulk item."""
         kinds, reason = str(error), _reason(error)
         if status == 429:
-            return Overloaded("opensearch.overloaded", host=self._host, reason=reason)
+            return Overloaded("opensearch.overloaded", host=self._host, said=reason)
         if status in (401, 403) and "cluster_block" not in kinds:
             return Unavailable("opensearch.refused", host=self._host, status=status)
         if "index_not_found_exception" in kinds:
