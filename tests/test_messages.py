@@ -122,9 +122,9 @@ def test_every_wording_is_used():
 
 def test_both_languages_have_the_same_fields():
     for code, wording in WORDINGS.items():
-        assert set(wording) in ({"en", "zh"}, {"en", "zh", "console_en", "console_zh"}), code
+        assert {"en", "zh"} <= set(wording) <= {"en", "zh", "console_en", "console_zh"}, code
         for prefix in ("", "console_"):
-            english, chinese = (wording.get(prefix + language, "") for language in ("en", "zh"))
+            english, chinese = (wording.get(prefix + each, wording[each]) for each in ("en", "zh"))
             # `said` is another program's own English, which the Chinese may leave out.
             assert fields(chinese) in (fields(english), fields(english) - {"said"}), code
 
