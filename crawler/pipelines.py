@@ -1,74 +1,63 @@
-"""The item pipelines: read the page, judge it and queue its links, then store its records."""
+"""The first and the last item pipeline. A home's own, numbered 1 to 899, run between them."""
 
-import asyncio
-import logging
+from contextvars import ContextVar
+from functools import cached_property
 from typing import Any, Self
 
-from scrapy import signals
+from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem
 
-from crawler.analysis.isolation import WorkFailed
-from crawler.frontier.visit import Fetch
+from crawler.items import RecordItem, record_of
 from crawler.spiders.topic import spider_of
+from crawler.store.writer import Outcome
+from index.fields import fill_fields
+from tussah_core.errors import TussahError
+from tussah_core.topic.fields import FieldFiller
 
-logger = logging.getLogger(__name__)
+# The page whose item is in the pipelines. An item cannot say so itself: a pipeline may replace it.
+current_page: ContextVar[Outcome | None] = ContextVar("current_page", default=None)
 
 
-class Pipeline:
+class _Pipeline:
     def __init__(self, crawler: Crawler) -> None:
-        self.crawler = crawler
-        self.run = spider_of(crawler).run
+        self._crawler = crawler
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-
-class ExtractPipeline(Pipeline):
-    """Gets name, price, specs, fields and links from a page, in the reader process."""
-
-    async def process_item(self, fetch: Fetch) -> Fetch:
-        visit = fetch.visit
-        if not fetch.answer or fetch.answer.status != 200 or visit.purpose == "robots":
-            return fetch
-        try:
-            if visit.purpose == "page":
-                is_example = self.run.focus_state.labels.get(visit.url, False)
-                analysis = self.run.reader.submit(fetch.raw, is_example)
-                fetch.analysis = await asyncio.wrap_future(analysis)
-            else:
-                found = self.run.source_reader.submit(visit.purpose, fetch.raw, visit.about)
-                fetch.found = await asyncio.wrap_future(found)
-        except WorkFailed as error:
-            fetch.error = error
-            if visit.purpose == "page":
-                logger.warning("Could not read %s: %s", visit.url, error)
-        return fetch
+    def _is_record(self, item: Any) -> bool:
+        """A component may also yield items of other kinds, which only feeds want."""
+        if isinstance(item, RecordItem):
+            return True
+        adapter = ItemAdapter(item)
+        return bool(adapter.get("name") and (adapter.get("id") or adapter.get("url")))
 
 
-class FocusPipeline(Pipeline):
-    """Classifies the page, scores its links, and frees its host."""
+class FieldsPipeline(_Pipeline):
+    """Fills the topic's fields from an item's specs and name."""
 
-    def process_item(self, fetch: Fetch) -> Fetch:
-        fetch.outcome = self.run.frontier.finish(fetch)
-        return fetch
+    @cached_property
+    def _filler(self) -> FieldFiller:
+        return FieldFiller(spider_of(self._crawler).topic)
+
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, dict) and self._is_record(item):
+            fill_fields(self._filler, record := record_of(item))
+            item["fields"] = record.fields
+        return item
 
 
-class CatalogPipeline(Pipeline):
-    """Hands the outcome to the catalog, which the index follows, and passes on the record."""
+class CatalogPipeline(_Pipeline):
+    """Stores each record with its page, in the catalog that the Whoosh index follows."""
 
-    async def process_item(self, fetch: Fetch) -> dict[str, Any]:
-        if fetch.outcome:
-            self.run.add(fetch.outcome)
-        if not fetch.outcome or not fetch.outcome.kept:
-            raise DropItem("no record")
-        *rows, last = fetch.outcome.kept
-        for record in rows:  # A price list has many, and a pipeline returns one.
-            await self.crawler.signals.send_catch_log_async(
-                signals.item_scraped,
-                item=record.to_json(),
-                response=None,
-                spider=self.crawler.spider,
-            )
-        return last.to_json()
+    def process_item(self, item: Any) -> Any:
+        if item is None:
+            raise TussahError("crawl.no_item")
+        if self._is_record(item):
+            record, run = record_of(item), spider_of(self._crawler).run
+            if page := current_page.get():
+                page.records.append(record)
+            elif run:
+                run.writer.add_record(record)
+        return item

@@ -10,20 +10,25 @@ from index.catalog.copying import copy_catalog
 from index.catalog.database import Database, embedded_topics
 from index.catalog.postgres import database_url
 from tussah_core.errors import TussahError
-from tussah_core.topic.home import Home
+from tussah_core.topic.home import SETTINGS_MODULE, Home
 
 
 def back_up(home: Home, folder: Path) -> list[str]:
     """Returns the topics whose data was copied. The folder appears whole, or not at all."""
     folder = folder.resolve()
     if folder.exists() and any(folder.iterdir()):
-        raise TussahError(f"{folder} is not empty. Name a new folder for the backup.")
+        raise TussahError("home.backup_not_empty", folder=str(folder))
     names = home.names() if database_url() else embedded_topics(home)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder.parent) as scratch:
         copy = Home(Path(scratch, "home"))
         topic_files = (home.topic_path(name) for name in home.names())
-        for path in (home.root / "scrapy.cfg", *topic_files, *home.root.glob("data/*")):
+        for path in (
+            home.root / "scrapy.cfg",
+            *topic_files,
+            *_own_code(home),
+            *home.root.glob("data/*"),
+        ):
             if path.is_file():
                 target = copy.root / path.relative_to(home.root)
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -44,3 +49,11 @@ def back_up(home: Home, folder: Path) -> list[str]:
             folder.rmdir()
         copy.root.rename(folder)
     return names
+
+
+def _own_code(home: Home) -> list[Path]:
+    """A home's own Scrapy settings and components, without which its copy could not crawl."""
+    if (module := home.settings_module()) == SETTINGS_MODULE:
+        return []
+    package = home.root / module.partition(".")[0]
+    return [*home.root.glob("*.py"), *package.rglob("*.py")]

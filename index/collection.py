@@ -7,11 +7,11 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from index.catalog.database import Database
 from index.catalog.records import Records
-from index.catalog.sample import drop_stale_sample
 from index.engines.protocol import Damaged, Snapshot
 from index.indexer import Indexer
 from index.ranking.signals import TopicSignals
 from index.record import Record
+from index.sample import drop_stale_sample
 from index.search.request import SearchRequest
 from index.search.result import Matches, SearchResult
 from index.search.searcher import Searcher

@@ -2,15 +2,10 @@
 
 import logging
 import os
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
-from typing import Protocol
 
 from index.catalog.database import Database
 from index.catalog.records import Records
@@ -18,6 +13,8 @@ from index.engines.opening import index_lock, open_engine
 from index.engines.protocol import Damaged, State, Unavailable
 from index.live_topic import LiveTopic
 from index.search.documents import DocumentMaker
+from tussah_core.errors import TussahError
+from tussah_core.processes import Worker
 from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
@@ -29,12 +26,6 @@ BATCH = 1000
 FOLLOW_SECONDS = 1.5
 # Words repeat, so a bigger batch costs less for each record. A busy follower rests for longer.
 _REST, _LONGEST_REST = 8, 4
-
-
-class Stop(Protocol):
-    """An event from `threading` or `multiprocessing`."""
-
-    def wait(self, timeout: float, /) -> bool: ...
 
 
 class Indexer:
@@ -120,7 +111,7 @@ def reindex(home: Home, name: str) -> int:
         return indexer.update(rebuild=True)
 
 
-def follow(home: Home, name: str | None, stop: Stop) -> None:
+def follow(home: Home, name: str | None, stop: threading.Event) -> None:
     """Apply changes as they come until `stop` is set, and then catch up. None means every topic."""
     indexers: dict[str, Indexer] = {}
     complaints: dict[str, str] = {}
@@ -145,37 +136,29 @@ def follow(home: Home, name: str | None, stop: Stop) -> None:
 
 @contextmanager
 def following(home: Home, name: str | None = None) -> Iterator[None]:
-    """Run `follow` in a child process, which ends when this one does, however it ends.
+    """Run `follow` in a child process. Killing it is safe at any moment, since a commit is atomic.
 
     With a name, search is up to date when the block ends without an error.
     """
-    command = [sys.executable, "-P", "-m", __name__, os.fspath(home.root), name or ""]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
-        try:
-            yield
-            if name:
-                child.communicate(b"\n")
-                catch_up_if_possible(home, name)  # Has nothing to do, unless the child failed.
-        finally:
-            child.kill()  # Safe at any moment, since a commit is atomic.
+    with Worker(_Follower, home, name) as follower:
+        yield
+        if name:
+            with suppress(TussahError):
+                follower.submit().result()
+            catch_up_if_possible(home, name)  # Has nothing to do, unless the child failed.
 
 
-def _follow_for_parent(root: str, name: str) -> None:
-    stop = threading.Event()
+class _Follower:
+    """Follows in the background. A call makes it catch up and stop."""
 
-    def listen() -> None:
-        # A line asks us to finish. The pipe closing without one means that the parent is gone.
-        if not os.read(sys.stdin.fileno(), 1):
-            os._exit(1)
-        stop.set()
+    def __init__(self, home: Home, name: str | None) -> None:
+        if not name:
+            with suppress(AttributeError):  # Windows has no nice.
+                os.nice(10)  # Beside a server, requests come first.
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=follow, args=(home, name, self._stop), daemon=True)
+        self._thread.start()
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if not name:
-        with suppress(AttributeError):  # Windows has no nice.
-            os.nice(10)  # Beside a server, requests come first.
-    threading.Thread(target=listen, daemon=True).start()
-    follow(Home(Path(root)), name or None, stop)
-
-
-if __name__ == "__main__":
-    _follow_for_parent(*sys.argv[1:])
+    def __call__(self) -> None:
+        self._stop.set()
+        self._thread.join()

@@ -8,9 +8,6 @@ from string import Formatter
 import tussah_core.messages
 from tussah_core.messages import Message, wordings
 
-# The packages in which a sentence may not stand in for a code.
-CONVERTED = ("tussah_core", "webapp")
-EXCEPT = ("webapp/server.py",)
 PACKAGES = ("tussah_core", "index", "crawler", "webapp", "tussah")
 
 ROOT = Path(__file__).parents[1]
@@ -90,9 +87,7 @@ GIVEN = [(path, call, code) for path, call in calls() for code in choices(call.a
 
 def test_no_error_or_message_is_made_of_a_sentence():
     prose = [(path, call.lineno) for path, call, code in GIVEN if is_prose(code)]
-    assert [
-        (p, line) for p, line in prose if p.parts[0] in CONVERTED and str(p) not in EXCEPT
-    ] == []
+    assert prose == []
 
 
 def test_every_code_has_a_wording_whose_fields_are_its_parameters():

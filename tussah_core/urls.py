@@ -50,6 +50,11 @@ def host_of(url: str) -> str:
     return url.split("/", 3)[2]
 
 
+def origin_of(url: str) -> str:
+    """Scheme, host and port of a cleaned URL."""
+    return url[: url.index("/", len("https://"))]
+
+
 def site_of(url: str) -> str:
     """The host, where `www.` makes no difference."""
     return host_of(url).removeprefix("www.")

@@ -12,9 +12,11 @@ from flask import Flask
 from waitress import create_server
 from waitress.channel import HTTPChannel
 
+from crawler.sample import serving_sample_web
 from index.indexer import following
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, os_cause
 from tussah_core.topic.home import Home
+from tussah_core.topic.schema import Topic
 from webapp.app import create_app
 from webapp.language import LANGUAGES
 from webapp.security import MAX_BODY_BYTES
@@ -39,7 +41,7 @@ def run_server(
 ) -> None:
     """Serves until Ctrl-C or SIGTERM. The port opens once searches are at full speed."""
     if not re.fullmatch(r"/?([\w.~-]+(/|$))*", prefix, re.ASCII):
-        raise TussahError(f"--prefix must be a path such as /search, not {prefix!r}.")
+        raise TussahError("process.bad_prefix", prefix=prefix)
     prefix = f"/{prefix.strip('/')}".rstrip("/")
     # Ends like Ctrl-C, so that the indexer stops too and the search log is written.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -50,10 +52,7 @@ def run_server(
     with ExitStack() as stack:
         stack.callback(collections.close)
         stack.enter_context(following(home))
-        if _check_topics(home, say):
-            from crawler.sample import serve_sample
-
-            stack.enter_context(serve_sample())
+        stack.enter_context(serving_sample_web(_check_topics(home, say)))
         collections.warm()
         _warm_pages(app)
         gc.freeze()  # What is loaded stays, so later collections need not walk it.
@@ -66,17 +65,17 @@ def run_server(
         server.run()
 
 
-def _check_topics(home: Home, say: Callable[[str], None]) -> bool:
-    """Reports broken topic files, and returns whether any topic uses the sample web."""
-    sample = False
+def _check_topics(home: Home, say: Callable[[str], None]) -> list[Topic]:
+    """Reports broken topic files, and returns the others' topics."""
+    topics = []
     for name in home.names():
         try:
-            if home.topic(name).uses_sample:
-                sample = True
+            topics.append(home.topic(name))
+            if topics[-1].uses_sample:
                 say(f"{name} shows sample data until its topic file has real seeds.")
         except TussahError as error:
             say(f"{name} is unavailable until its topic file is mended: {error}")
-    return sample
+    return topics
 
 
 def _warm_pages(app: Flask) -> None:
@@ -112,9 +111,8 @@ def _listen(app: Flask, host: str, port: int, prefix: str, proxy: str | None) ->
             **(forwarded if proxy else {}),
         )
     except (OSError, ValueError) as error:
-        raise TussahError(
-            f"Cannot listen on {host}, port {port} ({error}). Try another --port or --host."
-        ) from error
+        cause = os_cause(error) if isinstance(error, OSError) else str(error)
+        raise TussahError("process.cannot_listen", host=host, port=port, cause=cause) from error
     for listener in sockets.values():
         listener.channel_class = _Channel
     return server

@@ -1,17 +1,15 @@
-"""Reads everything from one page, with one parse. This runs in a reader process."""
+"""Reads everything from one page, with one parse. This runs in a sandboxed process."""
 
 import re
 
 from xxhash import xxh3_64_intdigest
 
 from crawler.analysis.directives import directives
-from crawler.analysis.results import KEPT_KINDS, Obstacle, PageAnalysis, RawPage, pack_body
+from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, pack_body
 from crawler.extract import Extractor
 from crawler.focus import Featurizer
-from crawler.page import Page
-from crawler.page.obstacles import is_captcha_wall, is_login_wall, is_soft_404, needs_javascript
+from crawler.page.obstacles import obstacle
 from crawler.page.reading import read_page
-from index.fields import fill_fields
 from tussah_core.topic.schema import Topic
 
 THIN_LENGTH, THIN_LINKS = 400, 10
@@ -44,23 +42,13 @@ class PageAnalyzer:
             is_thin=len(text) < THIN_LENGTH and len(features.urls) < THIN_LINKS,
             noindex=page.noindex or "noindex" in told,
             feeds=page.feeds,
-            obstacle=_sign(page),
+            obstacle=obstacle(page),
         )
         if features.mentions_topic or always_extract:
             extraction = self._extractor.extract(page)
             analysis.kind = extraction.kind
             if not analysis.noindex and page.filetype in self._types:
                 analysis.records = [r for r in extraction.records if r.kind in KEPT_KINDS]
-            for record in analysis.records:
-                fill_fields(self._extractor.filler, record)
             # A price that only a script holds is not in the text.
             analysis.digest ^= _digest(str([(r.price, r.availability) for r in analysis.records]))
         return analysis
-
-
-def _sign(page: Page) -> Obstacle | None:
-    if is_captcha_wall(page) or is_login_wall(page):
-        return "wall"
-    if is_soft_404(page):
-        return "not found"
-    return "javascript" if needs_javascript(page) else None

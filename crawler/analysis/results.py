@@ -1,19 +1,16 @@
-"""What goes to a reader process, and what comes back."""
+"""What goes to the page analyzer, and what comes back."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
 
+from crawler.page.obstacles import Obstacle
 from index.record import Kind, Record
-from tussah_core.topic.schema import Topic
 
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
     from backports import zstd
 
-Obstacle = Literal["not found", "wall", "javascript"]
 KEPT_KINDS = ("product", "article")
 
 
@@ -48,10 +45,3 @@ def unpack_body(packed: bytes) -> bytes:
 
 def pack_body(body: bytes) -> bytes:
     return zstd.compress(body, 1)
-
-
-def make_analyzer(topic: Topic) -> Callable[..., PageAnalysis]:
-    """Called in the reader process, so that only it loads the parsers."""
-    from crawler.analysis.analyzer import PageAnalyzer
-
-    return PageAnalyzer(topic)

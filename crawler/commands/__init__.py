@@ -1,1 +1,20 @@
-"""Scrapy commands that Tussah replaces."""
+"""Scrapy's commands, changed only to show users' errors without a traceback."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from scrapy import commands
+
+from tussah_core.errors import TussahError
+
+
+@contextmanager
+def plain_errors(command: commands.ScrapyCommand) -> Iterator[None]:
+    try:
+        yield
+    except TussahError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        command.exitcode = 1
+    except KeyboardInterrupt:
+        command.exitcode = 130

@@ -2,18 +2,15 @@
 
 import socket
 from collections.abc import Container
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from aiohttp.abc import AbstractResolver, ResolveResult
 
-from tussah_core.errors import TussahError
+from crawler.download.errors import Refused
 
 # IPv6 ranges whose last 32 bits are an IPv4 address that a gateway will connect to.
 _CARRY_IPV4 = (IPv6Network("64:ff9b::/96"), IPv6Network("::/96"), IPv6Network("::ffff:0:0/96"))
-
-
-class Refused(TussahError):
-    """A request that is never made, or an answer that is never read, however often it is tried."""
 
 
 def is_public(address: IPv4Address | IPv6Address) -> bool:
@@ -41,6 +38,14 @@ class PublicResolver(AbstractResolver):
         if (host, port) not in self._exempt and not is_public(address):
             raise _refusal(host, port)
 
+    async def check_for_proxy(self, host: str, port: int) -> None:
+        """A proxy resolves names itself, so one is refused if it is private as seen from here."""
+        if (host, port) not in self._exempt:
+            with suppress(OSError):  # Behind a proxy, outside names often do not resolve.
+                found = await self._resolver.resolve(host, port, socket.AF_UNSPEC)
+                if not all(is_public(ip_address(result["host"])) for result in found):
+                    raise _refusal(host, port)
+
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
@@ -56,4 +61,4 @@ class PublicResolver(AbstractResolver):
 
 
 def _refusal(host: str, port: int) -> Refused:
-    return Refused(f"{host}:{port} is not a public address, and the topic file does not name it")
+    return Refused("fetch.private", host=f"{host}:{port}")

@@ -1,51 +1,29 @@
 """The one HTTP client. The crawl, the browser and single fetches all go through it."""
 
 import ssl
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Hashable
 from functools import cache
 
 import aiohttp
 import certifi
 from aiohttp.abc import AbstractResolver
 from multidict import CIMultiDict
+from scrapy import Request
+from scrapy.http import Headers, Response
+from scrapy.responsetypes import responsetypes
 from yarl import URL
 
-from crawler.download.addresses import PublicResolver, Refused
+from crawler.download.addresses import PublicResolver
+from crawler.download.errors import Refused, Unreachable
 from crawler.download.identity import MAX_BYTES, TIMEOUT, user_agent
 from crawler.download.sites import SiteExtras
-from tussah_core.errors import TussahError
+from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import typed_hosts
-from tussah_core.urls import clean_url
+from tussah_core.urls import absolute_url
 
-MAX_REDIRECTS = 10
-REDIRECTS = (301, 302, 303, 307, 308)
 _MAX_HEADER_BYTES = 1 << 16
-
-
-class Unreachable(TussahError):
-    """A request that failed in a way that may pass."""
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    url: str
-    status: int
-    headers: CIMultiDict[str]
-    body: bytes
-
-    @property
-    def content_type(self) -> str:
-        return self.headers.get("Content-Type", "")
-
-    @property
-    def robots(self) -> str:
-        return "\n".join(self.headers.getall("X-Robots-Tag", []))
-
-    @property
-    def location(self) -> str | None:
-        return self.headers.get("Location") if self.status in REDIRECTS else None
 
 
 @cache
@@ -56,103 +34,147 @@ def _verified_tls() -> ssl.SSLContext:
 
 
 class Client:
+    """Reads these keys of a request's meta: `proxy`, `cookiejar`, `dont_merge_cookies`,
+    `download_maxsize` and `download_timeout`. A limit of 0 is no limit.
+    """
+
     def __init__(
         self,
         topic: Topic,
         *,
-        agent: str | None = None,
         max_bytes: int = MAX_BYTES,
         timeout: float = TIMEOUT,
+        keep_cookies: bool = True,
         resolver: AbstractResolver | None = None,
     ) -> None:
-        self._extras = SiteExtras(topic)
-        self._max_bytes = max_bytes
-        self._timeout = timeout
+        self._extras, self._agent = SiteExtras(topic), user_agent(topic.crawl.contact)
+        self._max_bytes, self._timeout, self._keep_cookies = max_bytes, timeout, keep_cookies
         resolver = resolver or aiohttp.ThreadedResolver()
         self._guard = PublicResolver(resolver, typed_hosts(topic))
-        cookies = aiohttp.CookieJar()
+        # By whether a proxy is used. A proxy may well be private.
+        self._connectors = {
+            proxied: aiohttp.TCPConnector(resolver=each, limit=0, ttl_dns_cache=300)
+            for proxied, each in ((False, self._guard), (True, resolver))
+        }
+        self._jars: dict[Hashable, aiohttp.CookieJar] = {}
+        self._sessions: dict[Hashable, aiohttp.ClientSession] = {}
 
-        def session(resolver: AbstractResolver) -> aiohttp.ClientSession:
-            return aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(resolver=resolver, limit=0, ttl_dns_cache=300),
-                headers={"User-Agent": agent or user_agent(topic.crawl.contact)},
-                cookie_jar=cookies,
-                timeout=aiohttp.ClientTimeout(total=timeout),
+    async def download(
+        self, request: Request, wanted: Callable[[str], bool] | None = None
+    ) -> Response:
+        """One request, with no redirect followed. `wanted` may refuse a content type unread."""
+        if not (url := absolute_url(request.url)):
+            raise Refused("fetch.scheme")
+        target, meta, extras = URL(url, encoded=True), request.meta, self._extras.of(url)
+        assert target.raw_host and target.port is not None
+        self._guard.check_literal(target.raw_host, target.port)
+        if proxy := meta.get("proxy", extras.proxy):
+            proxy = proxy if "://" in proxy else f"http://{proxy}"
+            await self._guard.check_for_proxy(target.raw_host, target.port)
+        headers = CIMultiDict(
+            (_text(k), _text(b", ".join(v))) for k, v in request.headers.items() if v
+        )
+        headers.setdefault("User-Agent", self._agent)
+        headers.update(extras.headers)
+        login = (
+            {"Proxy-Authorization": key} if (key := headers.pop("Proxy-Authorization", "")) else {}
+        )
+        if proxy and target.scheme == "http":
+            headers.update(login)  # Without TLS, the proxy reads the request itself.
+        timeout, began = meta.get("download_timeout", self._timeout), time.monotonic()
+        try:
+            async with self._session(request, bool(proxy)).request(
+                request.method,
+                target,
+                data=request.body or None,
+                headers=headers,
+                cookies=(_cookies(request) | extras.cookies) or None,
+                proxy=proxy or None,
+                proxy_headers=login if proxy else None,
+                ssl=_verified_tls() if target.scheme == "https" or proxy else True,
+                timeout=aiohttp.ClientTimeout(total=timeout or None),
+                allow_redirects=False,
+            ) as answer:
+                meta["download_latency"] = time.monotonic() - began
+                content_type = answer.headers.get("Content-Type", "")
+                if wanted and answer.status == 200 and not wanted(content_type):
+                    raise Refused(
+                        "fetch.type", type=answer.content_type.encode(errors="replace").decode()
+                    )
+                body = await _read(answer, meta.get("download_maxsize", self._max_bytes))
+        except TimeoutError:
+            raise Unreachable("fetch.timeout", seconds=timeout) from None
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise Unreachable(_cause(error)) from None
+        received = Headers(answer.raw_headers)
+        if received.pop("Content-Encoding", None):  # The body is unpacked already.
+            received.pop("Content-Length", None)
+        kind = responsetypes.from_args(received, url, body=body)
+        return kind(request.url, answer.status, received, body)
+
+    def _session(self, request: Request, proxied: bool) -> aiohttp.ClientSession:
+        jar = request.meta.get("cookiejar")
+        keep = self._keep_cookies and not request.meta.get("dont_merge_cookies")
+        if not (session := self._sessions.get((proxied, keep, jar))):
+            session = self._sessions[proxied, keep, jar] = aiohttp.ClientSession(
+                connector=self._connectors[proxied],
+                connector_owner=False,
+                cookie_jar=(
+                    self._jars.setdefault(jar, aiohttp.CookieJar())
+                    if keep
+                    else aiohttp.DummyCookieJar()
+                ),
                 max_line_size=_MAX_HEADER_BYTES,
                 max_field_size=_MAX_HEADER_BYTES,
             )
-
-        self._direct = session(self._guard)
-        # Only a site that the editor typed can have a proxy, and the proxy may well be private.
-        self._proxied = session(resolver)
-
-    async def request(
-        self,
-        url: str,
-        headers: Mapping[str, str] | None = None,
-        *,
-        method: str = "GET",
-        body: bytes | None = None,
-        wanted: Callable[[str], bool] | None = None,
-    ) -> Answer:
-        """One request, with no redirect followed. `wanted` may refuse a content type unread."""
-        target = URL(url, encoded=True)
-        if target.scheme not in ("http", "https") or not target.raw_host or target.port is None:
-            raise Refused("only http and https addresses are fetched")
-        self._guard.check_literal(target.raw_host, target.port)
-        extras = self._extras.of(url)
-        try:
-            async with (self._proxied if extras.proxy else self._direct).request(
-                method,
-                target,
-                data=body,
-                headers={**(headers or {}), **extras.headers},
-                cookies=extras.cookies or None,
-                proxy=extras.proxy,
-                ssl=_verified_tls() if target.scheme == "https" or extras.proxy else True,
-                allow_redirects=False,
-            ) as response:
-                answer_headers = CIMultiDict((k, _text(v)) for k, v in response.headers.items())
-                content_type = answer_headers.get("Content-Type", "")
-                if wanted and response.status == 200 and not wanted(content_type):
-                    raise Refused(f"its type is {content_type.partition(';')[0]}")
-                return Answer(url, response.status, answer_headers, await self._read(response))
-        except TimeoutError:
-            raise Unreachable(f"no whole answer in {self._timeout:g} s") from None
-        except (aiohttp.ClientError, OSError, ValueError) as error:
-            # An error about the proxy may quote its password.
-            detail = "by proxy" if extras.proxy else _text(str(error))[:200]
-            raise Unreachable(f"{type(error).__name__}: {detail}") from None
-
-    async def follow(self, url: str) -> Answer:
-        """The answer at the end of any redirects, each of which is checked like a new request."""
-        for _ in range(MAX_REDIRECTS):
-            answer = await self.request(url)
-            if not answer.location:
-                return answer
-            if not (target := clean_url(answer.location, url)):
-                raise Refused("it redirects to an address that is not http or https")
-            url = target
-        raise Refused(f"it redirects more than {MAX_REDIRECTS} times")
-
-    async def _read(self, response: aiohttp.ClientResponse) -> bytes:
-        too_large = Refused(f"it is larger than {self._max_bytes / (1 << 20):g} MB")
-        if (response.content_length or 0) > self._max_bytes:
-            raise too_large
-        body = bytearray()
-        async for piece in response.content.iter_any():
-            body += piece
-            if len(body) > self._max_bytes:
-                raise too_large
-        return bytes(body)
+        return session
 
     async def close(self) -> None:
-        for session in (self._direct, self._proxied):
+        for session in self._sessions.values():
             await session.close()
+        for connector in self._connectors.values():
+            await connector.close()
 
 
-def _text(header: str) -> str:
-    """A header that can be stored: bytes that were not UTF-8 become percent escapes."""
-    if header.isascii():
-        return header
-    return "".join(f"%{ord(c) - 0xDC00:02X}" if "\udc80" <= c <= "\udcff" else c for c in header)
+def sent_like(request: Request, url: str) -> Request:
+    """A request that leaves by the same proxy and under the same name as another."""
+    meta = {key: request.meta[key] for key in ("proxy", "cookiejar") if key in request.meta}
+    names = (name for name in ("User-Agent", "Proxy-Authorization") if name in request.headers)
+    headers = {name: request.headers[name] for name in names}
+    return Request(url, headers=headers, meta=meta | {"verbatim_url": True})
+
+
+def _cookies(request: Request) -> dict[str, str]:
+    given = request.cookies
+    pairs = [(c["name"], c["value"]) for c in given] if isinstance(given, list) else given.items()
+    return {_text(name): _text(value) for name, value in pairs}
+
+
+def _text(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+async def _read(answer: aiohttp.ClientResponse, max_bytes: int) -> bytes:
+    body = bytearray()
+    announced = answer.content_length or 0
+    while not 0 < max_bytes < max(announced, len(body)):
+        if not (piece := await answer.content.readany()):
+            return bytes(body)
+        body += piece
+    raise Refused("fetch.too_large", megabytes=max_bytes / (1 << 20))
+
+
+def _cause(error: Exception) -> Message:
+    """Never the error's own text, which may quote a proxy's password."""
+    match error:
+        case aiohttp.ClientProxyConnectionError() | aiohttp.ClientHttpProxyError():
+            return Message("fetch.proxy")
+        case aiohttp.ClientConnectorCertificateError():
+            return Message("fetch.certificate")
+        case aiohttp.ClientSSLError():
+            return Message("fetch.tls")
+        case aiohttp.ClientConnectorDNSError():
+            return Message("fetch.no_such_host")
+        case aiohttp.ClientConnectorError():
+            return Message("fetch.no_connection")
+    return Message("fetch.broken", kind=type(error).__name__)

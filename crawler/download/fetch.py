@@ -1,39 +1,40 @@
 """Fetches one page outside a crawl, under the crawl's rules for addresses, size and time."""
 
 import asyncio
-from dataclasses import dataclass
+
+from scrapy import Request
+from scrapy.http import Response
 
 from crawler.download.client import Client
+from crawler.download.redirects import follow
+from crawler.download.responses import status_of
+from crawler.download.robots import RobotsGuard
 from tussah_core.errors import TussahError
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import clean_url
 
 
-@dataclass(frozen=True, slots=True)
-class Fetched:
-    url: str
-    body: bytes
-    content_type: str
+def fetch(topic: Topic, url: str, *, typed: bool = True) -> Response:
+    """The page at `url`, which a crawl could fetch too unless it is `typed` in a terminal.
 
-
-def fetch(topic: Topic, url: str, *, typed: bool = True) -> Fetched:
-    """The page at `url`. A `typed` address may be private, as a seed may; its redirects may not."""
+    A typed address may be private, as a seed may, and robots.txt is not asked. Its redirects may
+    not be private.
+    """
     if not (cleaned := clean_url(url)):
-        raise TussahError(f"{url} is not an http or https address.")
-    if typed:
-        topic = topic.model_copy(update={"seeds": [*topic.seeds, cleaned]})
+        raise TussahError("fetch.not_an_address", url=url)
     try:
-        return asyncio.run(_fetch(topic, cleaned))
+        return asyncio.run(_fetch(topic.with_seeds([cleaned]) if typed else topic, cleaned, typed))
     except TussahError as error:
-        raise TussahError(f"Could not fetch {cleaned}: {error}.") from error
+        raise TussahError("fetch.failed", url=cleaned, cause=error.message) from error
 
 
-async def _fetch(topic: Topic, url: str) -> Fetched:
+async def _fetch(topic: Topic, url: str, typed: bool) -> Response:
     client = Client(topic)
+    download = client.download if typed else RobotsGuard(topic, client.download).download
     try:
-        answer = await client.follow(url)
+        response = await follow(download, Request(url, meta={"verbatim_url": True}))
     finally:
         await client.close()
-    if answer.status != 200:
-        raise TussahError(f"it answered with status {answer.status}")
-    return Fetched(answer.url, answer.body, answer.content_type)
+    if response.status != 200:
+        raise TussahError(status_of(response))
+    return Response(clean_url(response.url) or url, headers=response.headers, body=response.body)

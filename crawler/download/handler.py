@@ -1,7 +1,8 @@
-"""Scrapy's download handler for a topic's crawl: the guarded client, and the browser if asked."""
+"""Scrapy's download handler for a topic: the guarded client, and the browser if asked."""
 
 import time
 from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, cast
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -10,48 +11,76 @@ from scrapy.http import Response
 
 from crawler.download.client import Client
 from crawler.download.content_types import accepted_types
-from crawler.frontier.visit import Fetch
-from crawler.spiders.topic import spider_of
+from crawler.download.responses import content_type
+from crawler.download.robots import RobotsGuard
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import host_of
+
+if TYPE_CHECKING:
+    from crawler.download.browser import Browser
+
+# A signal: the last download has ended, and the pipelines are still open.
+downloads_ended = object()
+
+
+class _Spider(Protocol):
+    topic: Topic
+    is_crawl: bool
+
+    def is_page(self, request: Request) -> bool: ...
 
 
 class GuardedHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._topic = spider_of(crawler).run.topic
-        self._wanted = accepted_types(self._topic)
-        self._browser = None
-        if any(site.javascript for site in self._topic.sites.values()):
-            from crawler.download.browser import Browser
+        self._browser: Browser | None = None
 
-            self._browser = Browser(crawler, spider_of(crawler).run.frontier.disallows)
+    # These wait for the first request, when the topic has all its seeds.
+    @cached_property
+    def _spider(self) -> _Spider:
+        return cast(_Spider, self.crawler.spider)
 
     @cached_property
     def _client(self) -> Client:
         settings = self.crawler.settings
+        self._wanted = accepted_types(self._spider.topic)
         return Client(
-            self._topic,
-            agent=settings["USER_AGENT"],
+            self._spider.topic,
             max_bytes=settings.getint("DOWNLOAD_MAXSIZE"),
             timeout=settings.getfloat("DOWNLOAD_TIMEOUT"),
+            keep_cookies=settings.getbool("COOKIES_ENABLED"),
         )
+
+    @cached_property
+    def _guard(self) -> RobotsGuard:
+        return RobotsGuard(self._spider.topic, self._download)
 
     async def download_request(self, request: Request) -> Response:
-        fetch: Fetch = request.meta["fetch"]
-        visit = fetch.visit
-        is_page = visit.purpose == "page"
-        browser = self._browser if is_page and self._topic.site(visit.host).javascript else None
-        answer = await self._client.request(
-            visit.address or visit.url,
-            # A scripted page's shell stays the same while its prices change.
-            None if browser else visit.conditions,
-            wanted=self._wanted if is_page else None,
-        )
-        if browser and answer.status == 200 and "html" in answer.content_type:
-            answer = await browser.render(answer, self._client)
-        fetch.answer, fetch.ended = answer, time.time()
-        return Response(request.url, answer.status, body=answer.body)
+        try:
+            return await self._guard.download(request)
+        finally:
+            request.meta["download_ended"] = time.time()
+
+    async def _download(self, request: Request) -> Response:
+        spider, client = self._spider, self._client
+        is_page = spider.is_page(request)
+        response = await client.download(request, self._wanted if is_page else None)
+        if not (
+            spider.topic.site(host_of(f"{request.url}/")).javascript
+            and (is_page or not spider.is_crawl)
+            and response.status == 200
+            and "html" in content_type(response)
+        ):
+            return response
+        if not self._browser:
+            from crawler.download.browser import Browser
+
+            self._browser = Browser(self.crawler.settings["USER_AGENT"], client, self._guard)
+        return await self._browser.render(request, response)
 
     async def close(self) -> None:
+        await self.crawler.signals.send_catch_log_async(downloads_ended)
         if self._browser:
             await self._browser.close()
-        await self._client.close()
+        if "_client" in vars(self):
+            await self._client.close()

@@ -49,7 +49,7 @@ class SiteExtras:
 def _expand(text: str, host: str) -> str:
     def value(match: re.Match[str]) -> str:
         if match[1] not in os.environ:
-            raise TussahError(f"The site {host} needs the environment variable {match[1]}. Set it.")
+            raise TussahError("crawl.missing_variable", host=host, variable=match[1])
         return os.environ[match[1]].strip()
 
     return _REFERENCE.sub(value, text)

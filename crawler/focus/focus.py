@@ -4,6 +4,8 @@ from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from crawler.focus.checkpoint import Checkpoint
 from crawler.focus.classifier import ON_TOPIC, Classifier, Verdict
 from crawler.focus.demand import Demand
@@ -60,6 +62,16 @@ class Focus:
 
     def waiting_hosts(self) -> list[str]:
         return self._selector.queue.waiting_hosts()
+
+    def depth(self, url: str) -> int:
+        node = self._graph.numbers.get(url, NONE)
+        return 0 if node == NONE else int(self._graph.nodes["depth"][node])
+
+    def limit_depth(self, links: int) -> None:
+        """Hand out no URL that is more than so many links from a seed. 0 is no limit."""
+        if links:
+            self._selector.max_depth = links
+            self._selector.reorder(np.flatnonzero(self._graph.having(UrlState.NEW)))
 
     def add(self, url: str, words: str = "", trusted: bool = True) -> None:
         """Queue a seed, to be fetched first, or else a find, which competes with the links."""

@@ -31,6 +31,7 @@ class Graph:
             state=np.int8,
             seed=np.bool_,
             parent=np.int32,  # The page that first linked here.
+            depth=np.int32,  # The fewest links from a seed or other find, when it was met.
             redirect_target=np.int32,  # Where it redirects to, or else itself.
             # The rest is known once the page is fetched.
             listing=np.bool_,
@@ -52,8 +53,12 @@ class Graph:
         """Make rows for the URLs numbered since the last call, and return those."""
         first = len(self.nodes)
         if fresh := self.urls[first:]:
+            depth = 0 if parent == NONE else self.nodes["depth"][parent] + 1
             self.nodes.append(
-                len(fresh), parent=parent, redirect_target=np.arange(first, len(self.urls))
+                len(fresh),
+                parent=parent,
+                depth=depth,
+                redirect_target=np.arange(first, len(self.urls)),
             )
         return fresh
 

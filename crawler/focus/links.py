@@ -1,12 +1,11 @@
 """The relevance expected of a page that is not yet fetched, from all the links to it."""
 
-import re
-
 import numpy as np
 
 from crawler.focus.classifier import Classifier
 from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS
 from crawler.focus.graph import Graph, UrlState
+from crawler.focus.shapes import Shape
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import SLOTS, slots_of
 
@@ -43,18 +42,6 @@ _CONTEXTS = 3
 _REACH = 3  # Links either side that count as beside a link.
 _UNTRIED = 3  # A page's own relevance counts as this many of its links' results.
 _HOPE = 0.1
-_NAME_ENDS = re.compile(r"^[a-z_-]{1,12}(?=\d)|\.\w{2,5}$")
-_DIGITS = re.compile(r"\d+")
-_VALUES = re.compile(r"=[^&]*")
-
-
-def shape_of(url: str) -> str:
-    """What the URLs of one kind of page on one site share: `shop/c0/item-.html?colour`."""
-    address, _, query = url.partition("?")
-    _, _, host, path = address.split("/", 3)
-    folder, _, name = path.rstrip("/").rpartition("/")
-    ending = "".join(_NAME_ENDS.findall(name))
-    return f"{host}/{_DIGITS.sub('0', folder)}/{ending}?{_VALUES.sub('', query)}"
 
 
 class LinkModel:
@@ -88,7 +75,7 @@ class LinkModel:
         self._mean = 0.0
 
     def extend(self, urls: list[str], hosts: list[str], keywords: list[float]) -> None:
-        shapes = slots_of([*map(shape_of, urls), *hosts]).reshape(2, -1).T
+        shapes = slots_of([*(Shape.of(url).nameless for url in urls), *hosts]).reshape(2, -1).T
         self.nodes.append(len(urls), shapes=shapes, url_keywords=keywords)
 
     def describe(self, targets: Array, anchors: Array, contexts: Array) -> None:

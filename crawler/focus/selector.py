@@ -42,6 +42,7 @@ class LinkSelector:
         self.model = LinkModel(graph, classifier)
         self.tunneling = Tunneling(crawl, graph)
         self.taken: set[int] = set()
+        self.max_depth = 0  # For no limit.
 
     def node(self, url: str, anyway: bool = False) -> int:
         """The URL's number. NONE if it is out of scope, unless it is wanted `anyway`."""
@@ -61,6 +62,7 @@ class LinkSelector:
 
     def add_seed(self, node: int) -> None:
         self._graph.nodes["seed"][node] = self.tunneling.nodes["start"][node] = True
+        self._graph.nodes["depth"][node] = 0
         self.tunneling.allow(node, self.tunneling.steps)
         self.reorder(np.array([node]))
 
@@ -88,6 +90,8 @@ class LinkSelector:
         targets, links = targets[wanted], features.links[wanted]
         graph.links[page] = np.concatenate([known, targets])
         self._describe(targets, slots[links["anchor"]], slots[links["context"]], slots)
+        depths = graph.nodes["depth"]
+        depths[targets] = np.minimum(depths[targets], depths[page] + 1)
         self.model.fetched(page, targets)
         self.tunneling.pass_on(page, graph.links[page])
         self.reorder(graph.links[page])
@@ -105,6 +109,8 @@ class LinkSelector:
         nodes["seed"][redirect_target] |= nodes["seed"][node]
         if redirect_target > node and nodes["parent"][redirect_target] == NONE:
             nodes["parent"][redirect_target] = node
+            nodes["depth"][redirect_target] = nodes["depth"][node]
+        nodes["depth"][redirect_target] = min(nodes["depth"][[redirect_target, node]])
         if model["sightings"][node] > model["sightings"][redirect_target]:
             shapes = model["shapes"][redirect_target].copy()
             model.rows[redirect_target] = model.rows[node]
@@ -163,6 +169,8 @@ class LinkSelector:
         if self._demand:
             priorities = priorities + _DEMAND_PRIORITY * self._demand.nodes["match"][nodes]
         priorities = np.where(allowance < 0, ABSENT, priorities)
+        if self.max_depth:
+            priorities[self._graph.nodes["depth"][nodes] > self.max_depth] = ABSENT
         seeds = self._graph.nodes["seed"][nodes]
         self.queue.set(nodes, np.where(seeds, _SEED_PRIORITY - nodes, priorities))
 

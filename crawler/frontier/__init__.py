@@ -1,1 +1,1 @@
-"""Which request to make next, and what to make of its answer. Free of Scrapy."""
+"""Which request to make next, and what to make of its answer."""

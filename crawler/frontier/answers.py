@@ -4,43 +4,49 @@ from dataclasses import replace
 from email.utils import parsedate_to_datetime
 
 from crawler.analysis.results import PageAnalysis
-from crawler.download.addresses import Refused
-from crawler.download.client import Unreachable
+from crawler.download.errors import Refused, Unreachable
+from crawler.download.responses import first_header, is_passing_trouble, location, status_of
 from crawler.download.robots import DISALLOWED
 from crawler.frontier.freshness import plan_revisit
-from crawler.frontier.visit import Fetch, Visit
+from crawler.frontier.visit import Fetch, Visit, raw_page
+from crawler.page.obstacles import Obstacle
 from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX, PageState, Result
 from crawler.store.writer import Outcome
+from tussah_core.messages import Message
+from tussah_core.processes import WorkFailed
 from tussah_core.urls import clean_url
 
 MISSES_TO_GO = 2
 MAX_RETRY_AFTER = 7 * 24 * 3600
+OBSTACLES: dict[Obstacle, Message] = {
+    "captcha": Message("fetch.wall"),
+    "login": Message("fetch.wall"),
+    "not found": Message("fetch.says_not_found"),
+    "javascript": Message.load(NEEDS_JAVASCRIPT),
+}
 
 
-def passing_trouble(fetch: Fetch) -> str | None:
+def passing_trouble(fetch: Fetch) -> Message | None:
     """The cause, if the fetch failed in a way that is worth another try."""
     if isinstance(fetch.error, Unreachable):
-        return str(fetch.error)
-    if fetch.answer and (fetch.answer.status >= 500 or fetch.answer.status in (408, 429)):
-        return f"status {fetch.answer.status}"
-    return None
+        return fetch.error.message
+    response = fetch.response
+    return status_of(response) if response and is_passing_trouble(response) else None
 
 
-def wall(fetch: Fetch) -> str | None:
+def wall(fetch: Fetch) -> Message | None:
     """The cause, if the site would not let us in."""
-    if fetch.analysis and fetch.analysis.obstacle == "wall":
-        return "a login or captcha page"
-    denied = (
-        fetch.visit.purpose == "page" and fetch.answer and fetch.answer.status in (401, 403, 407)
-    )
-    return f"status {fetch.answer.status}" if fetch.answer and denied else None
+    if fetch.analysis and fetch.analysis.obstacle in ("captcha", "login"):
+        return OBSTACLES[fetch.analysis.obstacle]
+    denied = fetch.visit.purpose == "page" and fetch.status in (401, 403, 407)
+    return status_of(fetch.response) if fetch.response and denied else None
 
 
 def blame(fetch: Fetch) -> float:
     """How far a failure points at the whole host, rather than at one broken or private page."""
     if fetch.visit.failures:
         return 0
-    return 0.25 if wall(fetch) or (fetch.answer and fetch.answer.status == 500) else 1
+    return 0.25 if wall(fetch) or fetch.status == 500 else 1
 
 
 def _is_stand_in(analysis: PageAnalysis, before: PageState | None) -> bool:
@@ -50,7 +56,7 @@ def _is_stand_in(analysis: PageAnalysis, before: PageState | None) -> bool:
 
 
 def retry_after(fetch: Fetch) -> float | None:
-    text = fetch.answer.headers.get("Retry-After", "").strip() if fetch.answer else ""
+    text = first_header(fetch.response, "Retry-After").strip() if fetch.response else ""
     try:
         if text.isdecimal():
             return min(float(text), MAX_RETRY_AFTER)
@@ -66,29 +72,31 @@ class Answers:
 
     def outcome(self, fetch: Fetch) -> Outcome:
         """A page that was read still needs its verdict, and then `plan`."""
-        visit, answer, analysis, now = fetch.visit, fetch.answer, fetch.analysis, fetch.ended
+        visit, response, analysis, now = fetch.visit, fetch.response, fetch.analysis, fetch.ended
         if cause := passing_trouble(fetch):
             return self.without_page(visit, "error", cause, now)
-        if not answer or fetch.error:
-            result: Result = "refused" if isinstance(fetch.error, Refused) else "unreadable"
-            return self.without_page(visit, result, str(fetch.error), now)
-        if answer.location:
-            if target := clean_url(answer.location, visit.url):
-                moved = answer.status in (301, 308)
+        if fetch.error:
+            result: Result = "unreadable" if isinstance(fetch.error, WorkFailed) else "error"
+            result = "refused" if isinstance(fetch.error, Refused) else result
+            return self.without_page(visit, result, fetch.error.message, now)
+        assert response
+        if link := location(response):
+            if target := clean_url(link, visit.url):
+                moved = response.status in (301, 308)
                 return self.without_page(visit, "redirect", target, now, withdrawn=moved)
-            return self.without_page(visit, "refused", "it redirects away from the web", now)
-        if answer.status == 304 and visit.conditions:
+            return self.without_page(visit, "refused", Message("fetch.redirects_away"), now)
+        if response.status == 304 and visit.conditions:
             state = self._state(visit)
             detail = state.detail if state.outcome == "ok" else None
             return Outcome(replace(state, outcome="ok", detail=detail, fetched=now, misses=0))
-        if answer.status in (404, 410) or (analysis and analysis.obstacle == "not found"):
-            return self._not_found(visit, answer.status, now)
+        if response.status in (404, 410) or (analysis and analysis.obstacle == "not found"):
+            return self._not_found(visit, response.status, now)
         if cause := wall(fetch):
             return self.without_page(visit, "wall", cause, now)
         if not analysis:
-            return self.without_page(visit, "error", f"status {answer.status}", now)
+            return self.without_page(visit, "error", status_of(response), now)
         if _is_stand_in(analysis, visit.before):
-            return self.without_page(visit, "error", "an almost empty page", now)
+            return self.without_page(visit, "error", Message("fetch.almost_empty"), now)
         state = replace(
             self._state(visit),
             outcome="ok",
@@ -97,20 +105,27 @@ class Answers:
             title=analysis.title,
             kind=analysis.kind,
             digest=analysis.digest,
-            etag=answer.headers.get("ETag"),
-            last_modified=answer.headers.get("Last-Modified"),
+            etag=first_header(response, "ETag") or None,
+            last_modified=first_header(response, "Last-Modified") or None,
             misses=0,
         )
-        return Outcome(state, fetch.raw, analysis)
+        return Outcome(state, raw_page(visit.url, response), analysis)
 
     def plan(self, visit: Visit, state: PageState) -> None:
         changed = visit.before is not None and visit.before.digest != state.digest
         plan_revisit(state, self._every, state.fetched, changed=changed)
 
     def without_page(
-        self, visit: Visit, result: Result, detail: str, now: float, *, withdrawn: bool = False
+        self,
+        visit: Visit,
+        result: Result,
+        detail: Message | str,
+        now: float,
+        *,
+        withdrawn: bool = False,
     ) -> Outcome:
-        state = replace(self._state(visit), outcome=result, detail=detail)
+        stored = detail.dump() if isinstance(detail, Message) else detail
+        state = replace(self._state(visit), outcome=result, detail=stored)
         withdrawn = (withdrawn or detail == DISALLOWED) and state.digest is not None
         if withdrawn:
             state.digest = state.on_topic = state.score = None
@@ -126,7 +141,7 @@ class Answers:
     def _not_found(self, visit: Visit, status: int, now: float) -> Outcome:
         misses = self._state(visit).misses + 1
         gone = status == 410 or misses >= MISSES_TO_GO
-        cause = 'a "not found" page' if status == 200 else f"status {status}"
+        cause = OBSTACLES["not found"] if status == 200 else Message("fetch.status", status=status)
         result: Result = "gone" if gone else "missing"
         outcome = self.without_page(visit, result, cause, now, withdrawn=gone)
         outcome.state.misses = misses

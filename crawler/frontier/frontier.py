@@ -1,13 +1,14 @@
 """Hands out one request at a time, as late as possible, and takes in what came of it."""
 
 import time
+from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from crawler.download.addresses import Refused
-from crawler.download.client import MAX_REDIRECTS
-from crawler.download.robots import Robots, Rules, origin_of
+from crawler.download.errors import BadRedirect
+from crawler.download.redirects import MAX_REDIRECTS
+from crawler.download.robots import RobotsCache, Rules, is_search_api
 from crawler.focus import Features, Focus
 from crawler.focus.focus import GIVE_UP_AFTER
 from crawler.frontier.answers import Answers, blame, passing_trouble, retry_after, wall
@@ -16,13 +17,13 @@ from crawler.frontier.queues import VisitQueue
 from crawler.frontier.sources import SourcePoller
 from crawler.frontier.traps import Traps
 from crawler.frontier.visit import Fetch, Visit
-from crawler.store.focus_state import FocusState, start_urls
+from crawler.store.focus_state import FocusState
 from crawler.store.pages import PageState, Result
 from crawler.store.writer import BatchWriter, Outcome
+from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
-from tussah_core.urls import absolute_url, clean_url, host_of, site_of
+from tussah_core.urls import host_of, origin_of, site_of
 
-TRIES = 3
 RETRY_SECONDS = 1
 
 
@@ -46,12 +47,16 @@ class Frontier:
         not_leased: Container[str] | None,
     ) -> None:
         self.budget = 0  # The requests for pages that may still be made.
-        self.hosts = Hosts(topic.crawl.delay, {site_of(url) for url in start_urls(topic)})
+        self.hosts = Hosts(topic.crawl.delay, {site_of(url) for url in topic.seeds})
         self.sources = SourcePoller(topic, focus_state, writer, self.ask)
-        self.in_flight = 0
+        self._topic = topic
+        self._in_flight = 0
+        self._unstored: Counter[str] = Counter()  # By host: pages whose items are in the pipelines.
+        self._asked: set[str] = set()  # The pages of this run.
+        self._claimed: set[str] = set()  # Those that components have asked for.
         self._focus_state, self._writer = focus_state, writer
         self._answers = Answers(run, topic.crawl.every_hours * 3600)
-        self._robots, self._traps = Robots(), Traps()
+        self._robots, self._traps = RobotsCache(), Traps()
         self._robots_queue, self._urgent, self._revisits = VisitQueue(), VisitQueue(), VisitQueue()
         # Visits whose origin's robots.txt is on its way, and their hosts, which get no more.
         self._parked: dict[str, list[Visit]] = {}
@@ -78,9 +83,20 @@ class Frontier:
         """Each run gets its own chance, since the editor may have added better seeds."""
         return self._read >= GIVE_UP_AFTER and self._focus.gave_up
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._in_flight or self._unstored)
+
     def ask(self, visit: Visit) -> None:
         """Make a visit as soon as its host is free."""
-        self._urgent.add(visit)
+        self._queue_for(visit).add(visit)
+
+    def claim(self, url: str) -> bool:
+        """Leave a page to a component's own request. False if this run has asked for it already."""
+        if url in self._asked or url in self._claimed:
+            return False
+        self._claimed.add(url)
+        return True
 
     def revisit(self, state: PageState, *, urgent: bool = False) -> None:
         (self._urgent if urgent else self._revisits).add(Visit(state.url, before=state))
@@ -91,8 +107,10 @@ class Frontier:
         while self.budget > 0 and (visit := self._candidate(now)):
             if self._may_go(visit, now):
                 self.hosts.start(visit.host, now)
-                self.in_flight += 1
-                self.budget -= visit.purpose == "page"
+                self._in_flight += 1
+                if visit.purpose == "page":
+                    self.budget -= 1
+                    self._asked.add(visit.url)
                 return visit
         return None
 
@@ -106,7 +124,7 @@ class Frontier:
         return set(chain(*lines, () if self.gave_up else self._focus.waiting_hosts()))
 
     def is_quiet(self, host: str) -> bool:
-        return not self.hosts[host].active
+        return not (self.hosts[host].active or host in self._unstored)
 
     def has_requests(self) -> bool:
         """Whether there is anything to ask of a host that is worth waiting for."""
@@ -115,23 +133,39 @@ class Frontier:
         return bool(self.waiting_hosts() - self.hosts.away - self._unready)
 
     def finish(self, fetch: Fetch) -> Outcome | None:
-        """Learn from a fetch. For a page, returns what is to be stored."""
+        """Learn from a fetch. For a page, returns what to store. Call `stored` when it is."""
         visit, trouble = fetch.visit, passing_trouble(fetch)
-        self.in_flight -= 1
-        if cause := trouble or wall(fetch):
-            self.hosts.failed(visit.host, fetch.ended, cause, blame(fetch), retry_after(fetch))
-        else:
-            self.hosts.answered(visit.host, fetch.ended)
-        again = self._retry(visit, fetch.ended) if trouble else self._follow(fetch)
+        self._free_host(fetch, trouble or wall(fetch))
+        if fetch.may_retry:
+            when = fetch.ended + RETRY_SECONDS * 2**visit.failures
+            self._queue_for(visit).add_at(replace(visit, failures=visit.failures + 1), when)
         if visit.purpose == "page":
-            return None if again and not trouble else self._finish_page(fetch)
-        if again:
-            return None
-        if visit.purpose == "robots":
+            outcome = self._finish_page(fetch)
+            self._unstored[host_of(visit.url)] += 1
+            return outcome
+        if visit.purpose == "robots" and not fetch.may_retry:
             self._finish_robots(fetch, trouble)
-        else:
-            self.sources.finish(fetch, trouble)
+        elif visit.purpose != "custom" and not fetch.may_retry:
+            self.sources.finish(fetch)
         return None
+
+    def stored(self, outcome: Outcome) -> None:
+        self._unstored -= Counter([host_of(outcome.state.url)])
+
+    def hand_over(self, fetch: Fetch) -> None:
+        """A middleware has put another request in this one's place."""
+        self._free_host(fetch, None)
+        self.budget += fetch.visit.purpose == "page" and not fetch.reached_host
+
+    def _free_host(self, fetch: Fetch, cause: Message | None) -> None:
+        host = fetch.visit.host
+        self._in_flight -= 1
+        if not fetch.reached_host:
+            self.hosts.spared(host, fetch.ended)
+        elif cause:
+            self.hosts.failed(host, fetch.ended, cause, blame(fetch), retry_after(fetch))
+        else:
+            self.hosts.answered(host, fetch.ended)
 
     def disallows(self, url: str) -> bool:
         """Whether a robots.txt that has been read forbids something that a page's script wants."""
@@ -159,17 +193,20 @@ class Frontier:
         return self._revisits.take(self._unavailable, now)
 
     def _may_go(self, visit: Visit, now: float) -> bool:
-        if visit.purpose == "robots" or self.sources.is_api(visit):
+        if visit.purpose == "robots" or is_search_api(self._topic, visit.url):
             return True
-        if visit.purpose == "page" and visit.url in self._focus_state.done_by_others:
+        claimed = visit.url in self._claimed and not visit.request
+        if visit.purpose == "page" and (claimed or visit.url in self._focus_state.done_by_others):
             self._taken.discard(visit.url)
             return False
-        origin = origin_of(visit.url)
+        origin = origin_of(visit.address or visit.url)
         if not (rules := self._robots.get(origin, now)):
             if origin not in self._parked:
                 self._robots_queue.add(Visit(f"{origin}/robots.txt", "robots", about=origin))
             self._parked.setdefault(origin, []).append(visit)
             self._unready.add(visit.host)
+        elif visit.purpose == "custom":
+            return True  # The download handler refuses it if need be, so that its errback is told.
         elif cause := rules.refuses(visit.address or visit.url):
             self._drop(visit, "refused", cause, now)
         elif cause := self._trap(visit):
@@ -178,13 +215,13 @@ class Frontier:
             return True
         return False
 
-    def _trap(self, visit: Visit) -> str | None:
-        if visit.hops > MAX_REDIRECTS:
-            return f"more than {MAX_REDIRECTS} redirects lead to it"
+    def _trap(self, visit: Visit) -> Message | None:
+        if len(visit.trail) > MAX_REDIRECTS:
+            return Message("fetch.redirects", limit=MAX_REDIRECTS)
         stored = visit.before is not None and visit.before.digest is not None
         return self._traps.refusal(visit.url) if visit.purpose == "page" and not stored else None
 
-    def _drop(self, visit: Visit, result: Result, cause: str, now: float) -> None:
+    def _drop(self, visit: Visit, result: Result, cause: Message, now: float) -> None:
         if visit.purpose == "page":
             self._taken.discard(visit.url)
             self._focus.done(visit.url)
@@ -195,50 +232,27 @@ class Frontier:
     def _queue_for(self, visit: Visit) -> VisitQueue:
         return self._robots_queue if visit.purpose == "robots" else self._urgent
 
-    def _retry(self, visit: Visit, now: float) -> bool:
-        if visit.failures + 1 >= TRIES:
-            return False
-        when = now + RETRY_SECONDS * 2**visit.failures
-        self._queue_for(visit).add_at(replace(visit, failures=visit.failures + 1), when)
-        return True
-
-    def _follow(self, fetch: Fetch) -> bool:
-        """Follow a redirect that does not lead to a new page. One that does joins the queue."""
-        visit, location = fetch.visit, fetch.answer.location if fetch.answer else None
-        if not location or visit.hops >= MAX_REDIRECTS:
-            return False
-        target = clean_url(location, visit.url)
-        if not target or (
-            visit.purpose == "page" and (target != visit.url or target in visit.trail)
-        ):
-            return False
-        address = absolute_url(location, visit.url)
-        trail = (*visit.trail, visit.url)
-        self._queue_for(visit).add(replace(visit, url=target, address=address, trail=trail))
-        return True
-
-    def _finish_robots(self, fetch: Fetch, trouble: str | None) -> None:
+    def _finish_robots(self, fetch: Fetch, trouble: Message | None) -> None:
         origin, now = fetch.visit.about, fetch.ended
         host = host_of(f"{origin}/")
         parked = self._parked.pop(origin)
         self._unready.discard(host)
         if trouble:
             # RFC 9309: while robots.txt cannot be had, nothing may be fetched.
-            self.hosts[host].trouble = cause = f"robots.txt: {trouble}"
+            self.hosts[host].trouble = cause = Message("fetch.robots", cause=trouble)
             self.hosts.rest(host, now + 5 * PATIENCE + self.hosts.delay, now)
             for visit in parked:
                 self._drop(visit, "error", cause, now)
             return
-        if isinstance(fetch.error, Refused):
-            rules = Rules(refusal=f"robots.txt: {fetch.error}")
-        else:
-            found = fetch.answer is not None and fetch.answer.status < 300
-            rules = Rules.parse(fetch.answer.body) if fetch.answer and found else Rules()
+        if fetch.reached_host and fetch.error and not isinstance(fetch.error, BadRedirect):
+            rules = Rules(refusal=Message("fetch.robots", cause=fetch.error.message))
+        else:  # If a middleware kept the file from us, the download handler will read it.
+            rules = Rules.of(fetch.response) if fetch.response else Rules()
         self._robots.put(origin, rules, now)
         self.hosts[host].crawl_delay = max(self.hosts[host].crawl_delay, rules.crawl_delay)
         self.hosts.review(host, now)
         for visit in parked:
-            self.ask(visit)
+            self._urgent.add(visit)
         self.sources.offer(origin, rules.sitemaps)
 
     def _finish_page(self, fetch: Fetch) -> Outcome:

@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tussah_core.topic.sample import SAMPLE_HOSTS
+from tussah_core.messages import Message
 
 # A crawl with nothing else to do waits this long for a host, on top of the topic's own delay.
 PATIENCE = 120
@@ -23,7 +23,7 @@ class Host:
     last_answer: float = float("-inf")
     rest_until: float = 0
     asked_until: float = 0  # By Retry-After, which binds later crawls too.
-    trouble: str | None = None
+    trouble: Message | None = None
 
 
 class Hosts:
@@ -51,6 +51,11 @@ class Hosts:
         self._hosts[name].active += 1
         self.review(name, now)
 
+    def spared(self, name: str, now: float) -> None:
+        """The request never reached the host, so the next need not wait."""
+        self._hosts[name].active -= 1
+        self.review(name, now)
+
     def answered(self, name: str, now: float) -> None:
         host = self._end(name, now)
         if host.trouble or not host.answered:
@@ -60,7 +65,7 @@ class Hosts:
         self.review(name, now)
 
     def failed(
-        self, name: str, now: float, cause: str, blame: float, retry_after: float | None
+        self, name: str, now: float, cause: Message, blame: float, retry_after: float | None
     ) -> None:
         host = self._end(name, now)
         host.trouble = cause
@@ -83,8 +88,12 @@ class Hosts:
         """Rows for the `hosts` table, of the hosts whose standing has changed since last asked."""
         changed, self._changed = self._changed, set()
         return [
-            {"host": name, "not_before": self[name].asked_until, "trouble": self[name].trouble}
-            for name in changed
+            {
+                "host": name,
+                "not_before": host.asked_until,
+                "trouble": host.trouble and host.trouble.dump(),
+            }
+            for name, host in zip(changed, map(self.__getitem__, changed), strict=True)
         ]
 
     def rest(self, name: str, until: float, now: float) -> None:
@@ -115,7 +124,7 @@ class Hosts:
         return host
 
     def _delay_of(self, name: str) -> float:
-        return 0 if name in SAMPLE_HOSTS else max(self.delay, self._hosts[name].crawl_delay)
+        return max(self.delay, self._hosts[name].crawl_delay)
 
     def _room(self, name: str) -> int:
         host = self._hosts[name]

@@ -8,8 +8,9 @@ from urllib.parse import quote_plus
 
 from crawler.frontier.visit import Fetch, Purpose, Visit
 from crawler.sources.found import Found
-from crawler.store.focus_state import FocusState, start_urls
+from crawler.store.focus_state import FocusState
 from crawler.store.writer import BatchWriter, Seed
+from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import clean_url, host_of, site_of
 
@@ -34,7 +35,7 @@ class SourcePoller:
         ask: Callable[[Visit], None],
     ) -> None:
         self._topic, self._focus_state, self._writer, self._ask = topic, focus_state, writer, ask
-        self._own_sites = {site_of(url) for url in start_urls(topic)}
+        self._own_sites = {site_of(url) for url in topic.seeds}
         self._lists: set[str] = set()
         self._lists_per_host: Counter[str] = Counter()
         self._query = ""
@@ -50,7 +51,7 @@ class SourcePoller:
                 if url := clean_url(template.replace("{query}", quote_plus(words))):
                     self._ask(Visit(url, "engine"))
         # On demand, any search form on a seed's page is worth a try.
-        for url in dict.fromkeys([*sources.forms, *(start_urls(self._topic) if query else ())]):
+        for url in dict.fromkeys([*sources.forms, *(self._topic.seeds if query else ())]):
             self._ask(Visit(url, "form", about=query))
         for url in (*sources.sitemaps, *sources.feeds):
             self._list(url)
@@ -61,14 +62,14 @@ class SourcePoller:
             if url := clean_url(link, page):
                 self._list(url)
 
-    def is_api(self, visit: Visit) -> bool:
-        """A JSON search API that the editor configured is used, not crawled: no robots.txt."""
-        return visit.purpose == "engine" and "format=json" in visit.url and not visit.hops
-
-    def finish(self, fetch: Fetch, trouble: str | None) -> None:
-        visit, answer = fetch.visit, fetch.answer
-        if trouble or fetch.error or not answer or answer.status != 200:
-            self.failed(visit, trouble or str(fetch.error or f"status {answer and answer.status}"))
+    def finish(
+        self,
+        fetch: Fetch,
+    ) -> None:
+        visit = fetch.visit
+        if fetch.error or fetch.status != 200:
+            status = Message("fetch.status", status=fetch.status)
+            self.failed(visit, fetch.error.message if fetch.error else status)
         self.backlog.extend((visit.purpose, found) for found in fetch.found)
         self.take_in()
 
@@ -91,10 +92,10 @@ class SourcePoller:
                 if self._query:  # Asked for now, so an old copy of the results will not do.
                     self.changed_at[found.url] = time.time()
 
-    def failed(self, visit: Visit, cause: str) -> None:
+    def failed(self, visit: Visit, cause: Message) -> None:
         guessed = visit.purpose == "form" and visit.url not in self._topic.sources.forms
         if not guessed:
-            logger.warning("Could not use the %s %s: %s", _NAMES[visit.purpose], visit.url, cause)
+            logger.warning(Message("crawl.unusable", url=visit.url, cause=cause))
 
     def _list(self, url: str) -> None:
         has_room = self._lists_per_host[host_of(url)] < MAX_LISTS_PER_HOST
@@ -102,6 +103,3 @@ class SourcePoller:
             self._lists.add(url)
             self._lists_per_host[host_of(url)] += 1
             self._ask(Visit(url, "list"))
-
-
-_NAMES: dict[Purpose, str] = {"list": "sitemap or feed", "engine": "engine", "form": "search form"}

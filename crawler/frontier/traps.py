@@ -9,7 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from crawler.focus.shapes import Shape
 from index.record import Kind
+from tussah_core.messages import Message
 
 MAX_DEPTH = 20
 MAX_REPEATS = 3
@@ -18,34 +20,7 @@ BARREN_FAMILY = 40
 _STILL_FRESH = 5
 _NOISE_PROOFS = 3
 
-_NUMBERS = re.compile(r"\d+")
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w.-]{8,}|\d{10,}|0\.\d{6,}")
-
-
-@dataclass(frozen=True, slots=True)
-class Shape:
-    """A URL without its numbers and parameter values."""
-
-    family: tuple[str, str]  # Host and first path segment.
-    segments: tuple[str, ...]
-    keys: tuple[str, ...]
-
-    @classmethod
-    def of(cls, url: str) -> "Shape":
-        address, _, query = url.partition("?")
-        _, _, host, path = address.split("/", 3)
-        segments = tuple(_NUMBERS.sub("#", path).rstrip("/").split("/"))
-        keys = set()
-        for place, pair in enumerate(query.split("&") if query else ()):
-            key, _, value = pair.partition("=")
-            # The first value may choose the kind of page: ?route=product.
-            routes = place == 0 and not _NUMBERS.search(value)
-            keys.add(_NUMBERS.sub("#", pair if routes else key))
-        return cls((host, segments[0]), segments, tuple(sorted(keys)))
-
-    @property
-    def parts(self) -> set[str]:
-        return {*self.segments, *self.keys}
 
 
 @dataclass(slots=True)
@@ -70,17 +45,17 @@ class Traps:
         self._token_is_noise: Counter[tuple[str, str]] = Counter()
         self._token_matters: set[tuple[str, str]] = set()
 
-    def refusal(self, url: str) -> str | None:
+    def refusal(self, url: str) -> Message | None:
         address, _, query = url.partition("?")
         steps = [step for step in address.split("/")[3:] if step and not step.isdigit()]
         if len(steps) > MAX_DEPTH or (steps and max(Counter(steps).values()) > MAX_REPEATS):
-            return "its path keeps growing"
+            return Message("fetch.growing_path")
         if query.count("?") + query.lower().count("%253f") > 1:
-            return "its query holds itself"
+            return Message("fetch.nested_query")
         for token, rest in _tokens(url):
             noise = self._token_is_noise[token] >= _NOISE_PROOFS
             if noise and token not in self._token_matters and rest in self._without_token:
-                return f"it was fetched under another {token[1]}"
+                return Message("fetch.same_but_for", parameter=token[1])
         shape = Shape.of(url)
         template, family = self._templates.get(shape), self._families[shape.family]
         if template and template.barren >= BARREN_TEMPLATE:
@@ -92,7 +67,7 @@ class Traps:
         spent.skipped += 1
         # Ever more rarely, one is let through, in case real pages lie among them.
         is_probe = spent.skipped >= 8 and spent.skipped.bit_count() == 1
-        return None if is_probe else "pages like it stopped bringing anything new"
+        return None if is_probe else Message("fetch.barren")
 
     def is_new(self, url: str, kind: Kind | None, digest: int, shape_digest: int) -> bool:
         """Note what a page shows, and say whether that is content not met before."""

@@ -3,15 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from scrapy import Request
+from scrapy.http import Response
+
 from crawler.analysis.results import PageAnalysis, RawPage
-from crawler.download.client import Answer
+from crawler.download.responses import content_type, header
 from crawler.sources.found import Found
 from crawler.store.pages import PageState
-from crawler.store.writer import Outcome
 from tussah_core.errors import TussahError
 from tussah_core.urls import host_of
 
-Purpose = Literal["page", "robots", "list", "engine", "form"]
+# A "custom" request is a component's, with a callback of its own.
+Purpose = Literal["page", "robots", "list", "engine", "form", "custom"]
 
 
 @dataclass(slots=True)
@@ -19,18 +22,15 @@ class Visit:
     url: str
     purpose: Purpose = "page"
     before: PageState | None = None  # Set for a revisit.
-    address: str | None = None  # What to ask for, when the site insists on its session id.
+    request: Request | None = None  # Made by a component, or for a step of a redirect.
+    address: str | None = None  # What that asks for, which may hold a session id.
     about: str = ""  # The origin that a robots.txt is for, or the query that a form is to get.
     failures: int = 0
     trail: tuple[str, ...] = ()  # The URLs that redirected here.
 
     @property
-    def hops(self) -> int:
-        return len(self.trail)
-
-    @property
     def host(self) -> str:
-        return host_of(self.url)
+        return host_of(self.address or self.url)
 
     @property
     def conditions(self) -> dict[str, str]:
@@ -43,22 +43,19 @@ class Visit:
 
 @dataclass(slots=True)
 class Fetch:
-    """A visit on its way through the pipelines."""
-
     visit: Visit
-    ended: float = 0
-    answer: Answer | None = None
+    ended: float
+    reached_host: bool  # Not answered by the cache or a middleware.
+    response: Response | None = None
     error: TussahError | None = None
+    may_retry: bool = False
     analysis: PageAnalysis | None = None
     found: list[Found] = field(default_factory=list)
-    outcome: Outcome | None = None
 
     @property
-    def raw(self) -> RawPage:
-        assert self.answer
-        return RawPage(
-            self.visit.url, self.answer.body, self.answer.content_type, self.answer.robots
-        )
+    def status(self) -> int | None:
+        return self.response.status if self.response else None
 
-    def __repr__(self) -> str:
-        return f"<Fetch {self.visit.url}>"
+
+def raw_page(url: str, response: Response) -> RawPage:
+    return RawPage(url, response.body, content_type(response), header(response, "X-Robots-Tag"))

@@ -2,14 +2,12 @@
 
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 
 from sqlalchemy import select
 
-from crawler.analysis.isolation import Isolated, spare_the_collector
 from crawler.analysis.pool import AnalysisPool
 from crawler.download.chromium import find_chromium
 from crawler.download.sites import SiteExtras
@@ -29,17 +27,18 @@ from crawler.jobs.locking import sole_crawler
 from crawler.jobs.options import Options
 from crawler.jobs.ranking import rank
 from crawler.sources.found import Found
-from crawler.store.focus_state import FocusState, start_urls, with_typed_seeds
+from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.pages import page_state
-from crawler.store.review import reread, settle
+from crawler.store.review import Chain, reread, settle
 from crawler.store.runs import Tally, begin_run, end_run, results_of, update_run
 from crawler.store.writer import BatchWriter, Outcome, Seed
 from index.catalog.database import Database, is_postgres, upsert
 from index.catalog.postgres import advisory_lock
-from index.catalog.sample import drop_stale_sample
 from index.catalog.tables import hosts
 from index.indexer import following
 from index.ranking.store import best_hubs
+from tussah_core.messages import Message
+from tussah_core.processes import Limits, Worker, spare_the_collector
 from tussah_core.topic.home import Home
 from tussah_core.topic.loading import require_start
 from tussah_core.topic.schema import Topic
@@ -52,48 +51,68 @@ HUBS = 20
 
 
 class Run:
-    def __init__(
-        self, home: Home, topic: Topic, database: Database, options: Options, stack: ExitStack
-    ) -> None:
-        self.home, self.topic, self.database, self.options = home, topic, database, options
-        self.tally = Tally()
-        self.reason = "finished"
-        self.failure: BaseException | None = None
-        self._stack = stack
-        self.reader = stack.enter_context(closing(AnalysisPool(topic)))
-        self.writer = BatchWriter(database)
+    """Making one takes the topic's lock. Then `begin`, `conclude` and `finish`, in that order."""
+
+    def __init__(self, home: Home, topic: Topic, options: Options, stack: ExitStack) -> None:
+        self.home, self.options, self._stack = home, options, stack
+        self.tally, self._stored = Tally(), Tally()
         self.leases: HostLeases | None = None
-        self._stored = Tally()
+        self.begun = False
+        self.reason = "finished"
+        self._is_last = True
+        self._settled_at: int | None = None
+        SiteExtras(topic).check()
+        if any(site.javascript for site in topic.sites.values()):
+            find_chromium()
+        stack.enter_context(sole_crawler(home, topic.name, worker=True))
+        self.database = stack.enter_context(closing(Database.open(home, topic.name)))
+        self.writer = BatchWriter(self.database)
+        for url in options.seeds:
+            self.writer.add_seed(Seed(url, "typed"))
+        self.writer.commit()
+        self.topic = as_crawled(topic, self.database)
+        require_start(home.topic_path(topic.name), self.topic)
+        self.pool = stack.enter_context(closing(AnalysisPool(self.topic)))
+        stack.enter_context(following(home, topic.name))
+
+    async def begin(self, chain: Chain) -> None:
+        """Take up what is stored, and fill the frontier."""
+        topic, database, query = self.topic, self.database, self.options.query
         with ExitStack() as starting:
             if is_postgres(database.engine):  # Workers start one at a time.
                 starting.enter_context(
                     advisory_lock(database.engine, "start", shared=False, wait=True)
                 )
-            reread(database, topic, self.reader, always=False)
-            self.focus_state = FocusState(home.data(topic.name), topic, database, options.query)
-            self._begin()
-        self.deadline = time.time() + QUERY_SECONDS if options.query else None
+            await reread(database, topic, self.pool, chain)
+            self.focus_state = FocusState(self.home.data(topic.name), topic, database, query)
+            self._fill_frontier()
+        self.deadline = time.time() + QUERY_SECONDS if query else None
+        self.begun = True
+        spare_the_collector()
 
     @cached_property
-    def source_reader(self) -> Isolated[list[Found]]:
+    def source_reader(self) -> Worker[list[Found]]:
         from crawler.sources.reader import SourceReader
 
-        return self._stack.enter_context(Isolated(SourceReader, queries_for(self.topic)))
+        return self._stack.enter_context(
+            Worker(SourceReader, queries_for(self.topic), limits=Limits())
+        )
 
     def add(self, outcome: Outcome) -> None:
         self.writer.add(outcome)
+        self.frontier.stored(outcome)
         if outcome.state.outcome == "ok":
             self.tally.pages += 1
             self.tally.on_topic += bool(outcome.state.on_topic)
-            self.tally.products += sum(record.kind == "product" for record in outcome.kept)
+            self.tally.products += sum(record.kind == "product" for record in outcome.records)
 
     def has_work(self) -> bool:
         frontier = self.frontier
-        if frontier.sources.changed_at and not frontier.in_flight:
+        if frontier.sources.changed_at and not frontier.is_busy:
             self.commit()  # Which turns what the sources said into revisits.
         if self.leases:
             return not self.leases.all_idle
-        return frontier.in_flight > 0 or (frontier.budget > 0 and frontier.has_requests())
+        return frontier.is_busy or (frontier.budget > 0 and frontier.has_requests())
 
     @property
     def wants_commit(self) -> bool:
@@ -121,34 +140,50 @@ class Run:
                 leases.sync(connection, frontier, self.focus_state.position)
         self._stored = replace(self.tally)
         if leases:
-            self.focus_state.catch_up(self.writer.writer)
+            self.focus_state.catch_up(self.writer.id)
             leases.start_using(frontier)
         return stop
 
-    def finish(self) -> None:
+    @property
+    def is_settled(self) -> bool:
+        return self._settled_at == self.tally.pages
+
+    async def settle(self, chain: Chain) -> None:
+        """Judge every stored page with all that the crawl has learned."""
+        self._settled_at = self.tally.pages
+        self.commit()
+        await settle(self.database, self.focus_state.verdicts(), self.pool, chain)
+
+    async def conclude(self, chain: Chain) -> None:
+        """After the last request, while the pipelines are still open."""
         self.frontier.release()
         self.commit()
-        if self.reason == "finished":
-            self.reason = self._why_finished()
         if self.leases:
             with self.database.write() as connection:
-                if not self.leases.leave(connection, self.frontier):
-                    return  # The last worker out does the rest.
-            self.focus_state.catch_up(self.writer.writer)
-        settle(self.database, self.focus_state.verdicts(), self.reader)
-        self.focus_state.checkpoint(self.writer.writer)
+                self._is_last = self.leases.leave(connection, self.frontier)
+            if not self._is_last:
+                return  # The last worker out does the rest.
+            self.focus_state.catch_up(self.writer.id)
+        if self.leases or not self.is_settled:
+            await settle(self.database, self.focus_state.verdicts(), self.pool, chain)
+
+    def finish(self, reason: str) -> None:
+        self.reason = self._why_finished() if reason == "finished" else reason
+        if not self._is_last:
+            return
+        self.focus_state.checkpoint(self.writer.id)
         # Ranking a large crawl needs the memory.
         del self.focus_state.focus
-        self.reader.close()
+        self.pool.close()
         rank(self.database)
         hubs = [
-            *with_landings(self.database, start_urls(self.topic)),
+            *with_landings(self.database, self.topic.seeds),
             *best_hubs(self.database, HUBS),
         ]
         revisit_often(self.database, hubs, self.topic.crawl.every_hours * 3600)
         end_run(self.database, self.id, self.reason)
 
-    def _begin(self) -> None:
+    def _fill_frontier(self) -> None:
         topic, options, database = self.topic, self.options, self.database
         budget, due = topic.crawl.max_pages, []
         if options.query:
@@ -157,7 +192,7 @@ class Run:
             due_after_changes(database, topic)
             if options.refresh_all:
                 make_all_due(database)
-            seeds = with_landings(database, start_urls(topic))
+            seeds = with_landings(database, topic.seeds)
             limit = None if options.refresh_all else budget
             due = due_pages(database, seeds, self.focus_state.refusal, limit)
             budget = limit or max(budget, len(due))
@@ -166,7 +201,7 @@ class Run:
             joined = run_to_join(connection) if shared else None
             self.id = joined or begin_run(connection, options.query, budget)
             if shared:
-                self.leases = HostLeases(connection, self.writer.writer, self.id)
+                self.leases = HostLeases(connection, self.writer.id, self.id)
             resting = connection.execute(
                 select(hosts).where(hosts.c.not_before > time.time())
             ).all()
@@ -182,9 +217,9 @@ class Run:
             is_queued = url in topic.examples.on_topic and not self.focus_state.refusal(url)
             if not is_queued and not page_state(database, url):
                 frontier.ask(Visit(url))  # An example need not be in scope.
-        for url in start_urls(topic):
+        for url in topic.seeds:
             if rule := self.focus_state.refusal(url):
-                logger.warning("The seed %s is left out. %s", url, rule)
+                logger.warning(Message("crawl.seed_left_out", url=url, rule=rule))
         if options.query or not joined:
             frontier.sources.begin(options.query)
 
@@ -197,35 +232,3 @@ class Run:
         if self.frontier.waiting_hosts() or (results["error"] and not results["ok"]):
             return "hosts away"
         return "finished" if results else "nothing due"
-
-
-@contextmanager
-def running(home: Home, name: str, options: Options) -> Iterator[Run]:
-    """A run that is ready for its first request. On leaving, search is up to date."""
-    topic = home.topic(name)
-    SiteExtras(topic).check()
-    if any(site.javascript for site in topic.sites.values()):
-        find_chromium()
-    with ExitStack() as stack:
-        stack.enter_context(sole_crawler(home, name, worker=True))
-        database = Database.open(home, name)
-        stack.callback(database.close)
-        writer = BatchWriter(database)
-        for url in options.seeds:
-            writer.add_seed(Seed(url, "typed"))
-        writer.commit()
-        topic = with_typed_seeds(topic, database)
-        require_start(home.topic_path(name), topic)
-        drop_stale_sample(database, topic)
-        if topic.uses_sample:
-            from crawler.sample import serve_sample
-
-            stack.enter_context(serve_sample())
-            logger.info("Crawling sample data: a made-up web served on this machine.")
-        stack.enter_context(following(home, name))
-        run = Run(home, topic, database, options, stack)
-        spare_the_collector()
-        yield run
-        if run.failure:
-            raise run.failure
-        run.finish()

@@ -7,13 +7,14 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
-from crawler.analysis.isolation import Isolated
 from crawler.extract.extractor import Extraction, Extractor
 from crawler.page.documents.formats import MAX_DOCUMENT_BYTES
 from crawler.page.reading import read_page
 from crawler.page.warc import is_warc, read_warc
 from index.fields import fill_fields
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, os_cause
+from tussah_core.messages import Message
+from tussah_core.processes import Limits, Worker
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import clean_url
 
@@ -30,14 +31,14 @@ _OWN_ADDRESS = re.compile(
 class Extracted(NamedTuple):
     url: str
     extraction: Extraction | None
-    problem: str = ""
+    problem: Message | None = None
 
 
 class _Input(NamedTuple):
     url: str
     body: bytes = b""
     content_type: str = ""
-    problem: str = ""
+    problem: Message | None = None
 
 
 class _Reader:
@@ -59,7 +60,7 @@ def extract_all(
 ) -> Iterator[Extracted]:
     """One outcome for each page, in order. `url` is where saved files came from."""
     pending: deque[tuple[_Input, Future[Extraction] | None]] = deque()
-    with Isolated(_Reader, topic) as reader:
+    with Worker(_Reader, topic, limits=Limits()) as reader:
         for page in (page for source in sources for page in _pages(topic, source, url)):
             work = None if page.problem else reader.submit(page.url, page.body, page.content_type)
             pending.append((page, work))
@@ -72,28 +73,28 @@ def _outcome(page: _Input, work: Future[Extraction] | None) -> Extracted:
     try:
         return Extracted(page.url, work.result() if work else None, page.problem)
     except TussahError as error:
-        return Extracted(page.url, None, str(error))
+        return Extracted(page.url, None, error.message)
 
 
 def _pages(topic: Topic, source: str, url: str | None) -> Iterator[_Input]:
     try:
         if "://" in source:
-            from crawler.download.fetch import (
-                fetch,  # Files need not wait for the HTTP client's import.
-            )
+            # Files need not wait for the HTTP client's import.
+            from crawler.download.fetch import fetch
+            from crawler.download.responses import content_type
 
             fetched = fetch(topic, source)
-            yield _Input(fetched.url, fetched.body, fetched.content_type)
+            yield _Input(fetched.url, fetched.body, content_type(fetched))
         elif is_warc(Path(source)):
             for page in read_warc(Path(source)):
                 problem = (
-                    f"The site answered with status {page.status}." if page.status >= 400 else ""
+                    Message("fetch.status", status=page.status) if page.status >= 400 else None
                 )
                 yield _Input(page.url, page.body, page.content_type, problem)
         else:
             yield _saved(Path(source), url)
     except TussahError as error:
-        yield _Input(source, problem=str(error))
+        yield _Input(source, problem=error.message)
 
 
 def _saved(path: Path, url: str | None) -> _Input:
@@ -101,7 +102,7 @@ def _saved(path: Path, url: str | None) -> _Input:
         with path.open("rb") as file:
             body = file.read(MAX_DOCUMENT_BYTES + 1)
     except OSError as error:
-        raise TussahError(f"Could not read the file: {error.strerror}.") from error
+        raise TussahError("fetch.file", cause=os_cause(error)) from error
     stated = _OWN_ADDRESS.search(body)
     own = clean_url(stated[1].decode(errors="replace")) if stated else None
     # Some sites name their home page as every page's address.

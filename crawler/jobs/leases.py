@@ -57,7 +57,7 @@ class HostLeases:
         self._renewed = time.time()
         wanted = frontier.waiting_hosts() - frontier.hosts.away
         self._share_budget(connection, frontier, bool(wanted & self._held.keys()))
-        idle = not frontier.in_flight and (self.budget_spent or not frontier.has_requests())
+        idle = not frontier.is_busy and (self.budget_spent or not frontier.has_requests())
         self._beat(connection, position if idle else None)
         idle_at = connection.scalars(select(workers.c.idle_at).where(_ALIVE)).all()
         # Idle means nothing unless a worker has read everything that was committed.

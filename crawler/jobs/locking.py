@@ -16,9 +16,7 @@ _WAIT = 0.5
 
 class Busy(TussahError):
     def __init__(self, name: str) -> None:
-        super().__init__(
-            f"{name} is already being crawled or reprocessed. Wait for that to end, or stop it."
-        )
+        super().__init__("crawl.busy", name=name)
 
 
 @contextmanager

@@ -1,57 +1,49 @@
 """What a crawl says when it ends: why it stopped, and what to run next."""
 
+from collections.abc import Iterator
+
 from crawler.jobs.crawl import Run
-from crawler.store.focus_state import start_urls
 from crawler.store.pages import page_state
 from crawler.store.runs import results_of
 from index.catalog.records import Records
+from tussah_core.messages import Message
 
 MAX_SEEDS_CHECKED = 100
-_WHY = {
-    "finished": "no promising links are left.",
-    "budget": "it reached its page limit. Run `scrapy crawl {name}` again to go on.",
-    "time": "it reached the time limit of a crawl on demand.",
-    "shutdown": "it was asked to. Run `scrapy crawl {name}` again to go on.",
-    "nothing due": "no page is new or due. `scrapy crawl {name} -a refresh=all` revisits them all.",
-    "nothing on topic": (
-        "none of its last 1,000 pages was on topic. "
-        "Add seeds that are nearer the topic, or keywords that the sites really use."
-    ),
-    "hosts away": (
-        "the remaining sites are not answering, or asked it to wait. "
-        "Run `scrapy crawl {name}` again later."
-    ),
-}
-_SETBACKS = {
-    "error": "failed",
-    "missing": "not found",
-    "gone": "gone",
-    "refused": "refused",
-    "unreadable": "unreadable",
-    "wall": "behind a login or captcha",
-    "trap": "skipped as traps",
-}
 
 
-def summary(run: Run) -> list[str]:
+def summary(run: Run) -> Iterator[Message]:
     name = run.topic.name
-    why = _WHY.get(run.reason, f"Scrapy closed it ({run.reason}).").format(name=name)
-    lines = [f"Done: {run.tally}.", f"The crawl stopped because {why}"]
+    yield Message("crawl.done", tally=run.tally.message)
+    yield {
+        "finished": Message("crawl.ended_finished"),
+        "budget": Message("crawl.ended_budget", name=name),
+        "time": Message("crawl.ended_time"),
+        "shutdown": Message("crawl.ended_shutdown", name=name),
+        "nothing due": Message("crawl.ended_nothing_due", name=name),
+        "nothing on topic": Message("crawl.ended_off_topic"),
+        "hosts away": Message("crawl.ended_hosts_away", name=name),
+    }.get(run.reason, Message("crawl.ended_otherwise", reason=run.reason))
     results = results_of(run.database, run.id)
-    if counts := [f"{results[key]:,} {text}" for key, text in _SETBACKS.items() if results[key]]:
-        lines.append(f"Other pages: {', '.join(counts)}. See `tussah report {name}`.")
-    for url in start_urls(run.topic)[:MAX_SEEDS_CHECKED]:
+    setbacks = {
+        "error": Message("crawl.count_error", count=results["error"]),
+        "missing": Message("crawl.count_missing", count=results["missing"]),
+        "gone": Message("crawl.count_gone", count=results["gone"]),
+        "refused": Message("crawl.count_refused", count=results["refused"]),
+        "unreadable": Message("crawl.count_unreadable", count=results["unreadable"]),
+        "wall": Message("crawl.count_wall", count=results["wall"]),
+        "trap": Message("crawl.count_trap", count=results["trap"]),
+    }
+    if counts := [count for outcome, count in setbacks.items() if results[outcome]]:
+        yield Message("crawl.other_pages", counts=counts, name=name)
+    for url in run.topic.seeds[:MAX_SEEDS_CHECKED]:
         state = page_state(run.database, url)
-        if state and state.outcome in _SETBACKS:
-            lines.append(f"Could not crawl the seed {url}: {state.detail}")
+        if state and state.outcome in setbacks:
+            yield Message("crawl.seed_failed", url=url, cause=state.cause)
         elif state and state.outcome == "redirect" and run.focus_state.refusal(state.detail or ""):
-            lines.append(f"The seed {url} redirects to {state.detail}, which is out of scope.")
+            yield Message("crawl.seed_redirects", url=url, target=state.detail)
     if records := Records(run.database).count():
-        lines.append(f"{records:,} records are searchable. Next: `tussah serve`.")
+        yield Message("crawl.searchable", records=records)
     else:
-        lines.append(f"Nothing is searchable yet. `tussah explain {name} URL` says why.")
+        yield Message("crawl.nothing_searchable", name=name)
     if run.topic.uses_sample:
-        lines.append(
-            f"This is sample data. Put your own sites under `seeds` in topics/{name}.yaml."
-        )
-    return lines
+        yield Message("crawl.sample", name=name)

@@ -7,11 +7,12 @@ from sqlalchemy import Row, select
 
 from crawler.analysis.results import KEPT_KINDS
 from crawler.focus import Explanation, Features
-from crawler.store.focus_state import FocusState, with_typed_seeds
+from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.pages import NOINDEX, PageState, page_state
 from index.catalog.database import Database
 from index.catalog.tables import contents, records
 from tussah_core.errors import TussahError
+from tussah_core.messages import Message
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import clean_url
@@ -36,7 +37,7 @@ Answer = Literal[
 class Account:
     url: str
     answer: Answer
-    detail: str
+    detail: Message | str
     state: PageState | None
     link: Explanation
     terms: list[tuple[str, float]]
@@ -45,10 +46,8 @@ class Account:
 
 def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Account:
     if not (url := clean_url(typed_url.strip())):
-        raise TussahError(
-            f"{typed_url} is not an address. It should start with http:// or https://."
-        )
-    focus_state = FocusState(home.data(topic.name), with_typed_seeds(topic, database), database)
+        raise TussahError("fetch.not_an_address", url=typed_url)
+    focus_state = FocusState(home.data(topic.name), as_crawled(topic, database), database)
     state, link = page_state(database, url), focus_state.focus.explain(url)
     with database.read() as connection:
         features = connection.scalar(select(contents.c.features).where(contents.c.url == url))
@@ -65,8 +64,8 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
 
 
 def _answer(
-    rule: str | None, record: Row[bool, str] | None, state: PageState | None, link: Explanation
-) -> tuple[Answer, str]:
+    rule: Message | None, record: Row[bool, str] | None, state: PageState | None, link: Explanation
+) -> tuple[Answer, Message | str]:
     if rule:
         return "rule", rule
     if record:
@@ -78,11 +77,15 @@ def _answer(
             return "queued", ""
         return "cut off" if link.state == "cut off" else "unknown", ""
     if state.outcome != "ok" and (state.digest is None or state.outcome == "redirect"):
-        return "redirect" if state.outcome == "redirect" else "failed", state.detail or ""
+        return (
+            ("redirect", state.detail or "")
+            if state.outcome == "redirect"
+            else ("failed", state.cause)
+        )
     if not state.on_topic:
         return "off topic", ""
     if state.detail == NOINDEX:
         return "noindex", ""
     if state.kind in KEPT_KINDS:
-        return "rule", "file type: it is not in scope.types"
+        return "rule", Message("fetch.unwanted_type")
     return "hub", state.kind or "other"

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, case, func, select
 from crawler.store.pages import NEEDS_JAVASCRIPT
 from index.catalog.database import Database
 from index.catalog.tables import hosts, pages
+from tussah_core.messages import Message
 
 CURVE_POINTS = 200
 _STORED = pages.c.digest.is_not(None)
@@ -23,7 +24,7 @@ class HostFacts:
     errors: int
     scripted: int  # Pages that look as if they need JavaScript.
     walled: int  # Pages that answered with a login or captcha, or 401 or 403.
-    trouble: str | None
+    trouble: Message | None
 
     @property
     def degree(self) -> float:
@@ -33,7 +34,7 @@ class HostFacts:
 @dataclass(frozen=True, slots=True)
 class FailureGroup:
     outcome: str
-    cause: str
+    cause: Message
     count: int
     example: str
 
@@ -100,10 +101,14 @@ def _hosts(connection: Connection) -> list[HostFacts]:
         _count(pages.c.outcome == "wall"),
         func.max(hosts.c.trouble),
     ).outerjoin(hosts, hosts.c.host == pages.c.host)
-    return [HostFacts(*row) for row in connection.execute(query.group_by(pages.c.host))]
+    rows = connection.execute(query.group_by(pages.c.host))
+    return [HostFacts(*row[:-1], trouble=row[-1] and Message.load(row[-1])) for row in rows]
 
 
 def _problems(connection: Connection) -> list[FailureGroup]:
     query = select(pages.c.outcome, pages.c.detail, func.count(), func.min(pages.c.url))
     query = query.where(pages.c.outcome.in_(_PROBLEMS)).group_by(pages.c.outcome, pages.c.detail)
-    return [FailureGroup(*row) for row in connection.execute(query.order_by(func.count().desc()))]
+    rows = connection.execute(query.order_by(func.count().desc()))
+    return [
+        FailureGroup(outcome, Message.load(why), count, url) for outcome, why, count, url in rows
+    ]

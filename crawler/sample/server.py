@@ -6,7 +6,7 @@ import sys
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler
@@ -86,16 +86,10 @@ def _is_foreign(address: str, port: int) -> bool:
 
 def _listen(host: str) -> _Server:
     address, port = host.split(":")
-    cause = "another program is using it"
     if not _is_foreign(address, int(port)):
-        try:
+        with suppress(OSError):
             return _Server((address, int(port)), _Handler)
-        except OSError as error:
-            cause += f" ({error.strerror})"
-    raise TussahError(
-        f"The sample web needs port {port}, but {cause}. "
-        "Stop that program, or put real addresses in place of `sample` under `seeds`."
-    )
+    raise TussahError("crawl.sample_port", port=port)
 
 
 def _accept(servers: list[_Server], stop: socket.socket) -> None:

@@ -25,7 +25,7 @@ def read_results(raw: RawPage) -> list[Found]:
 def _json(raw: RawPage) -> Iterator[Found]:
     results = orjson.loads(raw.body).get("results")
     if not isinstance(results, list):
-        raise TussahError('its JSON has no "results" list, as SearXNG\'s has')
+        raise TussahError("fetch.no_results_list")
     for result in results:
         if isinstance(result, dict) and (url := clean_url(str(result.get("url")))):
             yield Found(url, f"{result.get('title') or ''} {result.get('content') or ''}"[:300])

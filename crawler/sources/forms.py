@@ -26,14 +26,14 @@ def fill_search_form(raw: RawPage, queries: list[str]) -> list[Found]:
         if _get(box, "type").lower() in ("", "text", "search")
     ]
     if not boxes:
-        raise TussahError("the page has no search form that uses GET")
+        raise TussahError("fetch.no_form")
     form, box = max(boxes, key=lambda pair: _searchiness(*pair))
     base = tree.css_first("base[href]")
     base_url = clean_url(_get(base, "href"), raw.url) if base else None
     action = _get(form, "action")
     target = clean_url(action, base_url or raw.url) if action else raw.url
     if not target:
-        raise TussahError("the search form is sent by a script")
+        raise TussahError("fetch.scripted_form")
     accepted = map(resolve_encoding, _get(form, "accept-charset").replace(",", " ").split())
     charset = next(filter(None, accepted), charset)
     found = []

@@ -25,7 +25,7 @@ def read_list(raw: RawPage) -> list[Found]:
     if body.startswith(b"\x1f\x8b"):
         body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_BYTES + 1)
         if len(body) > MAX_BYTES:
-            raise TussahError(f"it unpacks to more than {MAX_BYTES >> 20} MB")
+            raise TussahError("fetch.too_large", megabytes=MAX_BYTES >> 20)
     body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
     if body.startswith(b"http"):
         lines = body.decode(errors="replace").split()
@@ -57,7 +57,7 @@ def _feed(body: bytes, raw: RawPage) -> Iterator[Found]:
     # A stream, because feedparser would take bytes for a file name.
     feed = feedparser.parse(io.BytesIO(body), response_headers={"content-type": raw.content_type})
     if not feed.get("version"):
-        raise TussahError("it is not a sitemap, RSS or Atom")
+        raise TussahError("fetch.not_a_list")
     for entry in feed.entries:
         if entry.get("link") and (url := clean_url(entry.link, raw.url)):
             stamp = dict(entry).get("updated_parsed") or entry.get("published_parsed")

@@ -1,4 +1,4 @@
-"""Picks the reader for a source's answer. This runs in a reader process."""
+"""Picks the reader for a source's answer. This runs in a sandboxed process."""
 
 from crawler.analysis.results import RawPage
 from crawler.sources.engines import read_results

@@ -13,11 +13,12 @@ from sqlalchemy import Connection, select
 from xxhash import xxh3_64_hexdigest
 
 from crawler.focus import Features, Focus, Verdict
+from crawler.sample import with_sample_web
 from crawler.store.writer import Seed
 from index.catalog.database import Database, counter
 from index.catalog.tables import blocked_sites, contents, labels, pages, seeds
 from index.record import Kind
-from tussah_core.topic.sample import SAMPLE_HOSTS
+from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules
 from tussah_core.urls import host_of
@@ -32,23 +33,12 @@ _NO_BEARING_ON_FOCUS = {
 _STORED = select(pages.c.kind, contents.c.features).join(contents, contents.c.url == pages.c.url)
 
 
-def with_typed_seeds(topic: Topic, database: Database) -> Topic:
-    """The topic with the seeds that were given on the command line, now or before."""
+def as_crawled(topic: Topic, database: Database) -> Topic:
+    """The topic with all its seeds: also those given on the command line, now or before."""
     with database.read() as connection:
         query = select(seeds.c.url).where(seeds.c.origin == "typed").order_by(seeds.c.change)
         typed = list(connection.scalars(query))
-    if not typed:
-        return topic
-    own = [] if topic.uses_sample else topic.seeds
-    return topic.model_copy(update={"seeds": list(dict.fromkeys(own + typed))})
-
-
-def start_urls(topic: Topic) -> list[str]:
-    if topic.uses_sample:
-        from crawler.sample import SEEDS
-
-        return list(SEEDS)
-    return topic.seeds
+    return with_sample_web(topic.with_seeds(typed), database)
 
 
 class FocusState:
@@ -71,14 +61,11 @@ class FocusState:
         self.focus = self._restore() or self._begin()
         self.catch_up()
 
-    def refusal(self, url: str) -> str | None:
+    def refusal(self, url: str) -> Message | None:
         """The editors' rule that keeps a URL out of the crawl, if any."""
-        host = host_of(url)
-        if host in self._blocked:
-            return "its site is blocked"
-        if self._topic.uses_sample and host not in SAMPLE_HOSTS:
-            return "a crawl of the sample web stays inside it"
-        return str(rule) if (rule := self._scope.refusal(url)) else None
+        if host_of(url) in self._blocked:
+            return Message("fetch.blocked")
+        return self._scope.refusal(url)
 
     def observe(self, url: str, features: Features, kind: Kind | None) -> Verdict:
         if url in self.labels:
@@ -156,7 +143,7 @@ class FocusState:
 
     def _begin(self) -> Focus:
         focus = Focus(self._topic, self._admits, query=self._query)
-        for url in (*self._topic.examples.on_topic, *start_urls(self._topic)):
+        for url in (*self._topic.examples.on_topic, *self._topic.seeds):
             focus.add(url)
         return focus
 

@@ -10,6 +10,7 @@ from crawler.analysis.results import RawPage, unpack_body
 from index.catalog.database import Database, chunks
 from index.catalog.tables import contents, pages
 from index.record import Kind
+from tussah_core.messages import Message
 
 Result = Literal[
     "ok",
@@ -22,8 +23,8 @@ Result = Literal[
     "wall",  # A login or captcha page.
     "trap",
 ]
-NEEDS_JAVASCRIPT = "needs JavaScript"
-NOINDEX = "noindex"
+NEEDS_JAVASCRIPT = Message("fetch.javascript").dump()
+NOINDEX = Message("fetch.noindex").dump()
 
 
 @dataclass(slots=True)
@@ -32,7 +33,7 @@ class PageState:
 
     url: str
     outcome: Result = "error"
-    detail: str | None = None
+    detail: str | None = None  # A redirect's target, or else a dumped message.
     run: int | None = None
     fetched: float = 0
     title: str | None = None
@@ -45,6 +46,10 @@ class PageState:
     misses: int = 0
     interval: float | None = None
     due: float | None = None
+
+    @property
+    def cause(self) -> Message:
+        return Message.load(self.detail or "")
 
     @classmethod
     def of(cls, row: Row[Any]) -> Self:

@@ -1,14 +1,14 @@
 """Goes over stored pages again, without fetching: after the classifier or the topic has changed."""
 
+import asyncio
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 
 from sqlalchemy import bindparam, select, update
 from xxhash import xxh3_64_hexdigest
 
-from crawler.analysis.isolation import WorkFailed
 from crawler.analysis.pool import AnalysisPool
 from crawler.analysis.results import PageAnalysis, RawPage
 from crawler.focus import Verdict
@@ -18,6 +18,8 @@ from crawler.store.writer import BatchWriter, Outcome
 from index.catalog.database import Database, advance, chunks, note, set_note
 from index.catalog.tables import pages
 from tussah_core import __version__
+from tussah_core.messages import Message
+from tussah_core.processes import WorkFailed
 from tussah_core.topic.schema import Topic
 
 logger = logging.getLogger(__name__)
@@ -27,37 +29,44 @@ _READ_AHEAD = 16
 _SCORE_NOISE = 0.02
 
 
-def read_copies(
-    reader: AnalysisPool, copies: Iterable[tuple[PageState, RawPage]]
-) -> Iterator[Outcome]:
-    """Each copy's outcome, in order. One that cannot be read is logged, and has no study."""
+# Sends a stored page through the spider middlewares and the pipelines, to fill `outcome.records`.
+Chain = Callable[[Outcome], Awaitable[None]]
+
+
+async def analyze(
+    pool: AnalysisPool, copies: Iterable[tuple[PageState, RawPage]]
+) -> AsyncIterator[Outcome]:
+    """Each copy's outcome, in order. One that cannot be read is logged, and has no analysis."""
     waiting: deque[tuple[PageState, RawPage, Future[PageAnalysis]]] = deque()
 
-    def finish() -> Outcome:
+    async def finish() -> Outcome:
         state, raw, future = waiting.popleft()
         try:
-            analysis = future.result()
+            analysis = await asyncio.wrap_future(future)
         except WorkFailed as error:
-            logger.warning("Could not read %s: %s", raw.url, error)
-            state.outcome, state.detail = "unreadable", str(error)
+            logger.warning(Message("crawl.unreadable", url=raw.url, cause=error.message))
+            state.outcome, state.detail = "unreadable", error.message.dump()
             return Outcome(state)
         state.title, state.kind, state.digest = analysis.title, analysis.kind, analysis.digest
         return Outcome(state, raw, analysis)
 
     for state, raw in copies:
-        waiting.append((state, raw, reader.submit(raw, bool(state.on_topic))))
+        waiting.append((state, raw, pool.submit(raw, bool(state.on_topic))))
         if len(waiting) > _READ_AHEAD:
-            yield finish()
+            yield await finish()
     while waiting:
-        yield finish()
+        yield await finish()
 
 
-def store(database: Database, outcomes: Iterator[Outcome]) -> None:
+async def store(database: Database, outcomes: AsyncIterator[Outcome], chain: Chain) -> None:
     writer = BatchWriter(database)
-    for batch in chunks(outcomes, _BATCH):
-        for outcome in batch:
-            writer.add(outcome)
-        writer.commit()
+    async for outcome in outcomes:
+        if outcome.analysis:
+            await chain(outcome)
+        writer.add(outcome)
+        if len(writer) >= _BATCH:
+            writer.commit()
+    writer.commit()
 
 
 def _reading_basis(topic: Topic) -> str:
@@ -69,22 +78,26 @@ def _reading_basis(topic: Topic) -> str:
     return xxh3_64_hexdigest(repr((words, rules, topic.scope.types, FORMAT, __version__)).encode())
 
 
-def reread(database: Database, topic: Topic, reader: AnalysisPool, *, always: bool) -> int:
+async def reread(
+    database: Database, topic: Topic, pool: AnalysisPool, chain: Chain, *, always: bool = False
+) -> int:
     """Read every stored page again, if the topic has changed or `always`. Returns how many."""
     basis = _reading_basis(topic)
     with database.read() as connection:
         if note(connection, "read with") == basis and not always:
             return 0
     if urls := stored_urls(database):
-        logger.info("Applying the topic file to %s stored pages.", f"{len(urls):,}")
-        store(database, read_copies(reader, stored_copies(database, urls)))
+        logger.info(Message("crawl.rereading", pages=len(urls)))
+        await store(database, analyze(pool, stored_copies(database, urls)), chain)
     with database.write() as connection:
         set_note(connection, "read with", basis)
         advance(connection, "rewrites", 1)
     return len(urls)
 
 
-def settle(database: Database, verdicts: Mapping[str, Verdict], reader: AnalysisPool) -> None:
+async def settle(
+    database: Database, verdicts: Mapping[str, Verdict], pool: AnalysisPool, chain: Chain
+) -> None:
     """Bring records into line with the latest verdicts.
 
     A crawl's first pages were judged when it knew least.
@@ -105,7 +118,7 @@ def settle(database: Database, verdicts: Mapping[str, Verdict], reader: Analysis
             state.score, state.on_topic = verdicts[state.url].score, verdicts[state.url].on_topic
             yield state, raw
 
-    store(database, read_copies(reader, judged()))
+    await store(database, analyze(pool, judged()), chain)
     rescore = update(pages).where(pages.c.url == bindparam("which")).values(score=bindparam("new"))
     for rows in chunks(rescored, 5000):
         with database.write() as connection:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, select, update
 
 from index.catalog.database import Database
 from index.catalog.tables import pages, runs
+from tussah_core.messages import Message
 
 
 @dataclass(slots=True)
@@ -21,10 +22,14 @@ class Tally:
     def harvest(self) -> float:
         return self.on_topic / max(1, self.pages)
 
-    def __str__(self) -> str:
-        return (
-            f"{self.pages:,} pages, {self.harvest:.0%} on topic, "
-            f"{self.products:,} products, {self.queued:,} queued"
+    @property
+    def message(self) -> Message:
+        return Message(
+            "crawl.tally",
+            pages=self.pages,
+            harvest=self.harvest,
+            products=self.products,
+            queued=self.queued,
         )
 
 

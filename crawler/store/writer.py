@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from sqlalchemy import Connection, delete, select, update
@@ -22,15 +22,19 @@ _CRAWLED = records.c.source == "crawled"
 
 @dataclass(slots=True)
 class Outcome:
-    """What came of one visit. With no `study`, the stored copy and records are left as they are."""
+    """What came of one visit. With no `analysis`, the stored copy and records stay."""
 
     state: PageState
     raw: RawPage | None = None
     analysis: PageAnalysis | None = None
     withdrawn: bool = False  # The site took the page away.
+    records: list[Record] = field(default_factory=list)  # As they came out of the pipelines.
+    # Whether every item came through or was dropped, so that the page's other records must go.
+    complete: bool = False
 
     @property
-    def kept(self) -> list[Record]:
+    def extracted(self) -> list[Record]:
+        """The records that are to be given to the pipelines."""
         return self.analysis.records if self.analysis and self.state.on_topic else []
 
 
@@ -49,15 +53,20 @@ class Seed:
 class BatchWriter:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.writer = secrets.randbits(31)  # Marks the pages that this process wrote.
+        self.id = secrets.randbits(31)  # Marks the pages that this process wrote.
         self._outcomes: dict[str, Outcome] = {}
         self._seeds: dict[str, Seed] = {}
+        self._records: list[Record] = []
 
     def __len__(self) -> int:
-        return len(self._outcomes) + len(self._seeds)
+        return len(self._outcomes) + len(self._seeds) + len(self._records)
 
     def add(self, outcome: Outcome) -> None:
         self._outcomes[outcome.state.url] = outcome
+
+    def add_record(self, record: Record) -> None:
+        """One that a component found on no page of the crawl's own."""
+        self._records.append(record)
 
     def add_seed(self, seed: Seed) -> None:
         self._seeds[seed.url] = seed
@@ -73,12 +82,14 @@ class BatchWriter:
         with self._database.write() as connection:
             self._write_seeds(connection)
             for batch in chunks(list(self._outcomes.values())):
-                _write_pages(connection, batch, self.writer)
+                _write_pages(connection, batch, self.id)
                 _write_contents(connection, batch)
                 _write_records(connection, batch)
+            put_records(connection, self._records, "crawled")
             yield connection
         self._outcomes.clear()
         self._seeds.clear()
+        self._records.clear()
 
     def _write_seeds(self, connection: Connection) -> None:
         if self._seeds:
@@ -120,16 +131,17 @@ def _write_contents(connection: Connection, batch: list[Outcome]) -> None:
 
 
 def _write_records(connection: Connection, batch: list[Outcome]) -> None:
-    keeping = [outcome for outcome in batch if outcome.kept]
+    keeping = [outcome for outcome in batch if outcome.records]
     # Pages that are read again long after their fetch must not look freshly seen.
     for _, outcomes in groupby(keeping, key=lambda outcome: outcome.state.fetched // 600):
         group = list(outcomes)
-        found = [record for outcome in group for record in outcome.kept]
+        found = [record for outcome in group for record in outcome.records]
         seen = max(outcome.state.fetched for outcome in group)
-        put_records(connection, found, "crawled", seen=seen)
+        sources = {record.id: outcome.state.url for outcome in group for record in outcome.records}
+        put_records(connection, found, "crawled", seen=seen, pages=sources)
 
-    if replaced := [o.state.url for o in batch if o.analysis or o.withdrawn]:
-        current = {record.id for outcome in keeping for record in outcome.kept}
+    if replaced := [o.state.url for o in batch if o.complete or o.withdrawn]:
+        current = {record.id for outcome in keeping for record in outcome.records}
         held = select(records.c.id).where(_CRAWLED, records.c.url.in_(replaced), ~records.c.gone)
         for ids in chunks([id_ for id_ in connection.scalars(held) if id_ not in current]):
             change_records(connection, records.c.id.in_(ids), gone=True)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 # The newest migration. Naming it here spares every command the import of Alembic.
-HEAD = "0001"
+HEAD = "0002"
 
 _version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
@@ -34,7 +34,7 @@ def bring_up_to_date(connection: Connection) -> None:
         first = {"records": 0, "pages": 0, "rewrites": 0, "identity": new_identity()}
         connection.execute(counters.insert(), [{"name": k, "value": v} for k, v in first.items()])
     elif version > HEAD:
-        raise TussahError("This catalog was written by a newer Tussah. Upgrade Tussah to open it.")
+        raise TussahError("home.newer_catalog")
     elif version < HEAD:
         from alembic import command
 

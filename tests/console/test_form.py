@@ -239,5 +239,5 @@ def test_try_fetches_no_private_address_that_the_topic_does_not_name(editor, tea
 def test_try_obeys_robots_txt(editor, tea, site):
     site.pages |= {"/robots.txt": "User-agent: *\nDisallow: /", "/": product("habotai")}
     page = editor.press(SETTINGS, "Try", {"seeds": site.url, "url": site.url})
-    assert "robots.txt forbids it" in text(page, ".trial")
+    assert "robots.txt disallows it" in text(page, ".trial")
     assert site.paths == ["/robots.txt"]

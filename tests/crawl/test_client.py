@@ -13,11 +13,14 @@ from aiohttp.abc import AbstractResolver
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from scrapy import Request
 
 from crawler.analysis.directives import directives
-from crawler.download.addresses import PublicResolver, Refused, is_public
-from crawler.download.client import Client, Unreachable
+from crawler.download.addresses import PublicResolver, is_public
+from crawler.download.client import Client
+from crawler.download.errors import Refused, Unreachable
 from crawler.download.fetch import fetch
+from crawler.download.redirects import follow
 from crawler.download.sites import SiteExtras
 from tests.crawl.web import Reply, redirect
 from tussah_core.errors import TussahError
@@ -45,7 +48,7 @@ def get(topic, *urls, **limits):
     async def go():
         client = Client(topic, resolver=Stub(), **limits)
         try:
-            return [await client.follow(clean_url(url)) for url in urls][-1]
+            return [await follow(client.download, Request(clean_url(url))) for url in urls][-1]
         finally:
             await client.close()
 
@@ -116,7 +119,7 @@ def test_a_certificate_that_nobody_vouches_for_is_refused(project, tmp_path):
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "own.pem")
     site = project.site({"/": "secret"}, tls)
-    with pytest.raises(TussahError, match="Certificate"):
+    with pytest.raises(TussahError, match="certificate"):
         fetch(topic(), site.url)
     assert site.hits == []
 
@@ -143,6 +146,22 @@ def test_a_missing_secret_is_named():
     extras = SiteExtras(topic(sites={"shop.example": {"cookies": {"a": "${NOT_SET_ANYWHERE}"}}}))
     with pytest.raises(TussahError, match="NOT_SET_ANYWHERE"):
         extras.check()
+
+
+def test_a_proxy_is_not_asked_for_a_private_name_or_address(project):
+    proxy = project.site({"*": "private"})
+
+    async def ask(url):
+        client = Client(topic(), resolver=Stub())
+        try:
+            await client.download(Request(url, meta={"proxy": proxy.url}))
+        finally:
+            await client.close()
+
+    for url in ("http://inside.example/", proxy.url):
+        with pytest.raises(Refused, match="not a public address"):
+            asyncio.run(ask(url))
+    assert proxy.hits == []
 
 
 def test_a_proxy_serves_its_own_site_only(project):

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from crawler.analysis.isolation import Isolated, WorkFailed
 from crawler.store.runs import request_stop
 from index.collection import Collection
 from index.search.request import SearchRequest
 from tests.crawl.web import Project, hub, product, wait_for
+from tussah_core.processes import Limits, Worker, WorkFailed
 
 COUNT = 120
 ALL = {f"n{n}" for n in range(COUNT)}
@@ -82,7 +82,7 @@ def test_a_full_disk_stops_the_crawl_and_loses_nothing(project, shop):
 
 def test_bad_work_costs_only_itself():
     # The factory, `eval`, makes the worker: a function that evaluates whatever it is sent.
-    with Isolated(eval, "lambda code: eval(code)", seconds=2) as worker:
+    with Worker(eval, "lambda code: eval(code)", limits=Limits(seconds=2)) as worker:
         bad = {"1 / 0": "ZeroDivisionError", "sum(range(10**12))": "took over 2 s"}
         if sys.platform == "linux":
             bad["bytearray(3 << 30)"] = "memory"

@@ -8,8 +8,7 @@ from sqlalchemy import update
 
 from crawler.frontier.freshness import due_pages, plan_revisit
 from crawler.store.pages import PageState
-from crawler.store.review import store
-from crawler.store.writer import Outcome
+from crawler.store.writer import BatchWriter, Outcome
 from index.catalog.records import Records
 from index.catalog.tables import pages
 from index.writing.edits import correct
@@ -87,7 +86,10 @@ def test_a_shop_over_time(project):
 def test_pages_out_of_scope_or_on_one_host_do_not_crowd_out_other_revisits(project):
     urls = [f"https://{host}.example/{n}" for host in ("denied", "dead", "good") for n in range(5)]
     with project.database() as database:
-        store(database, (Outcome(PageState(url, due=due)) for due, url in enumerate(urls)))
+        writer = BatchWriter(database)
+        for due, url in enumerate(urls):
+            writer.add(Outcome(PageState(url, due=due)))
+        writer.commit()
         due = due_pages(database, [], lambda url: "denied" in url, 2)
     assert [state.url for state in due] == urls[5:7] + urls[10:12]
 

@@ -1,5 +1,6 @@
 """One crawl of several sites, each of which asks for something different."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -71,12 +72,12 @@ def test_nofollow_and_scope(web):
 
 def test_nothing_is_fetched_while_robots_cannot_be_had(web):
     assert set(web.down.paths) == {"/robots.txt"}
-    assert f"Could not crawl the seed {web.down.url}/: robots.txt: status 503" in web.log
+    assert re.search(f"Could not crawl the seed {web.down.url}/: .*robots.txt.*status 503", web.log)
 
 
 def test_a_private_address_that_was_not_typed_is_never_asked(shared, web):
     assert web.untyped.hits == []
-    assert "not a public address" in shared.state(web.untyped.url + "/").detail
+    assert "not a public address" in str(shared.state(web.untyped.url + "/").cause)
 
 
 def test_delays_are_kept_and_the_engine_is_woken(web):

@@ -86,7 +86,7 @@ def test_an_engine_is_not_crawled(web):
 
 
 def test_a_useless_source_is_named(web):
-    assert f"{web.shop.url}/junk.xml: it is not a sitemap" in web.log
+    assert f"{web.shop.url}/junk.xml: It is not a sitemap" in web.log
 
 
 def test_a_sitemap_says_what_has_changed(shared, web):

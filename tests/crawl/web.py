@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
+from textwrap import dedent
 
 from crawler.store.pages import page_state
 from index.catalog.database import Database
@@ -125,6 +126,13 @@ class Project:
         self.settings |= settings
         self.home.topic_path("trial").write_text(json.dumps(self.settings), encoding="utf-8")
 
+    def extend(self, code):
+        """Gives the home settings of its own, which `code` ends."""
+        (self.home.root / "scrapy.cfg").write_text("[settings]\ndefault = own\n")
+        text = f"from crawler.settings import *\n{dedent(code)}"
+        (self.home.root / "own.py").write_text(text, encoding="utf-8")
+        self.env["PYTHONDONTWRITEBYTECODE"] = "1"  # A test may rewrite it within the second.
+
     def start(self, *command, **options):
         return subprocess.Popen(
             [sys.executable, "-P", "-m", *command],
@@ -136,20 +144,20 @@ class Project:
             **options,
         )
 
-    def run(self, *command, code=0):
+    def run(self, *command, code=0, tracebacks=False):
         with self.start(*command) as process:
             try:
                 output = process.communicate(timeout=180)[0]
             finally:
                 process.kill()
         assert process.returncode == code, output
-        assert "Traceback" not in output, output
+        assert tracebacks or "Traceback" not in output, output
         return output
 
-    def crawl(self, *arguments, code=0):
+    def crawl(self, *arguments, **expected):
         for site in self._sites:
             site.hits.clear()
-        return self.run("scrapy", "crawl", "trial", *arguments, code=code)
+        return self.run("scrapy", "crawl", "trial", *arguments, **expected)
 
     def database(self):
         return closing(Database.open(self.home, "trial"))

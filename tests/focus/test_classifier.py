@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from crawler.focus import Focus
-from crawler.sample import SEEDS
 from tests.focus.webs import SILK, Web, add_shop, anywhere, features_of, sample_web, topic_of
+from tussah_core.topic.sample import SAMPLE_START
 from tussah_core.topic.schema import Topic
 
 BIRDS = topic_of("bird", "nest", "plumage", "beak", "species")
@@ -77,7 +77,7 @@ def test_a_silk_shops_other_goods_are_not_silk(language, share):
 
 def test_the_sample_web():
     web = sample_web()
-    focus, _ = web.crawl(*SEEDS, in_flight=4)
+    focus, _ = web.crawl(SAMPLE_START, in_flight=4)
     assert web.kept(focus) == web.wanted
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from crawler.focus import Features, Focus
 from crawler.focus.features import Zone
 from crawler.focus.featurizer import MAX_LINKS
-from crawler.focus.links import shape_of
+from crawler.focus.shapes import Shape
 from crawler.focus.terms import Terms
 from crawler.focus.zones import split_title
 from crawler.page.reading import read_page
@@ -149,7 +149,9 @@ def test_any_page_survives_storage_and_can_be_observed(body, title):
     ],
 )
 def test_url_shapes(one, alike, unlike):
-    one, alike, unlike = (shape_of(f"http://a.test{path}") for path in (one, alike, unlike))
+    one, alike, unlike = (
+        Shape.of(f"http://a.test{path}").nameless for path in (one, alike, unlike)
+    )
     assert one == alike != unlike
 
 

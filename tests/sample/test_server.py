@@ -8,9 +8,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from crawler.sample import HOSTS, SEEDS, serve_sample, server
+from crawler.sample import server
+from crawler.sample.server import serve_sample
 from crawler.sample.web import build_web
 from tussah_core.errors import TussahError
+from tussah_core.topic.sample import SAMPLE_HOSTS, SAMPLE_START
 
 SERVE_UNTIL_TOLD = """
 import sys
@@ -43,10 +45,10 @@ def own_host(monkeypatch):
 
 
 def test_pages_robots_and_etags_over_one_connection():
-    with serve_sample(), closing(HTTPConnection(HOSTS[0], timeout=10)) as connection:
+    with serve_sample(), closing(HTTPConnection(SAMPLE_HOSTS[0], timeout=10)) as connection:
         response, body = ask(connection, "/")
         first = connection.sock
-        assert body == build_web().files[SEEDS[0]].body
+        assert body == build_web().files[SAMPLE_START].body
         assert ask(connection, "/", **{"If-None-Match": response.headers["ETag"]})[0].status == 304
         assert ask(connection, "/", "HEAD")[1] == b""
         assert ask(connection, "/missing")[0].status == 404

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from crawler.sample import HOSTS, SEEDS
 from crawler.sample.web import build_web
+from tussah_core.topic.sample import SAMPLE_HOSTS, SAMPLE_START
 
 WEB = build_web()
 
@@ -16,7 +16,7 @@ def text_of(page):
 
 
 def reachable(web, through=lambda truth: True):
-    seen, waiting = set(SEEDS), list(SEEDS)
+    seen, waiting = {SAMPLE_START}, [SAMPLE_START]
     while waiting:
         page = web.files[waiting.pop()]
         if page.truth and through(page.truth):
@@ -35,7 +35,7 @@ def test_a_seed_number_fixes_every_byte():
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_every_link_stays_inside_and_every_page_is_linked(seed):
     web = build_web(seed)
-    assert set(web.files) - reachable(web) == {f"http://{host}/robots.txt" for host in HOSTS}
+    assert set(web.files) - reachable(web) == {f"http://{host}/robots.txt" for host in SAMPLE_HOSTS}
 
 
 def test_an_island_lies_behind_off_topic_pages():

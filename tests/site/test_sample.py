@@ -3,7 +3,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from crawler.sample import serve_sample
+from crawler.sample.server import serve_sample
 from tests.site.browser import live_server
 from tussah.commands.init import EXAMPLES
 from webapp.app import create_app

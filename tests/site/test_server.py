@@ -42,7 +42,7 @@ def fetch(url, headers=FORWARDED):
 
 
 def test_it_serves_the_good_topics_and_the_sample_web_and_ignores_forwarded_headers(home):
-    from crawler.sample import SEEDS
+    from tussah_core.topic.sample import SAMPLE_START
 
     (home.root / "topics" / "demo.yaml").write_text("keywords: [silk]\nseeds: [sample]")
     (home.root / "topics" / "broken.yaml").write_text("keywrds: [tea]")
@@ -52,7 +52,7 @@ def test_it_serves_the_good_topics_and_the_sample_web_and_ignores_forwarded_head
         assert "sample data" in said
         assert f"{address}tea/?q=" in fetch(f"{address}tea/opensearch.xml")[0]
         assert '"total":0' in fetch(f"{address}api/tea/search")[0]
-        assert "<html" in fetch(SEEDS[0])[0]
+        assert "<html" in fetch(SAMPLE_START)[0]
 
 
 def test_it_works_under_a_prefix_behind_a_named_proxy(home):

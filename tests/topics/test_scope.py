@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from crawler.sample import with_sample_web
 from tussah_core.topic.loading import parse_topic
 from tussah_core.topic.sample import SAMPLE_HOSTS
 from tussah_core.topic.schema import Scope, Topic
@@ -80,5 +81,5 @@ sites: {"i.test:83": {}}
 
 
 def test_the_sample_counts_as_typed():
-    hosts = typed_hosts(Topic(keywords={"x": 1}, seeds=["sample"]))
+    hosts = typed_hosts(with_sample_web(Topic(keywords={"x": 1}, seeds=["sample"])))
     assert {f"{host}:{port}" for host, port in hosts} == set(SAMPLE_HOSTS)

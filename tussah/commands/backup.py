@@ -31,10 +31,10 @@ def migrate(topics: tuple[str, ...]) -> None:
 
     home = Home.find()
     if not database_url():
-        raise TussahError(f"Set {VARIABLE} to the PostgreSQL database to copy into.")
+        raise TussahError("home.no_database", variable=VARIABLE)
     stored = embedded_topics(home)
     if missing := [name for name in topics if name not in stored]:
-        raise TussahError(f"Nothing is stored here for {', '.join(missing)}.")
+        raise TussahError("home.nothing_stored", names=missing)
     for name in topics or stored:
         with (
             sole_embedded_crawler(home, name),
@@ -44,7 +44,7 @@ def migrate(topics: tuple[str, ...]) -> None:
             try:
                 counts = copy_catalog(source, target)
             except TussahError as error:
-                raise TussahError(f"{name}: {error}") from error
+                raise TussahError("home.not_migrated", name=name, cause=error.message) from error
         click.echo(
             f"{name}: copied and verified {counts['records']:,} records, {counts['pages']:,} pages."
         )

@@ -8,11 +8,12 @@ import click
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
 def crawl(topic: str, options: tuple[str, ...]) -> None:
     """Run `scrapy crawl TOPIC OPTIONS`, from any folder if TUSSAH_HOME is set."""
-    import os
-
     from scrapy.cmdline import execute
 
-    os.environ["SCRAPY_SETTINGS_MODULE"] = "crawler.settings"
+    from crawler.jobs.launch import enter_home
+    from tussah_core.topic.home import Home
+
+    enter_home(Home.find())
     execute(["scrapy", "crawl", topic, *options])
 
 
@@ -32,11 +33,11 @@ def watch(topics: tuple[str, ...]) -> None:
     Watcher(home, topics, click.echo).run()
 
 
-@click.command()
+@click.command("reprocess")
 @click.argument("topic")
-def reprocess(topic: str) -> None:
+def reprocess_topic(topic: str) -> None:
     """Apply a changed topic file to the stored pages of TOPIC, without fetching."""
-    from crawler.jobs import reprocess as offline
+    from crawler.jobs.reprocess import reprocess
     from tussah_core.topic.home import Home
 
-    click.echo(offline.reprocess(Home.find(), topic))
+    click.echo(reprocess(Home.find(), topic))

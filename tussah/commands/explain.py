@@ -17,12 +17,12 @@ _ANSWERS = {
     "searchable": "It is in search.",
     "duplicate": "It is grouped with a better copy, which search shows: {}",
     "hidden": "An editor has hidden it.",
-    "rule": "A rule keeps it out: {}.",
+    "rule": "A rule keeps it out: {}",
     "off topic": "It was fetched and judged off topic. If that is wrong, add it to "
     "`examples.on_topic`, or add the words it uses to `keywords`.",
     "noindex": "The page asks not to be indexed (noindex).",
     "hub": "It is on topic, but only products and articles are kept, and its kind is: {}.",
-    "failed": "It was not read: {}.",
+    "failed": "It was not read: {}",
     "redirect": "It redirects to {}",
     "queued": "It is in the queue, and has not had its turn. Another crawl goes on from there.",
     "cut off": "Its tunnel ran out: only off-topic pages lead there. Add it to `seeds`.",
@@ -57,7 +57,7 @@ def _lines(account: Account) -> Iterator[str]:
         yield f"\nTitle: {state.title}"
         yield f"Fetched: {time.strftime('%F %R', time.localtime(state.fetched))}"
         if state.detail:
-            yield f"Last visit: {state.detail}"
+            yield f"Last visit: {state.cause}"
         yield f"Score: {state.score:.2f} ({verdict}{by})"
         terms = ", ".join(f"{term} {weight:+.2f}" for term, weight in account.terms)
         yield f"Terms: {terms or 'none of the topic'}"

@@ -38,7 +38,7 @@ def extract(sources: tuple[str, ...], name: str | None, url: str | None, explain
                 line["sources"] = extraction.sources
         else:
             click.echo(f"{address}: {problem}", err=True)
-            line = Record(id_for(address), address, "other").to_json() | {"error": problem}
+            line = Record(id_for(address), address, "other").to_json() | {"error": str(problem)}
         click.echo(json.dumps(line, ensure_ascii=False))
     if not any_read:
         raise click.ClickException("No page could be read.")

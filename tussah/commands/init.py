@@ -4,11 +4,10 @@ from pathlib import Path
 
 import click
 
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, os_cause
 
 EXAMPLES = Path(__file__).parents[2] / "topics"  # In a clone, and beside the installed package.
 SHIPPED_TOPICS = ("silk", "bearings")
-SETTINGS_MODULE = "crawler.settings"
 
 
 @click.command()
@@ -18,7 +17,9 @@ def init(folder: Path) -> None:
     try:
         written = _fill(folder)
     except OSError as error:
-        raise TussahError(f"Cannot write {error.filename or folder}: {error.strerror}.") from error
+        raise TussahError(
+            "home.cannot_write", path=str(error.filename or folder), cause=os_cause(error)
+        ) from error
     if not written:
         click.echo(f"{folder} is a home already. Nothing was changed.")
         return
@@ -29,9 +30,14 @@ def init(folder: Path) -> None:
 
 
 def _fill(folder: Path) -> list[str]:
+    from tussah_core.topic.home import SETTINGS_MODULE
+
     config = folder / "scrapy.cfg"
-    if config.exists() and SETTINGS_MODULE.encode() not in config.read_bytes():
-        raise TussahError(f"{config} belongs to another Scrapy project. Choose another folder.")
+    is_home = (folder / "topics").is_dir() or (
+        config.exists() and SETTINGS_MODULE.encode() in config.read_bytes()
+    )
+    if config.exists() and not is_home:
+        raise TussahError("home.other_project", path=str(config))
     for name in ("topics", "data"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     contents = {"scrapy.cfg": f"[settings]\ndefault = {SETTINGS_MODULE}\n".encode()}

@@ -1,6 +1,7 @@
 """A home: the folder that holds scrapy.cfg, the topic files and their data."""
 
 import os
+from configparser import ConfigParser
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -11,6 +12,8 @@ from tussah_core.topic.file.problems import nearest
 from tussah_core.topic.file.values import topic_name
 from tussah_core.topic.loading import load_topic
 from tussah_core.topic.schema import Topic
+
+SETTINGS_MODULE = "crawler.settings"
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,13 @@ class Home:
             if (folder / "scrapy.cfg").is_file() and (folder / "topics").is_dir():
                 return cls(folder)
         raise TussahError("topic.no_home")
+
+    def settings_module(self) -> str:
+        """The Scrapy settings that scrapy.cfg names."""
+        config = ConfigParser()
+        config.read(self.root / "scrapy.cfg", "utf-8-sig")
+        project = os.environ.get("SCRAPY_PROJECT", "default")
+        return config.get("settings", project, fallback=SETTINGS_MODULE)
 
     def files(self) -> list[Path]:
         """The topic files, without the hidden ones that editing programs leave beside them."""

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from tussah_core.topic.file import values as checks
 from tussah_core.topic.file.readers import Given, grouped, listed, named, scalar, section
+from tussah_core.topic.sample import SAMPLE_START
 
 Strategy = Literal["focused", "best-first", "bfs", "dfs"]
 Tunneling = Literal["variable", "fixed", "none"]
@@ -125,7 +126,12 @@ class Topic(Section):
 
     @property
     def uses_sample(self) -> bool:
-        return self.seeds == [checks.SAMPLE_SEED]
+        return self.seeds in ([checks.SAMPLE_SEED], [SAMPLE_START])
+
+    def with_seeds(self, urls: list[str]) -> "Topic":
+        """With more seeds, which replace the sample web."""
+        own = [] if self.uses_sample else self.seeds
+        return self.model_copy(update={"seeds": list(dict.fromkeys(own + urls))}) if urls else self
 
     @property
     def has_start(self) -> bool:

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 from tussah_core.messages import Message
 from tussah_core.topic.file.values import DOCUMENT_TYPES
 from tussah_core.topic.patterns import DEFAULT_PORTS, Pattern, readable
-from tussah_core.topic.sample import SAMPLE_HOSTS
 from tussah_core.topic.schema import Topic
 
 _NEVER = {
@@ -63,7 +62,7 @@ def typed_hosts(topic: Topic) -> set[tuple[str, int]]:
     Hosts are spelled as `urlsplit(url).hostname` gives them for a cleaned URL.
     """
     sources = topic.sources
-    urls = [f"http://{host}/" for host in SAMPLE_HOSTS] if topic.uses_sample else [*topic.seeds]
+    urls = [*topic.seeds]
     urls += [*topic.examples.on_topic, *topic.examples.off_topic]
     urls += [*sources.sitemaps, *sources.feeds, *sources.engines, *sources.forms]
     hosts = {

@@ -4,7 +4,6 @@ from flask import current_app, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from crawler.jobs.control import log_path
 from crawler.jobs.options import Options
 from crawler.store.runs import latest_runs, request_stop
 from index.writing.edits import blocked
@@ -13,7 +12,7 @@ from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules
 from webapp.charts import line_chart
 from webapp.console.context import ConsoleContext
-from webapp.console.jobs import jobs, tail
+from webapp.console.jobs import crawl_notes, jobs
 from webapp.formats import number
 
 RUNS_SHOWN = 8
@@ -45,7 +44,7 @@ def crawl(name: str) -> ResponseReturnValue:
         blocked=blocked(console.database),
         can_start=_with_all_seeds(console).has_start,
         refused_seeds={seed: rule for seed in seeds if (rule := rules.refusal(seed))},
-        log=tail(log_path(console.home, name)),
+        log=crawl_notes(console.home, name),
     )
 
 
@@ -77,9 +76,9 @@ def apply(name: str) -> ResponseReturnValue:
 
 
 def _with_all_seeds(console: ConsoleContext) -> Topic:
-    from crawler.store.focus_state import with_typed_seeds
+    from crawler.store.focus_state import as_crawled
 
-    return with_typed_seeds(console.topic, console.database)
+    return as_crawled(console.topic, console.database)
 
 
 def _whole(pages: float) -> str:

@@ -6,15 +6,15 @@ That keeps their memory and time out of the site, and their libraries out of its
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import closing, nullcontext, suppress
+from contextlib import closing
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-from crawler.analysis.isolation import Isolated
 from index.catalog.database import Database
 from index.record import Record
-from tussah_core.errors import TussahError
+from tussah_core.messages import Message
+from tussah_core.processes import Job, Limits
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules
@@ -30,9 +30,7 @@ SECONDS = 120
 
 def inquire(question: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Raises WorkFailed with the message of whatever went wrong."""
-    worker: Isolated[T] = Isolated(partial, partial(question, *args, **kwargs), seconds=SECONDS)
-    with worker:
-        return worker.submit().result()
+    return Job(partial(question, *args, **kwargs), limits=Limits(SECONDS)).result.result()
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,34 +42,34 @@ class Trial:
     terms: list[tuple[str, float]]
     records: list[Record]
     sources: dict[str, str]
-    refusal: str | None
-    obstacle: str | None
+    refusal: Message | None
+    obstacle: Message | None
     scripted: bool  # A crawl would run its scripts first.
 
 
 def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
     """What a crawl of `topic` would make of a page. Nothing is stored."""
     from crawler.download.fetch import fetch
+    from crawler.download.responses import content_type
     from crawler.extract import Extractor
     from crawler.focus import Featurizer, Focus
+    from crawler.frontier.answers import OBSTACLES
     from crawler.page.obstacles import obstacle
     from crawler.page.reading import read_page
-    from crawler.sample import serve_sample
-    from crawler.store.focus_state import FocusState, with_typed_seeds
+    from crawler.sample import serving_sample_web, with_sample_web
+    from crawler.store.focus_state import FocusState, as_crawled
     from index.fields import fill_fields
 
-    with serve_sample() if topic.uses_sample else nullcontext():
-        if refusal := _refusal_by_robots(topic, url):
-            raise TussahError(refusal)
-        fetched = fetch(topic, url, typed=False)
-    page = read_page(fetched.url, fetched.body, fetched.content_type)
+    with serving_sample_web([topic]):
+        response = fetch(with_sample_web(topic), url, typed=False)
+    page = read_page(response.url, response.body, content_type(response))
     extractor = Extractor(topic)
     features, extraction = Featurizer(topic).features(page), extractor.extract(page)
     for record in extraction.records:
         fill_fields(extractor.filler, record)
     if learned:
         with closing(Database.open(home, topic.name)) as database:
-            saved = with_typed_seeds(home.topic(topic.name), database)
+            saved = as_crawled(home.topic(topic.name), database)
             focus = FocusState(home.data(topic.name), saved, database).focus
     else:
         focus = Focus(topic, lambda _: True)
@@ -84,20 +82,12 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
         focus.terms(features, kind=extraction.kind, url=page.url),
         extraction.records,
         extraction.sources,
-        str(ScopeRules(topic).refusal(page.url) or "") or None,
-        "noindex" if page.noindex else obstacle(page),
+        ScopeRules(topic).refusal(page.url),
+        Message("fetch.noindex")
+        if page.noindex
+        else (found := obstacle(page)) and OBSTACLES[found],
         topic.site(host_of(page.url)).javascript,
     )
-
-
-def _refusal_by_robots(topic: Topic, url: str) -> str | None:
-    from crawler.download.fetch import fetch
-    from crawler.download.robots import Rules, origin_of
-
-    with suppress(TussahError):  # If the site is in trouble, fetching the page will say so.
-        robots = fetch(topic, f"{origin_of(url)}/robots.txt", typed=False)
-        return Rules.parse(robots.body).refuses(url)
-    return None
 
 
 def account_for(home: Home, topic: Topic, url: str) -> Account:

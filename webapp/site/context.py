@@ -10,9 +10,9 @@ from flask import current_app, request
 from flask_babel import gettext
 
 from index.catalog.database import Database
-from index.catalog.sample import holds_sample
 from index.collection import Collection
 from index.record import Record
+from index.sample import holds_sample
 from index.search.result import PriceBasis
 from tussah_core.topic.rates import Rates
 from tussah_core.topic.titles import field_title, topic_title, value_title

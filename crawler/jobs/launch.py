@@ -1,0 +1,53 @@
+"""Starts Scrapy for a home, with that home's own settings, from any folder."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tussah_core.messages import Message
+from tussah_core.topic.home import Home
+
+if TYPE_CHECKING:
+    from scrapy.crawler import AsyncCrawlerProcess, Crawler
+
+
+def enter_home(home: Home) -> None:
+    """Make Scrapy find the home, as it does when it is run there."""
+    os.environ["TUSSAH_HOME"] = os.fspath(home.root)
+    os.environ["SCRAPY_SETTINGS_MODULE"] = home.settings_module()
+    if os.fspath(home.root) not in sys.path:
+        sys.path.append(os.fspath(home.root))
+
+
+def run_spider(home: Home, name: str, **arguments: Any) -> None:
+    """Scrapy's reactor cannot be restarted, so a process can do this once."""
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.utils.project import get_project_settings
+
+    enter_home(home)
+    process = AsyncCrawlerProcess(get_project_settings())
+    run_to_end(process, process.create_crawler(name), arguments)
+
+
+def run_to_end(
+    process: "AsyncCrawlerProcess", crawler: "Crawler", arguments: dict[str, Any]
+) -> None:
+    """Raises what kept the spider from starting or finishing, which Scrapy would only log."""
+    task = process.crawl(crawler, **arguments)
+    process.start()
+    failure = task.exception() if task.done() and not task.cancelled() else None
+    if failure := failure or getattr(crawler.spider, "failure", None):
+        raise failure
+
+
+def crawl(home: Home, name: str, notes: Path | None = None, **arguments: Any) -> None:
+    """For a `Job`. `notes` gets a line for each message logged, to be worded for any reader."""
+    os.chdir(home.root)
+    if notes:
+        handler = logging.FileHandler(notes, "w", "utf-8")
+        handler.addFilter(lambda record: isinstance(record.msg, Message))
+        handler.format = lambda record: record.msg.dump()  # type: ignore[method-assign,union-attr]
+        logging.getLogger("crawler").addHandler(handler)
+    run_spider(home, name, **arguments)
