@@ -3,24 +3,28 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tussah_core.messages import Message
+
 
 class Clue(NamedTuple):
     value: str
-    source: str
+    source: Message
     weight: float = 1
+    agreeing: tuple[Message, ...] = ()  # Other sources of the same value.
 
 
 def strongest(clues: Iterable[Clue]) -> Clue | None:
     """The value with the most weight. Each source counts once, and a tie goes to the first."""
-    groups: dict[str, dict[str, Clue]] = {}
+    groups: dict[str, list[Clue]] = {}
     for clue in clues:
         if clue.value:
-            groups.setdefault(clue.value.lower(), {}).setdefault(clue.source, clue)
+            group = groups.setdefault(clue.value.lower(), [])
+            if all(clue.source != other.source for other in group):
+                group.append(clue)
     totals = [
-        Clue(
-            next(iter(group.values())).value,
-            ", ".join(group),
-            sum(c.weight for c in group.values()),
+        group[0]._replace(
+            weight=sum(clue.weight for clue in group),
+            agreeing=tuple(clue.source for clue in group[1:]),
         )
         for group in groups.values()
     ]

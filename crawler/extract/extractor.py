@@ -13,12 +13,13 @@ from crawler.extract.names import MAX_NAME, find_name
 from crawler.extract.page_kind import other, product
 from crawler.extract.price.choice import Chosen, choose_price, local_currency
 from crawler.extract.price.scripts import scripted_price
-from crawler.extract.pricelist import Row, html_tables, price_rows
+from crawler.extract.pricelist import ListedProduct, html_tables, listed_products
 from crawler.extract.rules import Selection
 from crawler.extract.specs import read_specs
 from crawler.extract.stock import find_availability, has_buy_button, read_availability
 from crawler.page import Page
 from index.record import Kind, Record, Tier, id_for
+from tussah_core.messages import Message
 from tussah_core.text.han import has_han
 from tussah_core.topic.fields import FieldFiller
 from tussah_core.topic.schema import Topic
@@ -32,7 +33,7 @@ MAX_TEXT = 200_000  # Characters of a record's text.
 @dataclass(slots=True)
 class Extraction:
     records: list[Record]  # The page's own, then the rows of its price lists.
-    sources: dict[str, str]  # Where each value of the page's own record came from.
+    sources: dict[str, list[Message]]  # Where each value of the page's own record came from.
 
     @property
     def kind(self) -> Kind:
@@ -41,7 +42,7 @@ class Extraction:
     def take(self, name: str, clue: Clue | None) -> None:
         if clue:
             setattr(self.records[0], name, clue.value)
-            self.sources[name] = clue.source
+            self.sources[name] = [clue.source, *clue.agreeing]
 
 
 class Extractor:
@@ -53,15 +54,18 @@ class Extractor:
         """A record's `fields` has only what the site's rules found. `fill_fields` adds the rest."""
         record = Record(id_for(page.url), page.url, "article", page.title, page.text[:MAX_TEXT])
         record.filetype = page.filetype
-        result = Extraction([record], {"kind": "a document", "name": "title"})
+        sources = {"kind": [Message("kind.document")], "name": [Message("source.title")]}
+        result = Extraction([record], sources)
         if page.tree:
             rows = self._read_html(page, page.tree, result)
         else:
-            rows = price_rows(page.tables, None)
+            rows = listed_products(page.tables, None)
         result.records += [self._row_record(page, row) for row in rows]
         return result
 
-    def _read_html(self, page: Page, tree: LexborHTMLParser, result: Extraction) -> list[Row]:
+    def _read_html(
+        self, page: Page, tree: LexborHTMLParser, result: Extraction
+    ) -> list[ListedProduct]:
         record = result.records[0]
         markup = read_markup(page, tree)
         name, headline = find_name(page, markup)
@@ -70,13 +74,14 @@ class Extractor:
         layout = Layout(page, headline)
         local = local_currency(page, markup)
         ruled = self._run_rules(page, tree)
-        rows: list[Row] = []
+        rows: list[ListedProduct] = []
         if "price" in ruled or product.may_be_product(layout, markup):
-            rows = price_rows(html_tables(layout), local)
+            rows = listed_products(html_tables(layout), local)
             # The prices in a list belong to its rows, unless the page sells them as one product.
             self._read_product(layout, tree, markup, local, result, "price" in ruled, len(rows) > 1)
         if record.kind != "product":
-            record.kind, result.sources["kind"] = other.other_kind(layout, markup)
+            record.kind, reason = other.other_kind(layout, markup)
+            result.sources["kind"] = [reason]
         self._apply_rules(ruled, page, local, result)
         return rows if record.kind != "product" and len(rows) > 1 else []
 
@@ -102,25 +107,25 @@ class Extractor:
             layout, markup, chosen, can_buy, specs, self.filler.knows
         )
         if ruled:
-            weights = {"the site's price rule": product.PRODUCT}
+            weights = {"kind.price_rule": product.PRODUCT}
         unpriced = chosen.price.amount is None and not chosen.price.negotiable
         scripted = None
         if unpriced and (can_buy or sum(weights.values()) >= product.PRODUCT):
             scripted = _from_scripts(tree, record, chosen)
-            weights["a price in its scripts"] = 1.0 * bool(
+            weights["kind.scripted_price"] = 1.0 * bool(
                 scripted and min(weights.values(), default=0) >= 0
             )
         if sum(weights.values()) < product.PRODUCT:
             return
         record.kind = "product"
-        result.sources["kind"] = ", ".join(sign for sign, weight in weights.items() if weight > 0)
+        result.sources["kind"] = [Message(sign) for sign, weight in weights.items() if weight > 0]
         record.specs = specs | {k: v for k, v in markup.specs.items() if v not in specs.values()}
         stock = find_availability(layout, markup, can_buy, chosen.price.amount is not None)
         if scripted and not (stock and stock.value == "OutOfStock"):
             chosen = scripted
         self._set_price(record, chosen.price, layout.page, local)
         if record.price is not None:
-            result.sources["price"] = chosen.source
+            result.sources["price"] = list(chosen.sources)
         result.take("availability", stock)
         result.take("sku", identity.find_sku(layout, markup, specs, tree))
         result.take("brand", identity.find_brand(markup, specs))
@@ -138,14 +143,14 @@ class Extractor:
         self, ruled: dict[str, list[str]], page: Page, local: str | None, result: Extraction
     ) -> None:
         record = result.records[0]
-        source = "the site's rule"
+        source = Message("source.rule")
         if "price" in ruled:
             # Several matches may be the tiers of one price; otherwise the first counts.
             price = parse_price(" | ".join(ruled["price"]), local)
             price = price if price.tiers else parse_price(ruled["price"][0], local)
             price = replace(price, min_order=price.min_order or record.min_order)
             self._set_price(record, price, page, record.currency or local)
-            result.sources["price"] = source
+            result.sources["price"] = [source]
         readers: dict[str, Callable[[str], str | None]] = {
             "name": str,
             "brand": str,
@@ -162,7 +167,7 @@ class Extractor:
         for name in self._topic.fields:
             if name in ruled and (values := self.filler.read(name, "; ".join(ruled[name]))):
                 record.fields[name] = values
-                result.sources[f"fields.{name}"] = source
+                result.sources[f"fields.{name}"] = [source]
 
     def _set_price(self, record: Record, price: Price, page: Page, local: str | None) -> None:
         record.price, record.price_max = price.amount or None, price.amount_max
@@ -171,7 +176,7 @@ class Extractor:
         chinese = "CNY" if has_han(page.title + record.name) else None
         record.currency = (price.currency or local or chinese) if record.price else None
 
-    def _row_record(self, page: Page, row: Row) -> Record:
+    def _row_record(self, page: Page, row: ListedProduct) -> Record:
         lines = [f"{label}: {value}" for label, value in row.specs.items()]
         record = Record(id_for(f"{page.url}#{row.key}"), page.url, "product", row.name[:MAX_NAME])
         record.text, record.specs, record.filetype = "\n".join(lines), row.specs, page.filetype
@@ -186,4 +191,4 @@ def _from_scripts(tree: LexborHTMLParser, record: Record, chosen: Chosen) -> Cho
     if not offer:
         return None
     price = replace(chosen.price, amount=offer.low, amount_max=offer.high, currency=offer.currency)
-    return Chosen(price, offer.source)
+    return Chosen(price, (Message("source.script", key=offer.source),))

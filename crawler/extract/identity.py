@@ -10,12 +10,14 @@ from crawler.extract.evidence import Clue, share_in, squeeze, strongest
 from crawler.extract.layout import Layout
 from crawler.extract.lexicon import patterns
 from crawler.extract.markup import Markup
-from crawler.extract.specs import label_key
+from tussah_core.messages import Message
+from tussah_core.trade.labels import MODEL_LABEL, SKU_LABEL, label_key
 from tussah_core.urls import clean_url
 
 MAX_SKU = 50
 MAX_PICTURES = 150
 
+_URL = Message("source.url")
 _CODE = re.compile(r"[A-Za-z0-9][\w./-]*", re.ASCII)
 _LABEL_THEN_CODE = re.compile(r"(.{2,30}?)[\s:：#]+([A-Za-z0-9][\w./-]{2,})", re.ASCII)
 _NO_BRAND = re.compile(
@@ -26,7 +28,14 @@ _NOT_A_PHOTO = re.compile(
     re.IGNORECASE,
 )
 _PHOTO_AREA = re.compile(r"product|goods|gallery|main|zoom|big|preview|photo|pic|detail", re.I)
-_SOURCES = ("data-zoom-image", "data-original", "data-src", "data-lazy-src", "data-lazyload", "src")
+_PICTURE_ATTRIBUTES = (
+    "data-zoom-image",
+    "data-original",
+    "data-src",
+    "data-lazy-src",
+    "data-lazyload",
+    "src",
+)
 
 
 def ids_in_url(url: str) -> list[str]:
@@ -47,10 +56,10 @@ def find_sku(
     if ids := ids_in_url(layout.page.url):
         # The order form sending the same id shows that it is the product's.
         sent = {node.attrs.get("value") for node in tree.css("input[type=hidden]")}
-        clues += [Clue(one, "URL", 3 if one in sent else 1.6) for one in ids[:2]]
+        clues += [Clue(one, _URL, 3 if one in sent else 1.6) for one in ids[:2]]
     clues = [clue._replace(value=re.sub("^(?i:sku|mpn)[: ]+", "", clue.value)) for clue in clues]
     return strongest(
-        clue._replace(weight=clue.weight + 1.5 * (clue.source != "URL" and _is_in(clue.value, url)))
+        clue._replace(weight=clue.weight + 1.5 * (clue.source != _URL and _is_in(clue.value, url)))
         for clue in clues
         if len(clue.value) <= MAX_SKU and ", " not in clue.value
     )
@@ -69,21 +78,23 @@ def _labelled_codes(layout: Layout, specs: dict[str, str], url: str) -> Iterator
         if not code or key in seen or not (code[0] == value or value[code.end()] == " "):
             continue
         has_digit = any(map(str.isdigit, code[0]))
-        if patterns.SKU_LABEL.fullmatch(key) and (
-            has_digit or (code[0] == value and value.isupper())
-        ):
+        if SKU_LABEL.fullmatch(key) and (has_digit or (code[0] == value and value.isupper())):
             weight = 3.5 if len(key) > 4 or not key.isascii() or key == "sku" else 3
-        elif patterns.MODEL_LABEL.fullmatch(key) and has_digit and code[0] == value:
+        elif MODEL_LABEL.fullmatch(key) and has_digit and code[0] == value:
             weight = 1
         else:
             continue
         seen.add(key)
-        yield Clue(code[0], f"label “{label}”", weight)
+        yield Clue(code[0], Message("source.label", label=label), weight)
 
 
 def find_brand(markup: Markup, specs: dict[str, str]) -> Clue | None:
     labelled = [
-        Clue(value, f"label “{label}”", 2 if re.search("品牌|brand|mar", label.lower()) else 1)
+        Clue(
+            value,
+            Message("source.label", label=label),
+            2 if re.search("品牌|brand|mar", label.lower()) else 1,
+        )
         for label, value in specs.items()
         if patterns.BRAND_LABEL.fullmatch(label_key(label))
     ]
@@ -103,7 +114,7 @@ def shown_image(layout: Layout, name: str, tree: LexborHTMLParser) -> Clue | Non
     best, found = 1.5, None
     for node in tree.css("img")[:MAX_PICTURES]:
         attrs = node.attributes
-        source = next((value for key in _SOURCES if (value := attrs.get(key))), "")
+        source = next((value for key in _PICTURE_ATTRIBUTES if (value := attrs.get(key))), "")
         if not source or source.startswith("data:") or _NOT_A_PHOTO.search(source):
             continue
         place = layout.place_of(node)
@@ -127,7 +138,7 @@ def shown_image(layout: Layout, name: str, tree: LexborHTMLParser) -> Clue | Non
             - 1.5 * (layout.blocks[place].aside and layout.distance(place) > 10)
         )
         if score > best and (url := clean_url(source, layout.page.base)):
-            best, found = score, Clue(url, "picture near the name")
+            best, found = score, Clue(url, Message("source.picture"))
     return found
 
 
@@ -143,4 +154,4 @@ def _in_photo_area(picture: LexborNode) -> bool:
 
 
 def labelled_sku(specs: dict[str, str]) -> str | None:
-    return next((v for k, v in specs.items() if patterns.SKU_LABEL.fullmatch(label_key(k))), None)
+    return next((v for k, v in specs.items() if SKU_LABEL.fullmatch(label_key(k))), None)

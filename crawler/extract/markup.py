@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.evidence import Clue, share_in, squeeze
 from crawler.page import Page
+from tussah_core.messages import Message
 from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.prices import parse_price
 from tussah_core.trade.units import unit_name
@@ -34,7 +35,7 @@ class Offer(NamedTuple):
     high: Decimal | None
     currency: str | None
     unit: str | None
-    source: str
+    source: str  # The syntax of its markup, or its key in a script.
 
 
 @dataclass(slots=True)
@@ -49,8 +50,11 @@ class Markup:
     def get(self, name: str) -> list[Clue]:
         return self.clues.get(name, [])
 
-    def add(self, name: str, value: str, source: str, weight: float) -> None:
+    def add(self, name: str, value: str, syntax: str, weight: float, key: str = "") -> None:
         if value:
+            source = Message(
+                "source.markup_key" if key else "source.markup", syntax=syntax, key=key
+            )
             self.clues.setdefault(name, []).append(Clue(value, source, weight))
 
 
@@ -198,7 +202,7 @@ def _read_product(product: Item, source: str, markup: Markup) -> None:
         ("sku", "productgroupid", 2),
         ("sku", "mpn", 1),
     ):
-        markup.add(name, _text(product.get(key)), f"{source} {key}", weight)
+        markup.add(name, _text(product.get(key)), source, weight, key)
     for key in ("material", "color", "pattern", "size"):
         if value := _text(product.get(key)):
             markup.specs[key] = value
@@ -211,7 +215,7 @@ def _read_product(product: Item, source: str, markup: Markup) -> None:
         inner for offer in offers if offer is not product for inner in _items(offer.get("offers"))
     ]
     if len(offers) == 1:
-        markup.add("sku", _text(offers[0].get("sku")), f"{source} offer", 2)
+        markup.add("sku", _text(offers[0].get("sku")), source, 2, "offer")
     states = [_text(offer.get("availability")) for offer in offers]
     for state in states:
         markup.add("availability", state, source, 1)

@@ -9,7 +9,9 @@ from crawler.extract.markup import Markup
 from crawler.extract.page_kind import addresses
 from crawler.page import Block, Page
 from crawler.page.model import HEADINGS
+from tussah_core.messages import Message
 from tussah_core.text.han import HAN
+from tussah_core.trade.labels import MODEL_LABEL, SKU_LABEL
 from tussah_core.urls import host_of
 
 MAX_NAME = 300
@@ -67,7 +69,7 @@ def find_name(page: Page, markup: Markup) -> tuple[Clue, int | None]:
     social = page.meta.get("og:title", "")
     logos = _logos(page)
     site = {*logos, squeeze(page.meta.get("og:site_name", ""))}
-    titled = Clue(title_name(page.title or social), "title")
+    titled = Clue(title_name(page.title or social), Message("source.title"))
     titles = squeeze(f"{page.title} {social} {stated.value if stated else ''}")
     cores = [
         squeeze(name)
@@ -108,7 +110,7 @@ def find_name(page: Page, markup: Markup) -> tuple[Clue, int | None]:
         and not re.search(r"[:：】\]]", whole)
     ):
         return titled, place
-    return Clue(shown, f"<{block.tag}>"), place
+    return Clue(shown, Message("source.element", tag=block.tag)), place
 
 
 def _best_line(page: Page, titles: str, cores: list[str], site: set[str]) -> int | None:
@@ -199,7 +201,7 @@ def _labelled(page: Page) -> tuple[Clue, int] | None:
     if len(found) != 1:
         return None
     name, place = found.popitem()
-    return Clue(name, "label"), place
+    return Clue(name, Message("source.a_label")), place
 
 
 def _above_the_facts(page: Page, site: set[str]) -> int | None:
@@ -226,7 +228,7 @@ def _above_the_facts(page: Page, site: set[str]) -> int | None:
 def _is_fact(text: str) -> bool:
     label = re.split("[:：]", text[:20].lower())[0]
     label = label if label.isascii() else squeeze(label)
-    labels = patterns.GOODS_LABEL, patterns.SKU_LABEL, patterns.MODEL_LABEL, patterns.BRAND_LABEL
+    labels = patterns.GOODS_LABEL, SKU_LABEL, MODEL_LABEL, patterns.BRAND_LABEL
     return len(label) < 16 and bool(
         patterns.PRICE_LABEL.search(label) or any(one.fullmatch(label) for one in labels)
     )

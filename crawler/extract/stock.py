@@ -9,6 +9,7 @@ from crawler.extract.layout import Layout
 from crawler.extract.lexicon import patterns
 from crawler.extract.markup import Markup
 from index.record import Availability
+from tussah_core.messages import Message
 
 _BUY_NAME = re.compile(
     r"add[-_]?to[-_]?(?:cart|basket|bag)|add[-_]?cart|buy[-_]?now", re.IGNORECASE
@@ -63,33 +64,36 @@ def _is_disabled(node: LexborNode | None) -> bool:
 
 
 def find_availability(layout: Layout, markup: Markup, can_buy: bool, priced: bool) -> Clue | None:
-    stated = [(read_availability(clue.value), clue.source) for clue in markup.get("availability")]
-    stated = [(value, source) for value, source in stated if value]
+    stated = [
+        Clue(value, clue.source)
+        for clue in markup.get("availability")
+        if (value := read_availability(clue.value))
+    ]
     # One variant in stock is enough.
-    value, source = min(stated, key=lambda pair: pair[0] != "InStock", default=(None, ""))
-    if value == "OutOfStock":
-        return Clue(value, source)
-    if not value and (notice := _notice(layout, patterns.NO_STOCK_LABELLED)):
+    marked = min(stated, key=lambda clue: clue.value != "InStock", default=None)
+    if marked and marked.value == "OutOfStock":
+        return marked
+    if not marked and (notice := _notice(layout, patterns.NO_STOCK_LABELLED)):
         return Clue("OutOfStock", notice)
     # Pages carry "sold out" for other sizes and for scripts to reveal, so a live button wins.
     if not (can_buy and priced) and (notice := sold_out_notice(layout)):
         return Clue("OutOfStock", notice)
-    if value:
-        return Clue(value, source)
+    if marked:
+        return marked
     if not can_buy and (notice := _instead_of_buying(layout)):
         return Clue("OutOfStock", notice)
     if notice := in_stock_notice(layout):
         return Clue("InStock", notice)
-    return Clue("InStock", "offered for sale") if can_buy or priced else None
+    return Clue("InStock", Message("source.offered")) if can_buy or priced else None
 
 
-def _instead_of_buying(layout: Layout) -> str | None:
+def _instead_of_buying(layout: Layout) -> Message | None:
     """A control that stands where the buy button would be."""
     for _, block in layout.near(30):
         if patterns.RESTOCK.search(block.text.lower()) and not layout.is_hidden(
             block.nodes[0].parent
         ):
-            return f"the text “{block.text}”"
+            return Message("source.text", text=block.text)
     for node in layout.page.tree.css("input[type=submit][value]") if layout.page.tree else ():
         label = node.attributes["value"] or ""
         if (
@@ -97,23 +101,23 @@ def _instead_of_buying(layout: Layout) -> str | None:
             and not layout.is_hidden(node)
             and layout.place_of(node) not in layout.in_card
         ):
-            return f"the button “{label}”"
+            return Message("source.button", label=label)
     return None
 
 
-def in_stock_notice(layout: Layout) -> str | None:
+def in_stock_notice(layout: Layout) -> Message | None:
     return _notice(layout, patterns.IN_STOCK)
 
 
-def sold_out_notice(layout: Layout) -> str | None:
+def sold_out_notice(layout: Layout) -> Message | None:
     return _notice(layout, patterns.SOLD_OUT)
 
 
-def _notice(layout: Layout, pattern: re.Pattern[str]) -> str | None:
+def _notice(layout: Layout, pattern: re.Pattern[str]) -> Message | None:
     for place, block in layout.near(30):
         text = block.text.lower()
         if len(text) >= 90 or place == layout.headline or not pattern.search(text):
             continue
         if not patterns.NOT_SOLD_OUT.search(text) and not layout.is_hidden(block.nodes[0].parent):
-            return f"the text “{block.text}”"
+            return Message("source.text", text=block.text)
     return None

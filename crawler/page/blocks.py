@@ -178,4 +178,4 @@ class Cutter:
 
 
 def too_deep() -> Unreadable:
-    return Unreadable(f"The page's elements are nested more than {MAX_DEPTH:,} deep.")
+    return Unreadable("page.deep", limit=MAX_DEPTH)

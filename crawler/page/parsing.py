@@ -44,10 +44,10 @@ def parse_page(url: str, body: bytes, content_type: str) -> Page:
 
 def _check_limits(body: bytes) -> None:
     if len(body) > MAX_HTML_BYTES:
-        raise Unreadable(f"The page is larger than {MAX_HTML_BYTES // 2**20} MB.")
+        raise Unreadable("page.large", megabytes=MAX_HTML_BYTES // 2**20)
     tags = body.count(b"<")
     if tags > MAX_TAGS:
-        raise Unreadable(f"The page has more than {MAX_TAGS:,} tags.")
+        raise Unreadable("page.many_tags", limit=MAX_TAGS)
     # The parser's time grows with the square of the depth, so extreme cases must not reach it.
     if tags > 10 * MAX_DEPTH:
         depths = accumulate(-1 if closing else 1 for closing in _NESTING.findall(body))

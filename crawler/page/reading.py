@@ -6,8 +6,6 @@ from crawler.page import Page, Unreadable
 from crawler.page.documents import document_type, read_document
 from crawler.page.parsing import parse_page
 
-__all__ = ["Unreadable", "read_page"]
-
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|body|title|div|p|a|h1|table)[\s>]", re.I)
 _BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff)(?:[^\0-\x08]*[\0-\x08]){4}")
@@ -23,7 +21,8 @@ def read_page(url: str, body: bytes, content_type: str) -> Page:
     if unlabelled and _HTML_START.search(start):
         return parse_page(url, body, content_type)
     if media_type not in _HTML_TYPES:
-        raise Unreadable(f"The format {media_type or 'of this file'} cannot be read.")
+        code = "page.other_format" if media_type else "page.unknown_format"
+        raise Unreadable(code, media_type=media_type)
     if _BINARY.match(start):
-        raise Unreadable("The page is binary data, not HTML.")
+        raise Unreadable("page.binary")
     return parse_page(url, body, content_type)

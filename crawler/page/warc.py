@@ -11,7 +11,7 @@ from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
 
 from crawler.page.documents.formats import MAX_DOCUMENT_BYTES
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, os_cause
 from tussah_core.urls import clean_url
 
 _PAGE_PARTS = ("image/", "font/", "audio/", "video/", "text/css", "javascript", "json", "font-")
@@ -61,12 +61,10 @@ def read_warc(path: Path) -> Iterator[Archived]:
                 count += 1
                 yield Archived(url, body, content_type, status)
     except (ArchiveLoadFailed, EOFError, gzip.BadGzipFile, zlib.error) as error:
-        problem = (
-            f"is damaged or cut short after page {count}" if count else "is not a whole WARC file"
-        )
-        raise TussahError(f"{path.name} {problem}.") from error
+        code = "page.warc_cut_short" if count else "page.not_warc"
+        raise TussahError(code, file=path.name, count=count) from error
     except OSError as error:
-        raise TussahError(f"Could not read {path}: {error.strerror}.") from error
+        raise TussahError("page.unreadable_file", file=str(path), cause=os_cause(error)) from error
 
 
 class _Unzipped(gzip.GzipFile):

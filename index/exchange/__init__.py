@@ -1,1 +1,1 @@
-"""Records to and from files: JSON Lines, CSV and xlsx."""
+"""Import and export, and the readers of workbooks and price tables, which the crawler uses too."""

@@ -1,20 +1,16 @@
-"""What the columns of an imported file mean, in Chinese and English."""
+"""What the columns of a table of products mean.
+
+A record's id is derived from what its columns were taken for, so a header that is added here
+gives new ids to the stored rows that have it.
+"""
 
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tussah_core.text.words import normalize
-
-
-class BadRow(Exception):
-    """Why one row cannot be imported."""
-
-
-class Row(NamedTuple):
-    place: str  # As the user's editor or spreadsheet numbers it: "Row 7".
-    cells: dict[str, Any] | BadRow
-
+from tussah_core.trade.labels import MODEL_LABEL, SKU_LABEL, label_key
+from tussah_core.trade.prices import NOT_THE_PRICE
 
 # For each part of a record, the column names that mean it. When a file has several, the first
 # in this order is taken and the others are specs.
@@ -43,6 +39,25 @@ _NAMES = {
 _ROLES = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
+# A guess takes the leftmost title that fits a role's first pattern, or else its next.
+_GUESSES = {
+    role: [re.compile(pattern) for pattern in patterns]
+    for role, patterns in {
+        "name": [
+            r"(?:[商产產货貨]品|面料|物料)?(?:名[称稱]|品名|品种)|[商产產货貨]品|面料|"
+            r"(?:product|item|article|goods)s?(?: name| description)?|name|description|"
+            r"bezeichnung|désignation",
+            MODEL_LABEL.pattern,
+            SKU_LABEL.pattern,
+        ],
+        "unit": [r"(?:计[量价])?[单單]位|units?|uom|per"],
+        "currency": [r"[币幣]种|货币|currency"],
+        "min_order": [r"(?:最[小低])?起[订訂批]量?|moq|min(?:imum|\.)? order(?: \w+)?"],
+        "row_number": [r"序[号號]|no|#"],
+    }.items()
+}
+PRICE_WORD = re.compile(r"[价價]|\b(?:price|preis|prix|precio|prezzo|fob|exw)\b")
+_NOT_PRICE = re.compile(r"[总總评評]价|金额|涨跌|total|amount|change")
 _NOTE = re.compile(r"\s*[(\[【/]\s*(.*?)\s*[)\]】]?\s*\*?$")
 
 
@@ -66,8 +81,26 @@ def role_of(header: str) -> Role | None:
 
 
 @lru_cache(maxsize=256)
-def assign(headers: tuple[str, ...]) -> dict[str, tuple[str, str]]:
-    """For each part of a record that the headers name, its header and that header's note."""
-    known = [(role, header) for header in headers if (role := role_of(header))]
+def find_columns(titles: tuple[str, ...], guess: bool = False) -> dict[str, int]:
+    """The column of each role that the titles name. A guess needs both a name and a price."""
+    if guess:
+        return _guess_columns(titles)
+    known = [(role, at) for at, title in enumerate(titles) if (role := role_of(title))]
     worst_first = sorted(known, key=lambda pair: pair[0].rank)[::-1]
-    return {role.name: (header, role.note) for role, header in worst_first}
+    return {role.name: at for role, at in worst_first}
+
+
+def _guess_columns(titles: tuple[str, ...]) -> dict[str, int]:
+    prices = [
+        at
+        for at, title in enumerate(map(str.lower, titles))
+        if len(title) < 40 and PRICE_WORD.search(title) and not _NOT_PRICE.search(title)
+    ]
+    if not prices:
+        return {}
+    keys = [label_key(re.split(r"[(（/]", title)[0]) for title in titles]
+    columns = {"price": min(prices, key=lambda at: bool(NOT_THE_PRICE.search(keys[at])))}
+    for role, patterns in _GUESSES.items():
+        if fits := [at for one in patterns for at, key in enumerate(keys) if one.fullmatch(key)]:
+            columns[role] = fits[0]
+    return columns if columns.get("name") not in (None, columns["price"]) else {}

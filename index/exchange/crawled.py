@@ -11,8 +11,8 @@ from sqlalchemy import Connection, select
 
 from index.catalog.records import record_of
 from index.catalog.tables import records
-from index.exchange.columns import BadRow
 from index.exchange.rows import RowReader
+from index.exchange.values import BadRow
 from index.record import Record
 from index.writing.edits import CORRECTABLE, store_corrections
 

@@ -77,7 +77,7 @@ def _write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
 
     for number, (*cells, last) in enumerate(rows, 1):
         if number > XLSX_ROWS or any(len(str(cell)) > XLSX_CELL_LENGTH for cell in cells):
-            raise TussahError(f"Record {cells[0]} does not fit in xlsx. Export CSV or JSON Lines.")
+            raise TussahError("table.too_big_for_xlsx", id=cells[0])
         text = str(last)
         cells += [text[at : at + XLSX_CELL_LENGTH] for at in range(0, len(text), XLSX_CELL_LENGTH)]
         sheet.append([typed(cell) for cell in cells])

@@ -13,9 +13,13 @@ import orjson
 from charset_normalizer import from_bytes
 
 from index.exchange.cells import unguard
-from index.exchange.columns import BadRow, Row, role_of
-from index.exchange.sheets import HEADER_ROWS, rows_under_header
+from index.exchange.columns import role_of
+from index.exchange.sheets import NamedCells, sheet_rows, workbook_rows
+from index.exchange.tables import HEADER_ROWS
+from index.exchange.values import BadRow
+from index.exchange.workbooks import OLE_START, ZIP_START, read_sheets
 from tussah_core.errors import TussahError
+from tussah_core.messages import Message
 
 MAX_LINE = 4_000_000
 MAX_ARRAY = 100_000_000  # Characters. An array is parsed whole, in memory.
@@ -27,7 +31,7 @@ _ENCODINGS = ["utf_16", "gb18030", "cp1252"]
 _DELIMITERS = ",\t;|，"
 
 
-def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
+def read_rows(path: Path, encoding: str | None = None) -> Iterator[NamedCells]:
     """The format is told by content, since files are often saved under the wrong extension."""
     if not path.is_file():  # A pipe can be read only once.
         with tempfile.TemporaryDirectory() as folder, path.open("rb") as pipe:
@@ -37,18 +41,12 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
         return
     with path.open("rb") as file:
         head = file.read(_SAMPLE_BYTES)
-    if head.startswith(b"PK\x03\x04"):
-        from index.exchange.workbooks import read_workbook
-
-        yield from read_workbook(path)
-        return
-    if head.startswith(b"\xd0\xcf\x11\xe0"):
-        from index.exchange.xls import read_xls
-
-        yield from read_xls(path)
-        return
+        if head.startswith((ZIP_START, OLE_START)):
+            file.seek(0)
+            yield from workbook_rows(read_sheets(file))
+            return
     if head.startswith((b"\x1f\x8b", b"%PDF")):
-        raise TussahError(f"{path.name} is an archive or a PDF. Give a workbook, CSV or JSON file.")
+        raise TussahError("import.archive", file=path.name)
     encoding = encoding or _encoding_of(head)
     try:
         with path.open(encoding=encoding, newline="") as text:
@@ -56,11 +54,9 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
             text.seek(0)
             yield from _read_array(text) if is_array else _read_text(_lines(text))
     except LookupError as error:
-        raise TussahError(f"There is no encoding called {encoding!r}.") from error
+        raise TussahError("import.unknown_encoding", encoding=encoding) from error
     except UnicodeError as error:
-        raise TussahError(
-            f"{path.name} is not all {encoding} text. Save it as UTF-8, or give --encoding."
-        ) from error
+        raise TussahError("import.wrong_encoding", file=path.name, encoding=encoding) from error
 
 
 def _encoding_of(head: bytes) -> str:
@@ -75,35 +71,34 @@ def _encoding_of(head: bytes) -> str:
 def _lines(text: TextIO) -> Iterator[str]:
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
-            raise TussahError(f"Line {number} is longer than {MAX_LINE:,} characters.")
+            raise TussahError("import.long_line", line=number, limit=MAX_LINE)
         yield line.removeprefix("\ufeff")
 
 
-def _read_text(lines: Iterator[str]) -> Iterator[Row]:
+def _read_text(lines: Iterator[str]) -> Iterator[NamedCells]:
     lines = ("\n" if re.fullmatch(r"```\w*\s*", line) else line for line in lines)
     start = list(islice(lines, HEADER_ROWS))
     opening = "".join(line for line in start if not line.startswith(("# ", "//"))).lstrip()
     if opening.startswith("{") or not "".join(start).strip():
         return _read_json_lines(chain(start, lines))
     delimiter = max(_DELIMITERS, key=lambda mark: _known_columns(start, mark))
-    return rows_under_header(_read_csv(chain(start, lines), delimiter))
+    return sheet_rows(_read_csv(chain(start, lines), delimiter))
 
 
-def _read_array(text: TextIO) -> Iterator[Row]:
+def _read_array(text: TextIO) -> Iterator[NamedCells]:
     if len(content := text.read(MAX_ARRAY + 1)) > MAX_ARRAY:
-        raise TussahError(
-            f"A JSON array may have {MAX_ARRAY:,} characters. Write one object to a line instead."
-        )
+        raise TussahError("import.long_array", limit=MAX_ARRAY)
     content = re.sub(f"^{_PREAMBLE}", lambda skipped: "\n" * skipped[0].count("\n"), content)
     try:
         items = orjson.loads(content.rstrip().removesuffix("```"))
     except orjson.JSONDecodeError as error:
-        raise TussahError(f"Line {error.lineno}: not valid JSON ({error.msg}).") from error
+        raise TussahError("import.bad_json", line=error.lineno, column=error.colno) from error
     for number, item in enumerate(items, 1):
-        yield Row(f"Item {number}", item if isinstance(item, dict) else BadRow("not a JSON object"))
+        cells = item if isinstance(item, dict) else BadRow("row.not_an_object")
+        yield NamedCells(Message("import.item", number=number), cells)
 
 
-def _read_json_lines(lines: Iterator[str]) -> Iterator[Row]:
+def _read_json_lines(lines: Iterator[str]) -> Iterator[NamedCells]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -111,10 +106,10 @@ def _read_json_lines(lines: Iterator[str]) -> Iterator[Row]:
         try:
             value = orjson.loads(line)
         except orjson.JSONDecodeError as error:
-            value = BadRow(f"not one whole JSON object ({error.msg}, column {error.colno})")
+            value = BadRow("row.bad_json", column=error.colno)
         if not isinstance(value, dict | BadRow):
-            value = BadRow("not a JSON object")
-        yield Row(f"Line {number}", value)
+            value = BadRow("row.not_an_object")
+        yield NamedCells(Message("import.line", number=number), value)
 
 
 def _known_columns(lines: list[str], delimiter: str) -> tuple[int, int]:
@@ -133,7 +128,4 @@ def _read_csv(lines: Iterator[str], delimiter: str) -> Iterator[list[Any]]:
             line = reader.line_num
             yield [unguard(cell) for cell in cells]
     except csv.Error as error:
-        raise TussahError(
-            f"Line {line + 1}: a quotation mark is not closed, or text follows it ({error}). "
-            'Inside a quoted cell, write " as "".'
-        ) from error
+        raise TussahError("import.open_quote", line=line + 1) from error

@@ -6,10 +6,12 @@ from typing import Any, get_args
 
 import orjson
 
-from index.exchange import offers, values
-from index.exchange.columns import BadRow, assign, role_of
+from index.exchange import pricing, values
+from index.exchange.columns import find_columns, role_of
 from index.exchange.exporting import FIELD_PREFIX
-from index.record import Kind, Record, id_for
+from index.exchange.values import BadRow
+from index.record import Kind, Record, Tier, id_for
+from tussah_core.messages import Message
 from tussah_core.topic.fields import FieldFiller
 from tussah_core.topic.schema import Topic
 
@@ -25,6 +27,7 @@ _PASSING = re.compile(
     r"(stock|inventory|date|(last )?updated)\b)",
     re.IGNORECASE,
 )
+_PRICE_ROLES = pricing.ROLES | {"tiers"}
 _KINDS = get_args(Kind)
 _label = lru_cache(maxsize=1024)(values.line)
 
@@ -32,26 +35,27 @@ _label = lru_cache(maxsize=1024)(values.line)
 class RowReader:
     def __init__(self, topic: Topic) -> None:
         self._filler = FieldFiller(topic)
-        self._offers = offers.OfferReader(topic.prices.currency)
+        self._prices = pricing.PriceReader(topic.prices.currency)
 
     def read(self, cells: dict[str, Any]) -> Record:
         """The record, with an empty id if the row gives none. Raises `BadRow`."""
-        columns = assign(tuple(cells))
+        titles = tuple(cells)
+        columns = {role: titles[at] for role, at in find_columns(titles).items()}
         others = dict(cells)
-        parts = {role: others.pop(header) for role, (header, _) in columns.items()}
+        parts = {role: others.pop(title) for role, title in columns.items()}
         if others.keys() >= _BOOKKEEPING:
             others = {label: v for label, v in others.items() if label not in _BOOKKEEPING}
         record = Record(values.line(parts.pop("id", None)), name=values.line(parts.pop("name", "")))
         fields: dict[str, Any] = {}
         for role, value in parts.items():
-            if value in (None, "") or role in offers.ROLES:
+            if value in (None, "") or role in _PRICE_ROLES:
                 continue
             if role == "fields" and (given := values.nested(value, dict)) is not None:
                 fields = dict(given)
             elif not _set(record, role, value):
-                others[columns[role][0]] = value  # Its header means something else here.
-        if not offers.ROLES.isdisjoint(parts):
-            self._offers.read(record, parts, *columns.get("price", ("", "")))
+                others[columns[role]] = value  # Its header means something else here.
+        if not _PRICE_ROLES.isdisjoint(parts):
+            self._set_price(record, parts, columns.get("price", ""))
         for label, value in others.items():
             if label.startswith(FIELD_PREFIX):
                 fields[label.removeprefix(FIELD_PREFIX)] = values.paragraphs(value).splitlines()
@@ -59,15 +63,22 @@ class RowReader:
                 record.specs[_label(label)] = text
         _check(record)
         # A topic may have a field for the brand, say.
-        named = {
-            columns[role][0]: getattr(record, role) for role in ("brand", "sku") if role in parts
-        }
+        named = {columns[role]: getattr(record, role) for role in ("brand", "sku") if role in parts}
         specs = record.specs | {label: text for label, text in named.items() if text}
         record.fields = self._filler.fill(record.name, specs) | self._given(fields)
         if fields or named:
             derived = self._filler.fill(record.name, record.specs)
             record.stated_fields = [k for k, v in record.fields.items() if v != derived.get(k)]
         return record
+
+    def _set_price(self, record: Record, parts: dict[str, Any], title: str) -> None:
+        price = self._prices.read(parts, title)
+        record.price, record.price_max = price.amount, price.amount_max
+        record.currency, record.unit, record.min_order = price.currency, price.unit, price.min_order
+        given = parts.get("tiers")
+        record.tiers = values.tiers(given) if given else [Tier(*tier) for tier in price.tiers]
+        if price.negotiable:
+            record.specs[title] = values.line(parts["price"])
 
     def _given(self, fields: dict[str, Any]) -> dict[str, list[str]]:
         given = {}
@@ -87,9 +98,10 @@ def _set(record: Record, role: str, value: Any) -> bool:
     elif role == "text":
         record.text = values.paragraphs(value)
     elif role == "url":
-        record.url = values.link(value, "link")
+        record.url = values.link(value, Message("row.link"))
     elif role == "image":
-        record.image = values.link(value[0] if value and isinstance(value, list) else value, role)
+        first = value[0] if value and isinstance(value, list) else value
+        record.image = values.link(first, Message("row.image"))
     elif role == "availability":
         record.availability = values.availability(values.line(value))
         return record.availability is not None
@@ -106,13 +118,13 @@ def _set(record: Record, role: str, value: Any) -> bool:
 
 def _check(record: Record) -> None:
     if not (record.name or record.text or record.url):
-        raise BadRow("it has no name. If it is a note or a heading, delete it")
+        raise BadRow("row.no_name")
     if len(record.name) > MAX_NAME_LENGTH:
-        raise BadRow(f"the name is longer than {MAX_NAME_LENGTH:,} characters")
+        raise BadRow("row.long_name", limit=MAX_NAME_LENGTH)
     if len(record.id) > MAX_ID_LENGTH:
-        raise BadRow(f"the id is longer than {MAX_ID_LENGTH} characters")
+        raise BadRow("row.long_id", limit=MAX_ID_LENGTH)
     if _ROUNDED.fullmatch(record.id):
-        raise BadRow(f"a spreadsheet has rounded the id to {record.id}. Format that column as text")
+        raise BadRow("row.rounded_id", id=record.id)
 
 
 def derived_id(record: Record, cells: dict[str, Any]) -> str:

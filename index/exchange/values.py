@@ -8,8 +8,9 @@ from typing import Any
 import orjson
 from ada_url import normalize_url
 
-from index.exchange.columns import BadRow
 from index.record import Availability, Tier
+from tussah_core.errors import TussahError
+from tussah_core.messages import Message
 from tussah_core.text.words import normalize
 from tussah_core.trade.prices import parse_number, tidy
 
@@ -22,6 +23,10 @@ _STOCK: dict[Availability, str] = {
     "OutOfStock": "outofstock soldout unavailable no n false 0 无货 缺货 售罄 否 没货 无库存",
 }
 _AVAILABILITY = {word: state for state, words in _STOCK.items() for word in words.split()}
+
+
+class BadRow(TussahError):
+    """Why one row cannot be imported."""
 
 
 def paragraphs(value: Any) -> str:
@@ -60,19 +65,20 @@ def bare_amount(text: str) -> Decimal | None:
     if not _BARE.fullmatch(text):
         return None
     if (number := Decimal(text)) >= MAX_AMOUNT:
-        raise BadRow(f"{text} is too large an amount")
+        raise BadRow("row.large_amount", text=text)
     return number
 
 
-def amount(value: Any, what: str) -> Decimal | None:
+def amount(value: Any, code: str) -> Decimal | None:
+    """`code` is the message for a value that is no number."""
     if is_blank(text := tidy(line(value))):
         return None
     if (number := bare_amount(text)) is None and (number := parse_number(text[:20])) is None:
-        raise BadRow(f"the {what} {text[:40]!r} is not a number")
+        raise BadRow(code, text=text[:40])
     return number
 
 
-def link(value: Any, what: str) -> str | None:
+def link(value: Any, what: Message) -> str | None:
     if is_blank(text := line(value)):
         return None
     try:
@@ -80,9 +86,9 @@ def link(value: Any, what: str) -> str | None:
     except ValueError:
         url = ""
     if not url.startswith(("http://", "https://")):
-        raise BadRow(f"the {what} {text[:60]!r} does not start with http:// or https://")
+        raise BadRow("row.bad_address", what=what, text=text[:60])
     if "@" in url.split("/")[2]:
-        raise BadRow(f"the {what} holds a user name or password, which buyers would see")
+        raise BadRow("row.address_with_password", what=what)
     return url
 
 
@@ -104,8 +110,9 @@ def nested(value: Any, kind: type[list[Any]] | type[dict[str, Any]]) -> Any:
 def tiers(value: Any) -> list[Tier]:
     read = []
     for item in nested(value, list) or ([] if value == [] else [None]):
-        if not isinstance(item, dict) or (price := amount(item.get("price"), "price")) is None:
-            raise BadRow('tiers must be a list such as [{"price": 48, "min_quantity": 100}]')
-        ends = (amount(item.get(end), end) for end in ("min_quantity", "max_quantity"))
+        price = amount(item.get("price"), "row.bad_tier") if isinstance(item, dict) else None
+        if price is None or item is None:
+            raise BadRow("row.bad_tiers")
+        ends = (amount(item.get(end), "row.bad_tier") for end in ("min_quantity", "max_quantity"))
         read.append(Tier(price, *ends))
     return read

@@ -210,7 +210,7 @@ def test_an_old_workbook_is_read_as_it_looks(load):
 def test_a_pipe_is_read_from_its_start(tea, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=pipe.write_bytes, args=[CLEAN.encode()], daemon=True).start()
-    assert "Imported 2 records" in importing.import_file(tea, pipe)
+    assert "Imported 2 records" in str(importing.import_file(tea, pipe))
 
 
 @pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx"])

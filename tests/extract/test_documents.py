@@ -9,7 +9,8 @@ import pptx
 import pytest
 
 from crawler.extract import Extractor
-from crawler.page.reading import Unreadable, read_page
+from crawler.page import Unreadable
+from crawler.page.reading import read_page
 
 TITLE = "Spring price list"
 ROWS = [
@@ -17,6 +18,7 @@ ROWS = [
     ["Silk charmeuse", "114 cm", "12.50", "50"],
     ["Cotton voile", "140 cm", "1,280", "100"],
 ]
+LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%b)/U(%b)>>" % (b"o" * 32, b"u" * 32)
 
 
 def saved(document):
@@ -139,6 +141,8 @@ def packed(name, size):
     [
         (lambda: pdf()[:60], "pdf file cannot be read"),
         (lambda: pdf([[]]), "no text"),
+        (lambda: pdf().replace(b"/Root 1 0 R", b"/Root 1 0 R" + LOCK), "needs a password"),
+        (lambda: packed("xl/workbook.xml", 10), "xlsx file cannot be read"),
         (lambda: word()[:2000], "cut short"),
         (lambda: packed("word/document.xml", 10), "docx file cannot be read"),
         (lambda: packed("word/document.xml", 2**21), "unpacks to more than"),

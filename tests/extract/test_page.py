@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.extract import Extractor
+from crawler.page import Unreadable
 from crawler.page.obstacles import obstacle
-from crawler.page.reading import Unreadable, read_page
+from crawler.page.reading import read_page
 from tussah_core.topic.schema import Topic
 
 PROSE = "桑蚕丝是天然的蛋白质纤维，手感柔软，光泽柔和，吸湿透气，常用来织造各种高档的绸缎面料。" * 4

@@ -138,7 +138,7 @@ def test_a_range_a_unit_and_a_minimum_order(extract):
 
 def test_json_ld_with_a_decimal_point_and_a_stray_semicolon(extract):
     result = extract(NAME, head=json_ld(price="3.350", priceCurrency="EUR", tail=";"))
-    assert (result.records[0].price, result.sources["price"]) == (Decimal("3.35"), "JSON-LD")
+    assert (result.records[0].price, str(*result.sources["price"])) == (Decimal("3.35"), "JSON-LD")
 
 
 def test_text_that_cannot_be_stored_is_dropped_from_markup(extract):
@@ -299,7 +299,7 @@ def test_a_sites_rules_override_what_is_found(extract, silk):
     assert (record.name, record.price, record.unit, record.brand) == ("双绉", 70, "m", "锦绣")
     assert (record.image, record.availability) == ("https://shop.example/big.jpg", "OutOfStock")
     assert (record.fields["width"], record.fields["weave"]) == (["140"], ["双绉"])
-    assert result.sources["price"] == "the site's rule"
+    assert str(*result.sources["price"]) == "the site's rule"
 
 
 def test_a_price_rule_skips_what_is_struck_out(extract, silk):

@@ -19,12 +19,14 @@ def extract(sources: tuple[str, ...], name: str | None, url: str | None, explain
     """
     from crawler.jobs.extract import extract_all
     from index.record import Record, id_for
+    from tussah_core.errors import TussahError
+    from tussah_core.messages import Message
     from tussah_core.topic.home import Home
     from tussah_core.topic.schema import Topic
     from tussah_core.urls import clean_url
 
     if url and not (url := clean_url(url)):
-        raise click.BadParameter("It must begin with http:// or https://.", param_hint="--url")
+        raise click.BadParameter(str(Message("page.bad_url")), param_hint="--url")
     topic = Home.find().topic(name) if name else Topic(keywords={})
     any_read = False
     for address, extraction, problem in extract_all(topic, sources, url):
@@ -35,10 +37,12 @@ def extract(sources: tuple[str, ...], name: str | None, url: str | None, explain
             if rows:
                 line["rows"] = rows
             if explain:
-                line["sources"] = extraction.sources
+                line["sources"] = {
+                    part: ", ".join(map(str, found)) for part, found in extraction.sources.items()
+                }
         else:
             click.echo(f"{address}: {problem}", err=True)
             line = Record(id_for(address), address, "other").to_json() | {"error": str(problem)}
         click.echo(json.dumps(line, ensure_ascii=False))
     if not any_read:
-        raise click.ClickException("No page could be read.")
+        raise TussahError("page.none_read")

@@ -9,11 +9,18 @@ from crawler.extract.page_kind import addresses
 from crawler.page import Page, obstacles
 from crawler.page.model import HEADINGS
 from index.record import Kind
+from tussah_core.messages import Message
 
 MANY = 4  # Cards or teasers that make a list.
 
 _ARTICLES = {"article", "newsarticle", "blogposting", "techarticle", "report", "scholarlyarticle"}
 LIST_TYPES = {"collectionpage", "searchresultspage", "offercatalog"}
+_OBSTACLES: dict[obstacles.Obstacle, Message] = {
+    "captcha": Message("kind.captcha"),
+    "login": Message("kind.login"),
+    "not found": Message("kind.not_found"),
+    "javascript": Message("kind.javascript"),
+}
 
 
 def has_sorting(layout: Layout) -> bool:
@@ -25,7 +32,7 @@ def has_sorting(layout: Layout) -> bool:
     )
 
 
-def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, str]:
+def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, Message]:
     """The kind, and why. In doubt it is an article, and so is kept."""
     page = layout.page
     own = [block for block in page.blocks if not block.aside]
@@ -44,31 +51,35 @@ def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, str]:
     marked = is_marked_article(page, markup)
     run = _longest_run(layout)
     if cards >= 2 and prose < (80 if marked else 150 if cards < MANY else 600) * cards:
-        return "listing", f"{cards} priced links to other pages"
+        return "listing", Message("kind.priced_links", count=cards)
     if len(layout.priced) >= MANY and len(layout.buy_buttons) >= MANY and run < 900:
-        return "listing", "many buy buttons"
+        return "listing", Message("kind.many_buttons")
     if markup.types & LIST_TYPES or (markup.others >= MANY and not marked):
-        return "listing", "list markup"
+        return "listing", Message("kind.list_markup")
     if teasers >= MANY and prose < 400 * teasers and run < 600:
-        return "listing", f"{teasers} headings that link to other pages"
+        return "listing", Message("kind.linked_headings", count=teasers)
     if prose < obstacles.SHORT and (problem := obstacles.obstacle(page)):
-        return "other", problem
+        return "other", _OBSTACLES[problem]
     list_url = addresses.is_list(page.url)
     if (list_url or (links >= MANY and run < 1500)) and has_sorting(layout):
-        return "listing", "a list's controls"
+        return "listing", Message("kind.list_controls")
     if addresses.is_home(page.url) and (links >= 10 or prose < obstacles.SHORT):
-        return "listing" if links >= MANY else "other", "a home page"
+        return "listing" if links >= MANY else "other", Message("kind.home_page")
     if (
         links >= MANY
         and linked > 2 * prose
         and not any(_is_sentence(b.text, b.linked) for b in own)
     ):
-        return "listing", "mostly links"
+        return "listing", Message("kind.mostly_links")
     if list_url and not marked and (cards >= MANY or (links >= MANY and run < 900)):
-        return "listing", "a list's address"
+        return "listing", Message("kind.list_address")
     if prose >= 20:
-        return "article", "its own text"
-    return ("listing", "only links") if any(b.links for b in own) else ("other", "hardly any text")
+        return "article", Message("kind.own_text")
+    return (
+        ("listing", Message("kind.only_links"))
+        if any(b.links for b in own)
+        else ("other", Message("kind.no_text"))
+    )
 
 
 def _is_sentence(text: str, linked: int) -> bool:

@@ -9,9 +9,9 @@ from crawler.extract.markup import Markup
 from crawler.extract.page_kind import addresses
 from crawler.extract.page_kind.other import LIST_TYPES, MANY, has_sorting, is_marked_article
 from crawler.extract.price.choice import Chosen
-from crawler.extract.specs import label_key
 from crawler.extract.stock import in_stock_notice, sold_out_notice
 from crawler.page import Page
+from tussah_core.trade.labels import MODEL_LABEL, SKU_LABEL, label_key
 
 PRODUCT = 3.0  # The evidence that makes a page a product.
 
@@ -37,29 +37,31 @@ def product_evidence(
     specs: dict[str, str],
     is_field: Callable[[str], bool],
 ) -> dict[str, float]:
-    """Each sign for or against, with its weight. `is_field` knows the topic's labels."""
+    """Each sign's message code, with its weight. `is_field` knows the topic's labels."""
     signs = _offer_signs(layout, chosen, can_buy) | _content_signs(layout, specs, is_field)
     page = layout.page
     social = page.meta.get("og:type", "").lower()
     product_url = addresses.is_product(page.url)
-    described = signs["a product code"] and signs["specs of goods"] > 1
+    described = signs["kind.product_code"] and signs["kind.goods_specs"] > 1
     signs |= {
-        "product markup": 3.5 * markup.product,
-        "OpenGraph type": 2.0 * bool(re.search(r"product(?!\.group)|item$", social)),
-        "a product's address": 1.0 * product_url,
-        "a seller's title": 0.8 * bool(patterns.SELLING_TITLE.search(page.title.lower())),
-        "a home page": -3.0 * addresses.is_home(page.url),
-        "a list's address": -1.5 * (not product_url and addresses.is_list(page.url)),
-        "other products come first": (-1.0 if described else -3.0) * _lead_of_cards(layout, chosen),
-        "no name": -1.0 * (layout.headline is None),
+        "kind.product_markup": 3.5 * markup.product,
+        "kind.open_graph": 2.0 * bool(re.search(r"product(?!\.group)|item$", social)),
+        "kind.product_address": 1.0 * product_url,
+        "kind.selling_title": 0.8 * bool(patterns.SELLING_TITLE.search(page.title.lower())),
+        "kind.home_page": -3.0 * addresses.is_home(page.url),
+        "kind.list_address": -1.5 * (not product_url and addresses.is_list(page.url)),
+        "kind.others_first": (-1.0 if described else -3.0) * _lead_of_cards(layout, chosen),
+        "kind.no_name": -1.0 * (layout.headline is None),
     }
     if not markup.product:
-        signs["list markup"] = -2.0 * (bool(markup.types & LIST_TYPES) or markup.others >= MANY)
-        signs["a list's controls"] = -1.5 * has_sorting(layout)
-        signs["a dated text"] = -1.5 * (
+        signs["kind.list_markup"] = -2.0 * (
+            bool(markup.types & LIST_TYPES) or markup.others >= MANY
+        )
+        signs["kind.list_controls"] = -1.5 * has_sorting(layout)
+        signs["kind.dated"] = -1.5 * (
             not can_buy and _prose_share(page) > 0.4 and _has_dateline(layout)
         )
-        signs["an article's marks"] = -2.0 * (not can_buy and is_marked_article(page, markup))
+        signs["kind.article_marks"] = -2.0 * (not can_buy and is_marked_article(page, markup))
     return {sign: weight for sign, weight in signs.items() if weight}
 
 
@@ -67,20 +69,20 @@ def _offer_signs(layout: Layout, chosen: Chosen, can_buy: bool) -> dict[str, flo
     price, shown = chosen.price, chosen.shown
     close = shown is not None and layout.headline is not None and layout.distance(shown.place) <= 6
     signs = {
-        "a price": bool(price.amount) * (2.0 if shown and shown.score >= 4.5 else 1.2),
-        "a price by the name": 1.0 * (close and _prose_share(layout.page) < 0.8),
-        "terms of trade": 1.5 * bool(price.min_order or price.negotiable)
+        "kind.price": bool(price.amount) * (2.0 if shown and shown.score >= 4.5 else 1.2),
+        "kind.price_by_name": 1.0 * (close and _prose_share(layout.page) < 0.8),
+        "kind.terms": 1.5 * bool(price.min_order or price.negotiable)
         + 0.5 * bool(price.min_order and price.negotiable),
     }
     if len(layout.buy_buttons) >= MANY and not (shown and shown.score >= 6):
-        return signs | {"buy buttons for many things": -1.0}
+        return signs | {"kind.buttons_for_many": -1.0}
     if can_buy:
-        return signs | {"a buy button": 1.8}
+        return signs | {"kind.buy_button": 1.8}
     if layout.buy_buttons or sold_out_notice(layout):
-        return signs | {"not on sale now": 1.5}
-    signs["in stock"] = 0.7 * bool(in_stock_notice(layout))
+        return signs | {"kind.not_on_sale": 1.5}
+    signs["kind.in_stock"] = 0.7 * bool(in_stock_notice(layout))
     short = (block.text.lower() for _, block in layout.near(400) if len(block.text) < 40)
-    return signs | {"an enquiry button": 1.0 * any(map(patterns.ENQUIRE.search, short))}
+    return signs | {"kind.enquiry_button": 1.0 * any(map(patterns.ENQUIRE.search, short))}
 
 
 def _content_signs(
@@ -91,16 +93,16 @@ def _content_signs(
         bool(patterns.GOODS_LABEL.fullmatch(k) or patterns.BRAND_LABEL.fullmatch(k) or is_field(k))
         for k in keys
     )
-    coded = any(patterns.SKU_LABEL.fullmatch(k) or patterns.MODEL_LABEL.fullmatch(k) for k in keys)
+    coded = any(SKU_LABEL.fullmatch(k) or MODEL_LABEL.fullmatch(k) for k in keys)
     # Tabs above the details often look like a menu.
     short = (label_key(b.text) for b in layout.blocks[layout.headline or 0 :] if len(b.text) < 30)
     details = any(map(patterns.DETAILS.fullmatch, short))
     return {
-        "a product code": 1.3 * coded,
-        "a sheet of specs": 1.0 * (len(specs) >= 15 and (details or goods > 0)),
-        "specs of goods": min(2.0, 0.6 * goods),
-        "a details section": 1.0 * details,
-        "a catalogue's labels": 1.0
+        "kind.product_code": 1.3 * coded,
+        "kind.spec_sheet": 1.0 * (len(specs) >= 15 and (details or goods > 0)),
+        "kind.goods_specs": min(2.0, 0.6 * goods),
+        "kind.details": 1.0 * details,
+        "kind.catalogue_labels": 1.0
         * any(patterns.CATALOGUE.match(b.text) for _, b in layout.near(60)),
     }
 

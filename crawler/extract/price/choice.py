@@ -12,6 +12,7 @@ from crawler.extract.price.lines import price_line
 from crawler.extract.price.visible import FORMER, VisiblePrice, visible_prices
 from crawler.extract.stock import sold_out_notice
 from crawler.page import Box, Page
+from tussah_core.messages import Message
 from tussah_core.trade.currencies import OF_COUNTRY
 from tussah_core.trade.prices import NEGOTIABLE, Money, Price, find_min_order, find_tiers, tidy
 from tussah_core.trade.units import unit_name
@@ -31,7 +32,7 @@ _OF_LANGUAGE = {"ja": "JPY", "nb": "NOK", "no": "NOK", "nn": "NOK", "da": "DKK",
 
 class Chosen(NamedTuple):
     price: Price
-    source: str = ""
+    sources: tuple[Message, ...] = ()
     shown: VisiblePrice | None = None  # Where the page shows it.
 
 
@@ -75,11 +76,11 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
         return Chosen(terms)
     seen = best[amount] if amount in best and best[amount].score > 0 else None
     offers = stated.get(amount, [])
-    sources = list(dict.fromkeys(offer.source for offer in offers))
+    syntaxes = list(dict.fromkeys(offer.source for offer in offers))
     readings: list[Offer | Money] = [*offers, seen.money] if seen else [*offers]
     high = next((one.high for one in readings if one.high), None)
     if not seen and not high:
-        variants = [offer.low for offer in markup.offers if offer.source == sources[0]]
+        variants = [offer.low for offer in markup.offers if offer.source == syntaxes[0]]
         high = max(variants) if max(variants) > amount else None
     units = [one.money.unit for one in shown if one.money.low == amount and one.score > 0]
     price = Price(
@@ -89,8 +90,11 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
         next(filter(None, [*units, *(offer.unit for offer in offers)]), None),
         min_order=terms.min_order,
     )
+    sources = [Message("source.markup", syntax=syntax) for syntax in syntaxes]
     if seen:
-        sources.append(f"the text “{layout.blocks[seen.place].text[:60]}” ({seen.reason})")
+        text, merits = layout.blocks[seen.place].text[:60], [Message(one) for one in seen.merits]
+        code = "source.price_text" if merits else "source.text"
+        sources.append(Message(code, text=text, merits=merits))
     price = _with_tiers(price, layout, shown)
     price = replace(price, unit=price.unit or terms.unit)
     # A page that says it has no price, or no stock, often shows only other products' prices.
@@ -98,7 +102,7 @@ def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
     doubt = ENOUGH * terms.negotiable + 1.5 * (far and bool(sold_out_notice(layout)))
     if scores[amount] + 2.5 * bool(price.tiers) < ENOUGH + doubt:
         return Chosen(terms)
-    return Chosen(price, ", ".join(sources), seen)
+    return Chosen(price, tuple(sources), seen)
 
 
 def _terms(layout: Layout) -> Price:

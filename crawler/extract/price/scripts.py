@@ -71,7 +71,7 @@ def scripted_price(tree: LexborHTMLParser, name: str, ids: list[str]) -> Offer |
         high if high > known[0] else None,
         currency_code(currency[1]) if currency else None,
         None,
-        f"script key {_key(first)}",
+        _key(first),
     )
 
 

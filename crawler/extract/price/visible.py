@@ -22,7 +22,7 @@ REACH = 150  # Lines from the headline.
 MAX_LINES = 40
 FORMER = -9.0  # The score of a price that is struck out, or labelled as not the one to pay.
 
-_ON_SALE = "labelled as the selling price"
+_ON_SALE = "source.selling_label"
 _PRICE = re.compile(
     r"pri[cs]e|preis|prix|prezzo|precio|preco|prijs|cena|jiage|\b(?:cost|amount|money|rmb)\b"
 )
@@ -47,7 +47,7 @@ class VisiblePrice(NamedTuple):
     money: Money
     score: float
     place: int
-    reason: str
+    merits: tuple[str, ...]  # Message codes.
     yields: bool = False  # It is a list price if a lower one follows.
 
 
@@ -93,7 +93,7 @@ def _compared(found: list[VisiblePrice], layout: Layout) -> list[VisiblePrice]:
         is_cut = (
             one.money.low / 10 < after.money.low < one.money.low and after.place - one.place <= 3
         )
-        if is_cut and after.score > 4 and _ON_SALE in after.reason and _ON_SALE not in one.reason:
+        if is_cut and after.score > 4 and _ON_SALE in after.merits and _ON_SALE not in one.merits:
             found[at] = one._replace(score=FORMER)
         elif is_cut and one.yields and _undercuts(after, one):
             found[at] = one._replace(score=min(one.score, after.score - 2))
@@ -158,15 +158,15 @@ def _judge(
         or patterns.FORMER_LABEL.search(before)
         or patterns.NOT_PRICE_AFTER.match(after)
     ):
-        return VisiblePrice(money, FORMER, place, "a former price or a charge")
+        return VisiblePrice(money, FORMER, place, ())
     distance = layout.distance(place)
     merits = {
-        "near the name": 3.5 / (1 + distance / 20) if layout.headline is not None else 1.5,
-        "labelled": 2.0 * labelled,
-        "beside a buy button": 1.2 * any(-2 <= at - place <= 8 for at in layout.buy_buttons),
-        "styled as a price": 2.0 * named if not labelled else 0.5 * named,
+        "source.near_name": 3.5 / (1 + distance / 20) if layout.headline is not None else 1.5,
+        "source.labelled": 2.0 * labelled,
+        "source.by_button": 1.2 * any(-2 <= at - place <= 8 for at in layout.buy_buttons),
+        "source.price_style": 2.0 * named if not labelled else 0.5 * named,
         _ON_SALE: 1.2 * bool(patterns.SALE_LABEL.search(before)),
-        "styled as current": 1.2
+        "source.current_style": 1.2
         * bool(_CURRENT.search(names) and not patterns.SALE_LABEL.search(before)),
     }
     faults = (
@@ -184,11 +184,11 @@ def _judge(
         + 3.0 * ("。" in line.text)
         + 2.0 * (before.endswith("(") and bool(money.unit))
     )
-    reason = ", ".join(merit for merit, score in merits.items() if score >= 1)
+    chief = tuple(merit for merit, score in merits.items() if score >= 1)
     # Style sheets, which we do not read, strike out the first of two bare amounts in a line.
     bare_pair = not re.search(r"[^\W\d]{2}|[/(]", line.text) and len(find_money(line.text)) == 2
     yields = bare_pair or bool(patterns.LIST_LABEL.search(before) or _REGULAR.search(names))
-    return VisiblePrice(money, sum(merits.values()) - faults, place, reason, yields)
+    return VisiblePrice(money, sum(merits.values()) - faults, place, chief, yields)
 
 
 def _styling(layout: Layout, node: LexborNode, place: int) -> tuple[bool, str, bool]:

@@ -12,11 +12,11 @@ from crawler.extract.specs.labels import (
     MAX_SPECS,
     MAX_VALUE,
     clean_label,
-    label_key,
     rank_of,
 )
+from tussah_core.trade.labels import MODEL_LABEL, SKU_LABEL, label_key
 
-__all__ = ["label_key", "read_specs"]
+__all__ = ["read_specs"]
 
 
 def read_specs(layout: Layout, is_field: Callable[[str], bool]) -> dict[str, str]:
@@ -27,9 +27,9 @@ def read_specs(layout: Layout, is_field: Callable[[str], bool]) -> dict[str, str
         key = label_key(label)
         known = (
             patterns.GOODS_LABEL,
-            patterns.SKU_LABEL,
+            SKU_LABEL,
             patterns.BRAND_LABEL,
-            patterns.MODEL_LABEL,
+            MODEL_LABEL,
         )
         return any(pattern.fullmatch(key) for pattern in known) or is_field(label)
 

@@ -7,13 +7,12 @@ from functools import lru_cache
 from crawler.extract.lexicon import patterns
 from crawler.page import Block, Box
 from crawler.page.boilerplate import name_words
-from tussah_core.text.han import HAN
+from tussah_core.trade.labels import HAN_GAP, TRIM
 
 MAX_SPECS = 200
 MAX_LABEL = 48  # Bytes of UTF-8.
 MAX_VALUE = 300
 Pair = tuple[str, str, Box]
-_HAN_GAP = re.compile(rf" (?<=[{HAN}] )(?=[{HAN}])")  # Labels are spaced out to line up.
 COLON = re.compile(r"[：︰﹕∶]|:(?!//|(?<=\d:)\d)")
 BULLET = re.compile(r"^(?:[◆◇●○■□★☆※▲►▶√✔✓☑>]+|[(（]?\d\d?[.、)）](?=\s?[^\d\s]))\s*")
 FIGURE = re.compile(r"[≥≤<>¥￥$€£]|[\d.,]+(?:$| ?[-~])")
@@ -27,16 +26,11 @@ _SPEC_AREA = re.compile(r"spec|param|attr|prop|character|feature|detail|tech|can
 _OTHER_AREA = re.compile(
     r"\b(?:comments?|reviews?|faq|questions?|ask|consult\w*|discuss\w*|compar\w+|seller)\b"
 )
-_TRIM = " :：*•·-–\u200e\u200f\u200b"
-
-
-def label_key(label: str) -> str:
-    return _HAN_GAP.sub("", label).lower().strip(_TRIM + ".")
 
 
 @lru_cache(maxsize=8192)
 def clean_label(text: str) -> str | None:
-    label = _HAN_GAP.sub("", BULLET.sub("", text).strip(_TRIM))
+    label = HAN_GAP.sub("", BULLET.sub("", text).strip(TRIM))
     if len(label.encode()) > MAX_LABEL or not re.search(r"[^\W\d_]", label):
         return None
     if (

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from crawler.page import Block, Page, Unreadable
 from crawler.page.documents import office, pdf
+from index.exchange.workbooks import OLE_START, ZIP_START
 
 MAX_DOCUMENT_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 200 * 2**20
@@ -32,14 +33,14 @@ def document_type(body: bytes) -> str | None:
     """pdf, docx, pptx or xlsx, or None for what is no document. Servers' labels are unreliable."""
     if body[:1024].lstrip(b"\xef\xbb\xbf\0\r\n\t ").startswith(b"%PDF-"):
         return "pdf"
-    if body.startswith(b"PK\3\4"):
+    if body.startswith(ZIP_START):
         return _packed_type(body)
-    if body.startswith(b"\xd0\xcf\x11\xe0"):
+    if body.startswith(OLE_START):
         if "EncryptedPackage".encode("utf-16-le") in body:
-            raise Unreadable("The document needs a password.")
+            raise Unreadable("page.password")
         others = ("WordDocument", "PowerPoint Document")
         if any(stream.encode("utf-16-le") in body for stream in others):
-            raise Unreadable("The old .doc and .ppt formats cannot be read.")
+            raise Unreadable("page.old_office")
         return "xlsx"
     return None
 
@@ -49,32 +50,30 @@ def _packed_type(body: bytes) -> str:
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
             members = archive.infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise Unreadable("The document is damaged or cut short.") from error
+        raise Unreadable("page.cut_short") from error
     if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise Unreadable(f"The document unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB.")
+        raise Unreadable("page.large_unpacked", megabytes=MAX_UNPACKED_BYTES // 2**20)
     folders = {member.filename.partition("/")[0] for member in members}
     for folder, filetype in _FOLDERS.items():
         if folder in folders:
             return filetype
-    raise Unreadable("The zip format cannot be read.")
+    raise Unreadable("page.zip")
 
 
 def read_document(url: str, body: bytes, filetype: str) -> Page:
     if len(body) > MAX_DOCUMENT_BYTES:
-        raise Unreadable(f"The document is larger than {MAX_DOCUMENT_BYTES // 2**20} MB.")
+        raise Unreadable("page.large_document", megabytes=MAX_DOCUMENT_BYTES // 2**20)
     try:
         content = _READERS[filetype](body)
     except ImportError as error:
-        raise Unreadable(
-            f"Reading {filetype} files needs the documents extra: pip install 'tussah[documents]'"
-        ) from error
-    except MemoryError:
+        raise Unreadable("page.needs_extra", filetype=filetype) from error
+    except (MemoryError, Unreadable):
         raise
     except Exception as error:  # Each library has its own errors for a broken file.
-        raise Unreadable(f"The {filetype} file cannot be read: {error}") from error
+        raise Unreadable("page.damaged", filetype=filetype) from error
     lines = [text for line in content.lines if (text := " ".join(line.split()))]
     if not lines:
-        raise Unreadable(f"The {filetype} file holds no text. Scanned pages are not read.")
+        raise Unreadable("page.no_text", filetype=filetype)
     title = " ".join(content.title.split())
     if not title or _NO_TITLE.match(title):
         filename = unquote(urlsplit(url).path.rpartition("/")[2])

@@ -1,10 +1,14 @@
-"""Word, PowerPoint and Excel. Their libraries are optional, so each is imported when needed."""
+"""Word, PowerPoint and Excel. Optional libraries are imported when needed."""
 
 import io
 import re
+from datetime import datetime
 from itertools import islice
 
 from crawler.page.documents.content import MAX_PAGES, MAX_ROWS, Content
+from index.exchange.workbooks import ERROR, read_sheets
+
+_ESCAPE = re.compile(r"_x(00[0-9A-F]{2})_")  # How xlsx writes a control character.
 
 
 def read_word(body: bytes) -> Content:
@@ -43,28 +47,23 @@ def read_slides(body: bytes) -> Content:
 
 
 def read_workbook(body: bytes) -> Content:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
     content = Content()
     room = MAX_ROWS
-    with CalamineWorkbook.from_filelike(io.BytesIO(body)) as workbook:
-        for about in workbook.sheets_metadata:
-            if about.visible != SheetVisibleEnum.Visible or not room:
-                continue
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
-            cells = sheet.to_python(skip_empty_area=False, nrows=room)
-            rows = [[_cell_text(value) for value in row] for row in cells]
-            for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-                for row in rows[top : bottom + 1]:
-                    row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
-            content.add_table(rows, titled=False)
-            room = max(0, room - len(rows))
+    for sheet in read_sheets(io.BytesIO(body)):
+        rows = list(islice(sheet.rows(_cell_text, across=True), room))
+        content.add_table(rows, titled=False)
+        room -= len(rows)
     return content
 
 
-def _cell_text(value: object) -> str:
-    if not isinstance(value, float):
-        return str(value)
+def _cell_text(value: object, number_format: str) -> str:
+    """Without its format, so that restyling a list does not change its rows' ids."""
+    if value is None or number_format == ERROR:
+        return ""
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), str(value))
     # Excel shows 15 digits, which hides the error in sums such as 0.1 + 0.2.
     text = f"{value:.15g}"
     # As text, 1.234 would be over a thousand in a column of euros.

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from contextlib import closing
 from dataclasses import dataclass
 from statistics import mode
 from typing import Any
 
+from crawler.page import Unreadable
 from crawler.page.documents.content import MAX_PAGES, Content
 
 # Some fonts give 米 and 金 as the radicals that look the same.
@@ -25,7 +27,13 @@ class _Cell:
 def read_pdf(body: bytes) -> Content:
     import pypdfium2
 
-    with pypdfium2.PdfDocument(body) as document:
+    try:
+        document = pypdfium2.PdfDocument(body)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+            raise Unreadable("page.password") from error
+        raise
+    with closing(document):
         content = Content(document.get_metadata_value("Title"))
         in_table = False
         for number in range(min(len(document), MAX_PAGES)):

@@ -10,7 +10,7 @@ from typing import Any
 _LITERAL = re.compile(r'\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|"([^"]*)"|[_*].|\\(.)|([$¥￥€£])')
 
 
-def shown(value: Any, form: str) -> Any:
+def displayed(value: Any, form: str) -> Any:
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bool) or not isinstance(value, int | float):
