@@ -52,8 +52,10 @@ class Markup:
 
     def add(self, name: str, value: str, syntax: str, weight: float, key: str = "") -> None:
         if value:
-            source = Message(
-                "source.markup_key" if key else "source.markup", syntax=syntax, key=key
+            source = (
+                Message("source.markup_key", syntax=syntax, key=key)
+                if key
+                else Message("source.markup", syntax=syntax)
             )
             self.clues.setdefault(name, []).append(Clue(value, source, weight))
 

@@ -44,7 +44,7 @@ _LEGAL = re.compile(
     r"©|Copyright\W{0,4}(?:\(c\)|\d)|[Aa]ll [Rr]ights [Rr]eserved|版[权權]所有|ICP[备证]"
 )
 
-MAX_CHROME_SHARE = 0.6  # Of the unlinked text: anything that holds more is a wrapper.
+MAX_BOILERPLATE_SHARE = 0.6  # Of the unlinked text: anything that holds more is a wrapper.
 LINKED_SHARE = 0.7  # Of a box's text, for it to be a list of links.
 MENU_ANCHOR = 24  # The greatest mean size of a menu's entries, in bytes of UTF-8.
 PROSE_LINE, PROSE = 120, 400  # Bytes in a paragraph, and in the paragraphs of a page with a text.
@@ -94,7 +94,7 @@ def mark_boilerplate(page: Page) -> None:
         if box.tag == "main":
             main = box
         plain = unlinked[end] - unlinked[start]
-        is_wrapper = plain > MAX_CHROME_SHARE * unlinked[-1]
+        is_wrapper = plain > MAX_BOILERPLATE_SHARE * unlinked[-1]
         if start <= headline < end or (is_wrapper and box.tag not in ("nav", "footer")):
             continue
         count = links[end] - links[start]

@@ -57,7 +57,7 @@ class Block:
     # Where the text is in the tree; a document's blocks are in none.
     box: Box | None = field(default=None, repr=False, compare=False)
     nodes: list[LexborNode] = field(default_factory=list, repr=False, compare=False)
-    aside: bool = False  # Chrome by its markup or heading, and not merely for being links.
+    aside: bool = False  # Boilerplate by its markup or heading, and not merely for being links.
 
 
 @dataclass(slots=True)

@@ -63,9 +63,9 @@ def table_rows(sheet: Iterable[list[Any]], guess: bool = False) -> Iterator[Tabl
     for number, (cells, below) in enumerate(pairwise(chain(top, rest, [[]])), 1):
         texts = cell_texts(cells)
         if number == best or (guess and _header_score(texts, guess)):
-            titles, depth = _titles(texts, cell_texts(below), guess)
+            titles, depth = (texts, 1) if guess else _titles(texts, cell_texts(below))
             notes = " ".join(text for row in above if len({*row, ""}) <= 3 for text in row)
-            columns = find_columns(tuple(texts if guess else titles), guess)
+            columns = find_columns(tuple(titles), guess)
             header = Header(titles, columns, notes, number + depth - 1)
         if not header or number <= header.end:
             if not guess and _header_score(texts, guess):
@@ -87,15 +87,15 @@ def _best_header(top: list[list[str]]) -> int:
     return scores.index(max(scores)) + 1
 
 
-def _titles(texts: list[str], below: list[str], guess: bool) -> tuple[list[str], int]:
+def _titles(texts: list[str], below: list[str]) -> tuple[list[str], int]:
     """The columns' titles, and how many rows they take."""
     pairs = list(zip_longest(texts, below, fillvalue=""))
-    name, below_name = pairs[find_columns(tuple(texts), guess)["name"]]
-    if below_name == name and not guess:  # A header of two rows, with merged cells.
+    name, below_name = pairs[find_columns(tuple(texts))["name"]]
+    if below_name == name:  # A header of two rows, with merged cells.
         return [lower or upper for upper, lower in pairs], 2
     if not below_name and all(_is_unit(lower) for _, lower in pairs):
         units = ((upper, lower.strip("()[]-")) for upper, lower in pairs)
-        return [f"{up}({unit})" if unit and (up or not guess) else up for up, unit in units], 2
+        return [f"{up}({unit})" if unit else up for up, unit in units], 2
     return texts, 1
 
 

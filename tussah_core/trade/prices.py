@@ -21,7 +21,8 @@ _PLAIN = r"\d{1,12}(?:[.,'’]\d{1,6}){0,4}(?!\d)"
 _NUMBER = (
     rf"(?:\d{{1,3}}(?: \d{{3}}){{1,3}}(?:[.,]\d\d?)?(?![\d\-~+]| ?(?!(?-i:Ft)){_UNIT})|{_PLAIN})"
 )
-_SCALE = "[万萬亿億]|千(?![克米瓦])"
+_KILO_UNITS = longest_of(word[1:] for word in SPELLINGS if word.startswith("千"))
+_SCALE = f"[万萬亿億]|千(?!{_KILO_UNITS})"
 _TO = r" ?(?:[-~–—〜至到]{1,2}|to) ?"
 _SCALES = {"千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _MONEY = re.compile(

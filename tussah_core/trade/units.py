@@ -108,6 +108,11 @@ def longest_of(words: Iterable[str]) -> str:
 SPELLINGS = frozenset(_NAMES)
 
 
+def spellings_of(*units: str) -> list[str]:
+    """Every way to write the named units."""
+    return [word for word, name in _NAMES.items() if name in units]
+
+
 def unit_name(text: str) -> str:
     """The one name of a unit (`m` for 米 or metres). An unknown unit keeps its own."""
     word = unicodedata.normalize("NFKC", text).strip().lower()

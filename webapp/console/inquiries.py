@@ -41,7 +41,7 @@ class Trial:
     learned: bool  # Judged with what crawls have taught, and not by the keywords alone.
     terms: list[tuple[str, float]]
     records: list[Record]
-    sources: dict[str, str]
+    sources: dict[str, list[Message]]
     refusal: Message | None
     obstacle: Message | None
     scripted: bool  # A crawl would run its scripts first.

@@ -15,17 +15,18 @@ from crawler.page import Box, Page
 from tussah_core.messages import Message
 from tussah_core.trade.currencies import OF_COUNTRY
 from tussah_core.trade.prices import NEGOTIABLE, Money, Price, find_min_order, find_tiers, tidy
-from tussah_core.trade.units import unit_name
+from tussah_core.trade.units import any_word, spellings_of, unit_name
 from tussah_core.urls import host_of
 
 ENOUGH = 3.6  # With less, no price is better than a guess.
 MAX_TIER_BLOCKS = 30
 
 _WEIGHTS = {"JSON-LD": 5.0, "microdata": 4.5, "OpenGraph": 3.8}
+_DIMENSION = any_word(spellings_of("cm", "mm"))  # Nobody orders in these.
 _ORDER_SIZE = re.compile(
     r"(?:(?:起批量|[订采]购量|数量|qty|quantity|buy)[ :]*)?[≥>≤<=]{0,2} ?[\d,]+(?: ?(?:[-~–至]|"
     r"to) ?[\d,]+)?"
-    r"\+? ?(?![cm]m\b|姆米|%)[^\W\d]{0,8}(?: or more|起批)?"
+    rf"\+? ?(?!{_DIMENSION}|姆米|%)[^\W\d]{{0,8}}(?: or more|起批)?"
 )
 _OF_LANGUAGE = {"ja": "JPY", "nb": "NOK", "no": "NOK", "nn": "NOK", "da": "DKK", "is": "ISK"}
 

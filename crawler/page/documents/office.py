@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice
 
 from crawler.page.documents.content import MAX_PAGES, MAX_ROWS, Content
-from index.exchange.workbooks import ERROR, read_sheets
+from index.exchange.workbooks import ERROR, ZIP_START, read_sheets
 
 _ESCAPE = re.compile(r"_x(00[0-9A-F]{2})_")  # How xlsx writes a control character.
 
@@ -51,9 +51,15 @@ def read_workbook(body: bytes) -> Content:
     room = MAX_ROWS
     for sheet in read_sheets(io.BytesIO(body)):
         rows = list(islice(sheet.rows(_cell_text, across=True), room))
+        if body.startswith(ZIP_START):
+            rows = [[_ESCAPE.sub(_unescaped, text) for text in row] for row in rows]
         content.add_table(rows, titled=False)
         room -= len(rows)
     return content
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16))
 
 
 def _cell_text(value: object, number_format: str) -> str:
@@ -61,9 +67,10 @@ def _cell_text(value: object, number_format: str) -> str:
     if value is None or number_format == ERROR:
         return ""
     if isinstance(value, datetime):
-        return str(value).removesuffix(" 00:00:00")
+        # xlrd puts a time of day on the first day of the calendar.
+        return re.sub("^(?:1899-12-31|1904-01-01) | 00:00:00$", "", str(value))
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), str(value))
+        return str(value)
     # Excel shows 15 digits, which hides the error in sums such as 0.1 + 0.2.
     text = f"{value:.15g}"
     # As text, 1.234 would be over a thousand in a column of euros.
