@@ -39,16 +39,16 @@ _NOT_FOUND = re.compile(
 
 def obstacle(page: Page) -> Obstacle | None:
     """What stands in the content's place, if anything does."""
-    if is_captcha_wall(page):
+    if _is_captcha_wall(page):
         return "captcha"
-    if is_login_wall(page):
+    if _is_login_wall(page):
         return "login"
-    if is_soft_404(page):
+    if _is_soft_404(page):
         return "not found"
-    return "javascript" if needs_javascript(page) else None
+    return "javascript" if _needs_javascript(page) else None
 
 
-def needs_javascript(page: Page) -> bool:
+def _needs_javascript(page: Page) -> bool:
     """Whether the page is an empty shell that scripts would fill."""
     if not page.tree or not _is_short(page) or not page.tree.css_first("script"):
         return False
@@ -61,14 +61,14 @@ def needs_javascript(page: Page) -> bool:
     return len(words) < 30 and not any(block.links for block in page.blocks)
 
 
-def is_captcha_wall(page: Page) -> bool:
+def _is_captcha_wall(page: Page) -> bool:
     if not _is_short(page) or _has_password(page):
         return False
     few_links = sum(len(block.links) for block in page.blocks) < 8
     return bool(_CAPTCHA.search(f"{page.title} {page.text}" if few_links else page.title))
 
 
-def is_login_wall(page: Page) -> bool:
+def _is_login_wall(page: Page) -> bool:
     """Whether logging in is all that the page offers. Many pages have a login box besides."""
     if not _is_short(page):
         return False
@@ -77,7 +77,7 @@ def is_login_wall(page: Page) -> bool:
     return len(page.text) < 100 and bool(_MUST_LOG_IN.search(page.text))
 
 
-def is_soft_404(page: Page) -> bool:
+def _is_soft_404(page: Page) -> bool:
     """Whether the page says that it does not exist, whatever its status was."""
     if not _is_short(page):
         return False
