@@ -42,6 +42,26 @@ class Tier:
         return cls(Decimal(data["price"]), _decimal(low), _decimal(high))
 
 
+@dataclass(slots=True)
+class Variant:
+    """One of the things that a buyer can choose between on a product's page."""
+
+    options: dict[str, str] = field(default_factory=dict)  # Such as Colour: Ivory.
+    price: Decimal | None = None
+    availability: Availability | None = None
+    sku: str | None = None
+    unit: str | None = None  # What its price buys, where that is not the record's `unit`.
+    sample: bool = False  # A swatch or sample, which never sets the product's price.
+
+    def to_json(self) -> dict[str, Any]:
+        data = {name: getattr(self, name) for name in self.__slots__}
+        return data | {"price": decimal_text(self.price)}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(**data | {"price": _decimal(data.get("price"))})
+
+
 _AMOUNTS = ("price", "price_max", "min_order")
 
 
@@ -58,6 +78,9 @@ class Record:
     unit: str | None = None
     tiers: list[Tier] = field(default_factory=list)
     min_order: Decimal | None = None
+    tax: Literal["included", "excluded"] | None = None  # In the price, where the page says.
+    variants: list[Variant] = field(default_factory=list)  # Empty for a simple product.
+    categories: list[str] = field(default_factory=list)  # The shop's own, widest first.
     brand: str | None = None
     sku: str | None = None
     availability: Availability | None = None
@@ -82,6 +105,7 @@ class Record:
         for name in _AMOUNTS:
             data[name] = decimal_text(data[name])
         data["tiers"] = [tier.to_json() for tier in self.tiers]
+        data["variants"] = [variant.to_json() for variant in self.variants]
         return data
 
     @classmethod
@@ -90,4 +114,5 @@ class Record:
         for name in _AMOUNTS:
             setattr(record, name, _decimal(data.get(name)))
         record.tiers = [Tier.from_json(tier) for tier in data.get("tiers", ())]
+        record.variants = [Variant.from_json(each) for each in data.get("variants", ())]
         return record

@@ -1,1 +1,44 @@
-"""The words that shops use."""
+"""The words that shops use, as data.
+
+Each TOML file here is a group of word lists: `stock.sold_out` is the table `[sold_out]` in
+`stock.toml`, with a list of lower-case phrases for each language. A phrase matches whole words,
+except in scripts that have no spaces. In one, `*` stands for the rest of a word, `…` for a few
+characters of anything, and `#` for a number.
+"""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from tussah_core.text.han import HAN
+
+_FOLDER = Path(__file__).parent
+_LETTER = rf"[^\W\d_{HAN}\u0e00-\u0e7f\u3040-\u30ff\uac00-\ud7af]"  # Of a script with spaces.
+_WILDCARDS = {"*": f"{_LETTER}*", "…": ".{0,20}?", "#": r"\d[\d.,]*", " ": r"[\s-]?", "'": "['’]"}
+
+
+@cache
+def _group(name: str) -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
+
+
+def phrases(name: str) -> list[str]:
+    """A list's phrases in every language, since a page may mix them."""
+    group, _, table = name.partition(".")
+    return [phrase for listed in _group(group)[table].values() for phrase in listed]
+
+
+@cache
+def words(*names: str) -> re.Pattern[str]:
+    """A pattern for the longest phrase of these lists, in lower-case text."""
+    listed = sorted({p for name in names for p in phrases(name)}, key=lambda p: (-len(p), p))
+    return re.compile(f"(?:{'|'.join(map(_pattern, listed))})")
+
+
+def _pattern(phrase: str) -> str:
+    first, *rest = (_WILDCARDS.get(each) or re.escape(each) for each in phrase)
+    # The look back follows the first letter, so that a search can skip to that letter.
+    start = f"(?<!{_LETTER}.)" if re.match(_LETTER, phrase) else ""
+    end = f"(?!{_LETTER})" if re.match(_LETTER, phrase[-1]) else ""
+    return first + start + "".join(rest) + end
