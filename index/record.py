@@ -59,7 +59,9 @@ class Variant:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"price": _decimal(data.get("price"))})
+        variant = cls(**data)
+        variant.price = _decimal(data.get("price"))
+        return variant
 
 
 _AMOUNTS = ("price", "price_max", "min_order")
