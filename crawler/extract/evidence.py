@@ -1,9 +1,46 @@
 """A value that a page suggests, with its weight and where it was found."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from selectolax.lexbor import LexborNode
 
 from tussah_core.messages import Message
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate(Generic[Value]):
+    """One reading of a field, with the evidence for and against it."""
+
+    value: Value
+    source: Message
+    features: Mapping[str, float]  # What each named feature adds to the score. See `weigh`.
+    place: LexborNode | None = None  # The element or text that shows it; None for markup.
+    text: str = ""  # Its line, if the same line on all of a site's pages would prove nothing.
+    stated: bool = False  # The page's markup gives this value, so it can label a place.
+
+    @property
+    def score(self) -> float:
+        return sum(self.features.values())
+
+
+def weigh(weights: Mapping[str, float], **strengths: float) -> dict[str, float]:
+    """The features that are present, each with its weight times its strength."""
+    return {name: weights[name] * strength for name, strength in strengths.items() if strength}
+
+
+class Chooser:
+    """Picks a field's value. A site's template has its say through a subclass."""
+
+    def choose(
+        self, field: str, candidates: Iterable[Candidate[Value]], enough: float = 0
+    ) -> Candidate[Value] | None:
+        """The best candidate, if it scores enough. A tie goes to the first."""
+        best = max(candidates, key=lambda one: one.score, default=None)
+        return best if best and best.score >= enough else None
 
 
 class Clue(NamedTuple):

@@ -1,12 +1,12 @@
 """Decides what a page is, and gathers its records."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler.extract import identity
-from crawler.extract.evidence import Clue
+from crawler.extract.evidence import Chooser, Clue
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, read_markup
 from crawler.extract.names import MAX_NAME, find_name
@@ -34,6 +34,7 @@ MAX_TEXT = 200_000  # Characters of a record's text.
 class Extraction:
     records: list[Record]  # The page's own, then the rows of its price lists.
     sources: dict[str, list[Message]]  # Where each value of the page's own record came from.
+    chooser: Chooser = field(default_factory=Chooser)
 
     @property
     def kind(self) -> Kind:
