@@ -48,9 +48,8 @@ class Rates:
     def _size(self, unit: str) -> Decimal | None:
         """How many of the common unit are in `unit`, which may be a multiple such as `500 g`."""
         count, _, single = unit.partition(" ")
-        amount, name = (
-            (Decimal(count), single) if count.isdecimal() and single else (Decimal(1), unit)
-        )
+        is_multiple = single and count.replace(".", "", 1).isdecimal()
+        amount, name = (Decimal(count), single) if is_multiple else (Decimal(1), unit)
         name = unit_name(name)
         if name in self._sizes:
             return amount * self._sizes[name]

@@ -31,7 +31,8 @@ _UNITS = {
         ("um", "0.000001", "微米,μm,micron,microns"),
         ("mm", "0.001", "毫米,millimeter,millimeters,millimetre,millimetres,мм"),
         ("cm", "0.01", "厘米,公分,釐米,cms,centimeter,centimeters,centimetre,centimetres,см"),
-        ("m", "1", "米,公尺,meter,meters,metre,metres,mtr,mtrs,metro,mètre,lfm,м"),
+        ("m", "1", "米,公尺,meter,meters,metre,metres,mtr,mtrs,metro,"
+         "metros,metri,mètre,mètres,metr,lfm,м,метр"),
         ("km", "1000", "千米,公里,kilometer,kilometers,kilometre,kilometres"),
         ("in", "0.0254", "英寸,吋,inch,inches,\",”,'',′′"),
         ("ft", "0.3048", "英尺,呎,foot,feet"),
@@ -40,7 +41,7 @@ _UNITS = {
     **_measures(
         "mass",
         ("mg", "0.001", "毫克"),
-        ("g", "1", "克,公克,gr,gram,grams,г"),
+        ("g", "1", "克,公克,gr,gram,grams,gramm,grammes,г"),
         ("liang", "50", "两"),
         ("jin", "500", "斤,市斤"),
         ("kg", "1000", "千克,公斤,kgs,kilo,kilos,kilogram,kilograms,кг"),
@@ -117,6 +118,17 @@ def unit_name(text: str) -> str:
     """The one name of a unit (`m` for 米 or metres). An unknown unit keeps its own."""
     word = unicodedata.normalize("NFKC", text).strip().lower()
     return _NAMES.get(word) or _NAMES.get(word.rstrip(".")) or word
+
+
+def multiple(count: Decimal, unit: str) -> str:
+    """A unit of sale, such as `m`, `0.5 m` or `500 g`."""
+    return unit if count == 1 else f"{count.normalize():f} {unit}"
+
+
+def measured(unit: str) -> str | None:
+    """What a named unit or a multiple of one measures, such as `length`."""
+    known = _UNITS.get(unit.rpartition(" ")[2])
+    return known.measures if known else None
 
 
 def unit_label(unit: str, language: str) -> str:

@@ -1,0 +1,1 @@
+"""Reads the catalogues that shop platforms publish, each from its bytes to records."""
