@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler.extract import identity
+from crawler.extract.breadcrumbs import find_categories
 from crawler.extract.evidence import Chooser, Clue
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, read_markup
@@ -83,6 +84,8 @@ class Extractor:
         if record.kind != "product":
             record.kind, reason = other.other_kind(layout, markup)
             result.sources["kind"] = [reason]
+        if record.kind != "other":
+            record.categories = find_categories(record, layout, markup, tree)
         self._apply_rules(ruled, page, local, result)
         return rows if record.kind != "product" and len(rows) > 1 else []
 

@@ -15,6 +15,7 @@ from tussah_core.urls import clean_url
 
 MAX_PRICE_LINE = 160
 MAX_CARD_BLOCKS = 25
+MAX_PANEL_BLOCKS = 30
 
 _SIGN = "[$€£¥￥₹₩₽₴₺₪฿₫₱₦]"
 _DIGIT_OR_SIGN = re.compile(rf"[\d{_SIGN[1:]}")
@@ -25,6 +26,7 @@ _MONEY_HINT = re.compile(
     r"[,.:]-|ر\.س|د\.إ)|"
     r"\b(?:[A-Z]{3}|Rs|Rp|RM|R|kr)\.? ?\d+[.,\d]{2}"
 )
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDING_CLASS = re.compile(r"(?:^|\s)(?:\w+-)?(?:hidden|hide|d-none|none)(?:\s|$)")
 _SHOWN_WHEN_WIDE = re.compile(r"(?:md|lg|xl)[:-](?:block|flex|inline|grid)|visually")
@@ -86,11 +88,24 @@ class Layout:
     @cached_property
     def buy_buttons(self) -> list[int]:
         """The places of the buttons that buy the page's own product."""
-        return [
-            place
-            for place, block in self.near(120)
-            if len(block.text) < 50 and patterns.BUY.search(block.text.lower())
-        ]
+        own = [place for place, _ in self.near(120)]
+        for places in (own, self.panel):
+            texts = ((place, self.blocks[place].text) for place in places)
+            if found := [
+                at for at, text in texts if len(text) < 50 and patterns.BUY.search(text.lower())
+            ]:
+                return found
+        return []
+
+    @cached_property
+    def panel(self) -> range:
+        """The lines from the headline to the end of the offer, even those styled as a toolbar."""
+        if self.headline is None:
+            return range(0)
+        end = self.headline + MAX_PANEL_BLOCKS
+        end = min([end, *(card.start for card in self.cards if card.start > self.headline)])
+        boxes = [box for box in self._around if box.end - self.headline <= MAX_PANEL_BLOCKS]
+        return range(self.headline, min(end, boxes[-1].end) if boxes else self.headline)
 
     @cached_property
     def boxes(self) -> dict[int, Box]:
@@ -152,6 +167,7 @@ class Layout:
     def _title_link(self, box: Box, links: list[Link]) -> Link | None:
         """The box's most wordy link, if that may lead to another product."""
         others = (link for link in links if link.url != self.page.url)
+        others = (link for link in others if not _PICTURE.search(link.url))
         best = max(others, key=lambda link: len(link.anchor), default=None)
         if best is None or (
             self.headline is not None and best.anchor == self.blocks[self.headline].text

@@ -46,6 +46,7 @@ class Markup:
     offers: list[Offer] = field(default_factory=list)
     clues: dict[str, list[Clue]] = field(default_factory=dict)
     specs: dict[str, str] = field(default_factory=dict)
+    trails: list[Item] = field(default_factory=list)  # JSON-LD's breadcrumb lists.
 
     def get(self, name: str) -> list[Clue]:
         return self.clues.get(name, [])
@@ -68,6 +69,9 @@ def read_markup(page: Page, tree: LexborHTMLParser) -> Markup:
         "JSON-LD": [item for script in scripts for item in _json_items(script.text())],
         "microdata": _microdata([node for node in nodes if node.tag != "script"]),
     }
+    for item in sources["JSON-LD"]:
+        found = [item, *_items(item.get("breadcrumb"))]
+        markup.trails += [one for one in found if "breadcrumblist" in _types(one)]
     titles = [page.title, page.meta.get("og:title", "")]
     titles += [block.text for block in page.blocks if block.tag == "h1"][:5] if nodes else []
     for source, items in sources.items():
@@ -199,6 +203,7 @@ def _read_product(product: Item, source: str, markup: Markup) -> None:
         ("brand", "brand", 3),
         ("brand", "manufacturer", 1),
         ("image", "image", 3),
+        ("category", "category", 1),
         ("sku", "sku", 4),
         ("sku", "productid", 2),
         ("sku", "productgroupid", 2),

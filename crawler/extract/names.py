@@ -1,6 +1,8 @@
 """Finds a page's name, and the line that shows it. The first <h1> is often something else."""
 
 import re
+from collections.abc import Container
+from dataclasses import replace
 from functools import lru_cache
 
 from crawler.extract.evidence import Clue, share_in, squeeze
@@ -44,7 +46,7 @@ _LABEL = re.compile(
 _BY_TAG = {"h1": 2.5, "h2": 1.2, "h3": 0.9, "h4": 0.5}
 
 
-def title_name(title: str) -> str:
+def title_name(title: str, site: Container[str] = ()) -> str:
     """A title without the site's name and its padding."""
     title = title[:MAX_NAME]
     if (whole := _BRACKETED.match(title)) and not re.fullmatch(f".{{0,2}}{_KEYWORDS}*", whole[1]):
@@ -53,6 +55,8 @@ def title_name(title: str) -> str:
     if len(parts) == 2 and _SECTION.fullmatch(parts[0]):
         return parts[0]  # The other part is the site's name.
     parts = [part for part in parts if part]
+    if len(parts) > 1 and squeeze(parts[0]) in site and squeeze(parts[-1]) not in site:
+        parts = [*parts[1:], parts[0]]
     # The last part is the site's name, unless it is all there is.
     parts = [part for part in parts[:-1] if not _is_generic(part)] or [
         part for part in parts[-1:] if not _is_generic(part)
@@ -69,11 +73,11 @@ def find_name(page: Page, markup: Markup) -> tuple[Clue, int | None]:
     social = page.meta.get("og:title", "")
     logos = _logos(page)
     site = {*logos, squeeze(page.meta.get("og:site_name", ""))}
-    titled = Clue(title_name(page.title or social), Message("source.title"))
+    titled = Clue(title_name(page.title or social, site), Message("source.title"))
     titles = squeeze(f"{page.title} {social} {stated.value if stated else ''}")
     cores = [
         squeeze(name)
-        for name in (titled.value, title_name(social), stated and stated.value)
+        for name in (titled.value, title_name(social, site), stated and stated.value)
         if name
     ]
     cores = [core for core in cores if not _is_generic(core) and core not in logos]
@@ -118,7 +122,13 @@ def _best_line(page: Page, titles: str, cores: list[str], site: set[str]) -> int
     best, place = 2.0, None
     for at, block in enumerate(page.blocks):
         heading = block.tag in HEADINGS
-        if not 1 < len(block.text) <= (MAX_NAME if heading else longest):
+        if not 1 < len(block.text) <= MAX_NAME:
+            continue
+        if not (heading or block.boilerplate) and len(block.nodes) > 1:
+            # The name may have a notice after it on its line.
+            first = squeeze(block.nodes[0].text_content or "")
+            block = replace(block, text=first) if first in cores else block
+        if not heading and len(block.text) > longest:
             continue
         if not heading and (block.boilerplate or not _may_be_name(block, titles)):
             continue
@@ -177,14 +187,14 @@ def _logos(page: Page) -> set[str]:
     """What the site calls itself: in its logo, or in a heading that links home."""
     names = []
     for block in page.blocks[:40]:
-        if block.tag in HEADINGS and block.box:
+        if block.box and (block.tag in HEADINGS or (block.links and "logo" in block.box.names)):
             around = f"{block.box.names} {block.box.parent.names if block.box.parent else ''}"
             is_logo = "logo" in around.lower() and block.box.parent is not page.boxes[-1]
             if is_logo or any(
                 addresses.is_home(link.url) and host_of(link.url) in page.url
                 for link in block.links
             ):
-                names.append(block.text)
+                names.append(block.text or block.links[0].anchor)
     return set(map(squeeze, names))
 
 

@@ -14,6 +14,9 @@ from tussah_core.messages import Message
 _BUY_NAME = re.compile(
     r"add[-_]?to[-_]?(?:cart|basket|bag)|add[-_]?cart|buy[-_]?now", re.IGNORECASE
 )
+_ORDER_ACTION = re.compile(
+    r"(?:cart|basket|bag)[/._-]?add|add[-_]?(?:to[-_]?)?(?:cart|basket|product)", re.I
+)
 _STATED_OUT = re.compile(r"out ?of ?stock|sold ?out|discontinued|^oos$")
 _STATED_IN = re.compile(r"in ?stock|limited|pre-?(?:order|sale)|back ?order|only$|available|made")
 
@@ -41,13 +44,23 @@ def has_buy_button(layout: Layout, tree: LexborHTMLParser) -> bool:
         attrs = node.attributes
         words = " ".join(attrs.get(key) or "" for key in ("value", "alt", "name", "id", "class"))
         label = f"{attrs.get('value') or ''} {attrs.get('alt') or ''}".lower()
-        if (_BUY_NAME.search(words) or patterns.BUY.search(label)) and not _is_disabled(node):
+        buys = _BUY_NAME.search(words) or patterns.BUY.search(label) or _sends_order(node)
+        if buys and not _is_disabled(node):
             place = layout.place_of(node)
-            if place not in layout.in_card and not patterns.SOLD_OUT.search(
-                label + node.text().lower()
-            ):
+            is_own = layout.owned[place] or place in layout.panel if layout.blocks else True
+            if is_own and not patterns.SOLD_OUT.search(label + node.text().lower()):
                 return True
     return False
+
+
+def _sends_order(control: LexborNode) -> bool:
+    """Whether a control submits a form to the cart, whatever it shows."""
+    if control.attrs.get("type") == "button":
+        return False
+    form = control.parent
+    while form is not None and form.tag != "form":
+        form = form.parent
+    return bool(form and _ORDER_ACTION.search(form.attrs.get("action") or ""))
 
 
 def _is_disabled(node: LexborNode | None) -> bool:

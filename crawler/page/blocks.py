@@ -1,5 +1,6 @@
 """Cuts a tree into lines of text with their links. This is the hot path of a crawl."""
 
+import re
 from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
@@ -32,6 +33,27 @@ _ROLES: dict[str | None, int] = {
 # The parser drops NUL from text, so it can mark where links begin until spaces are collapsed.
 _MARK = "\0"
 
+_SCRIPTED = "[data-href], [data-url]"
+_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?|[\w-]+\.(?:s?html?|php|aspx?|jsp)\b")
+_LINK_NAME = re.compile(r"link|clickable|pag(?:e|in)|next|more", re.IGNORECASE)
+_ACTION_NAME = re.compile(r"submit|ajax|delete|remove|cart|wish|fav|like|vote|share", re.IGNORECASE)
+
+
+def _scripted_address(node: LexborNode) -> str | None:
+    """The attribute in which an element that acts as a link has its address."""
+    attrs = node.attributes
+    attribute = "data-href" if attrs.get("data-href") else "data-url"
+    if not _ADDRESS.match(attrs.get(attribute) or ""):
+        return None
+    # Widgets and buttons keep the addresses of their requests in the same attributes.
+    names = attrs.get("class") or ""
+    if _ACTION_NAME.search(names) or "data-method" in attrs:
+        return None
+    if node.tag == "a":
+        return attribute
+    is_link = attribute == "data-href" or attrs.get("role") == "link" or _LINK_NAME.search(names)
+    return attribute if is_link and not node.css_first("a[href]") else None
+
 
 @lru_cache(maxsize=16384)
 def _cached_url(target: str, base: str, charset: str) -> str | None:
@@ -54,8 +76,10 @@ class Cutter:
 
     def cut(self, root: LexborNode) -> None:
         blocks, parts, role_of = self.blocks, self._parts, _ROLES.get
+        scripted = {node.mem_id for node in root.css(_SCRIPTED) if _scripted_address(node)}
         box = top = Box(root, "body", None, 0)
         heading: Box | None = None
+        linking: Box | None = None  # A box that is itself the open link.
         link: Link | None = None
         anchor: list[str] = []
         stack: list[tuple[LexborNode, int]] = []
@@ -66,6 +90,9 @@ class Cutter:
                 if role == _BOX:
                     if parts:
                         self._end_line(heading or box, box, link, anchor)
+                    if box is linking and link:
+                        self._end_link(link, anchor, node)
+                        link = None
                     if len(blocks) > box.start:
                         self._close(box)
                     if box is heading:
@@ -89,6 +116,8 @@ class Cutter:
                             self._linked += len(text.strip())
             elif role <= _ANCHOR:
                 child = node.first_child
+                if scripted and role == _INLINE and node.mem_id in scripted:
+                    role = _ANCHOR
                 if role == _BOX:
                     if parts:
                         self._end_line(heading or box, box, link, anchor)
@@ -96,8 +125,10 @@ class Cutter:
                         box = Box(node, tag or "", box, len(blocks))
                         if tag in HEADINGS:
                             heading = box
+                        if scripted and link is None and node.mem_id in scripted:
+                            link, anchor, linking = self._scripted(node), [], box
                 elif role == _ANCHOR:
-                    if link is None and (link := self._link(node, "href")):
+                    if link is None and (link := self._link(node, "href") or self._scripted(node)):
                         anchor = []
                     else:
                         role = _INLINE
@@ -118,6 +149,11 @@ class Cutter:
         if parts:
             self._end_line(top, top, None, anchor)
         self._close(top)
+
+    def _scripted(self, node: LexborNode) -> Link | None:
+        """The link of an anchor whose address is in an attribute, for a script to follow."""
+        attribute = _scripted_address(node)
+        return self._link(node, attribute) if attribute else None
 
     def _link(self, node: LexborNode, attribute: str) -> Link | None:
         attrs = node.attributes

@@ -156,3 +156,22 @@ def test_any_tag_soup_can_be_read_and_extracted(pieces):
         assert block.text == " ".join(block.text.split())
         assert all(0 <= link.start <= len(block.text) for link in block.links)
     assert EXTRACTOR.extract(page).records[0].text == page.text
+
+
+@pytest.mark.parametrize(
+    ("html", "links"),
+    [
+        ('<a href="javascript:;" data-url="/list?page=2">2</a>', [("/list?page=2", "2")]),
+        ('<a href="/real" data-url="/other">Silk</a>', [("/real", "Silk")]),
+        ('<span role="link" data-url="/p/1">Silk</span> and more', [("/p/1", "Silk")]),
+        ('<div data-href="/p/1"><h3>Silk</h3><p>$5</p></div><p>Next</p>', [("/p/1", "Silk $5")]),
+        ('<div data-href="/p/1"><a href="/p/2">Silk</a></div>', [("/p/2", "Silk")]),
+        ('<div data-url="/widget.json">Reviews</div>', []),
+        ('<a href="#" class="add-cart" data-url="/do/7">Add</a>', []),
+        ('<a href="#" data-href="details">Details</a>', []),
+    ],
+)
+def test_elements_that_act_as_links(html, links):
+    page = read_page("https://shop.example/", html.encode(), "text/html")
+    found = [link for block in page.blocks for link in block.links]
+    assert [(one.url.removeprefix("https://shop.example"), one.anchor) for one in found] == links

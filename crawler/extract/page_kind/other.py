@@ -3,7 +3,7 @@
 import re
 
 from crawler.extract.layout import Layout
-from crawler.extract.lexicon import patterns
+from crawler.extract.lexicon import patterns, words
 from crawler.extract.markup import Markup
 from crawler.extract.page_kind import addresses
 from crawler.page import Page, obstacles
@@ -28,6 +28,7 @@ def has_sorting(layout: Layout) -> bool:
         len(block.text) < 60
         and patterns.SORTING.search(block.text.lower())
         and layout.distance(place) < 25
+        and not words("kind.cart").search(block.text.lower())
         for place, block in enumerate(layout.blocks)
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from crawler.extract.evidence import share_in, squeeze
 from crawler.extract.layout import Layout
 from crawler.extract.lexicon import patterns
 from crawler.extract.markup import Markup
@@ -49,13 +50,15 @@ def product_evidence(
         "kind.product_address": 1.0 * product_url,
         "kind.selling_title": 0.8 * bool(patterns.SELLING_TITLE.search(page.title.lower())),
         "kind.home_page": -3.0 * addresses.is_home(page.url),
+        "kind.featured": -5.0 * (addresses.is_home(page.url) and not _is_titled(layout)),
+        "kind.side_page": -8.0 * addresses.is_side_page(page.url),
         "kind.list_address": -1.5 * (not product_url and addresses.is_list(page.url)),
         "kind.others_first": (-1.0 if described else -3.0) * _lead_of_cards(layout, chosen),
         "kind.no_name": -1.0 * (layout.headline is None),
     }
     if not markup.product:
         signs["kind.list_markup"] = -2.0 * (
-            bool(markup.types & LIST_TYPES) or markup.others >= MANY
+            bool(markup.types & LIST_TYPES) or social == "product.group" or markup.others >= MANY
         )
         signs["kind.list_controls"] = -1.5 * has_sorting(layout)
         signs["kind.dated"] = -1.5 * (
@@ -123,6 +126,12 @@ def _lead_of_cards(layout: Layout, chosen: Chosen) -> float:
     share = sum(at in layout.in_card for at in own) / max(len(own), 1)
     soon = sum(at < cards[0].start and not layout.blocks[at].boilerplate for at in own) < 12
     return min(1, 2 * share + 0.3 * soon)
+
+
+def _is_titled(layout: Layout) -> bool:
+    """Whether the page's title names what its headline does."""
+    name = layout.blocks[layout.headline].text if layout.headline is not None else ""
+    return share_in(squeeze(name), squeeze(layout.page.title)) > 0.7
 
 
 def _has_dateline(layout: Layout) -> bool:
