@@ -12,7 +12,8 @@ from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, read_markup
 from crawler.extract.names import MAX_NAME, find_name
 from crawler.extract.page_kind import other, product
-from crawler.extract.price.choice import Chosen, choose_price, local_currency
+from crawler.extract.price.choice import Chosen, choose_price
+from crawler.extract.price.currency import local_currency
 from crawler.extract.price.scripts import scripted_price
 from crawler.extract.pricelist import ListedProduct, html_tables, listed_products
 from crawler.extract.rules import Selection
@@ -74,10 +75,11 @@ class Extractor:
         result.take("name", name._replace(value=name.value[:MAX_NAME]))
         result.take("image", identity.stated_image(markup, page.base))
         layout = Layout(page, headline)
-        local = local_currency(page, markup)
         ruled = self._run_rules(page, tree)
         rows: list[ListedProduct] = []
+        local = None
         if "price" in ruled or product.may_be_product(layout, markup):
+            local = local_currency(layout, markup)
             rows = listed_products(html_tables(layout), local)
             # The prices in a list belong to its rows, unless the page sells them as one product.
             self._read_product(layout, tree, markup, local, result, "price" in ruled, len(rows) > 1)
@@ -104,7 +106,7 @@ class Extractor:
         can_buy = has_buy_button(layout, tree)
         if has_list and not (ruled or can_buy or markup.product):
             return
-        chosen = choose_price(layout, markup, local)
+        chosen = choose_price(layout, markup, local, result.chooser)
         specs = read_specs(layout, self.filler.knows)
 
         weights = product.product_evidence(

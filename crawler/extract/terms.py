@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from crawler.extract.layout import Layout
-from crawler.extract.lexicon import patterns
 from crawler.extract.price.lines import price_line
-from crawler.extract.price.visible import FORMER, VisiblePrice
+from crawler.extract.price.visible import VisiblePrice
+from crawler.extract.price.wording import is_price_label
 from crawler.page import Box
 from tussah_core.trade.prices import NEGOTIABLE, Money, Price, find_min_order, find_tiers, tidy
 from tussah_core.trade.units import any_word, spellings_of, unit_name
@@ -29,7 +29,7 @@ def read_terms(layout: Layout) -> Price:
     if sold_by := re.search(r"(?:计[量价]|销售|售卖)单位[ :|]+([^\W\d]{1,3})\b", text):
         unit = unit_name(sold_by[1])
     negotiable = any(
-        patterns.PRICE_LABEL.search(text[: match.start()][-20:].rstrip(" |"))
+        is_price_label(text[: match.start()][-20:].rstrip(" |"))
         for match in NEGOTIABLE.finditer(text)
     )
     return Price(unit=unit, min_order=min_order, negotiable=negotiable or "面议" in lines)
@@ -37,7 +37,7 @@ def read_terms(layout: Layout) -> Price:
 
 def with_tiers(price: Price, layout: Layout, shown: list[VisiblePrice]) -> Price:
     """Adds the fullest table of quantities and prices that holds this price."""
-    current = [one for one in shown if one.score != FORMER]
+    current = [one for one in shown if one.is_current]
     if len({one.money.low for one in current}) < 2:
         return price
     for place in [one.place for one in current if one.money.low == price.amount][:3]:

@@ -1,25 +1,32 @@
 """Chooses one price from what a page shows, its markup and its scripts."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from crawler.extract.evidence import Candidate, Chooser, weigh
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, Offer
-from crawler.extract.price.visible import FORMER, VisiblePrice, visible_prices
+from crawler.extract.price.options import option_prices
+from crawler.extract.price.visible import VisiblePrice, visible_prices
+from crawler.extract.price.weights import ENOUGH, WEIGHTS
 from crawler.extract.stock import sold_out_notice
 from crawler.extract.terms import read_terms, with_tiers
-from crawler.page import Page
 from tussah_core.messages import Message
-from tussah_core.trade.currencies import OF_COUNTRY
 from tussah_core.trade.prices import Money, Price
-from tussah_core.urls import host_of
 
-ENOUGH = 3.6  # With less, no price is better than a guess.
+FAR = 10  # Lines from the headline.
 
-_WEIGHTS = {"JSON-LD": 5.0, "microdata": 4.5, "OpenGraph": 3.8}
-_OF_LANGUAGE = {"ja": "JPY", "nb": "NOK", "no": "NOK", "nn": "NOK", "da": "DKK", "is": "ISK"}
+_MERITS = {
+    "near_name": "source.near_name",
+    "labelled": "source.labelled",
+    "by_button": "source.by_button",
+    "price_style": "source.price_style",
+    "selling_label": "source.selling_label",
+    "current_style": "source.current_style",
+    "usual_place": "price.usual_place",
+}
 
 
 class Chosen(NamedTuple):
@@ -28,70 +35,94 @@ class Chosen(NamedTuple):
     shown: VisiblePrice | None = None  # Where the page shows it.
 
 
-def local_currency(page: Page, markup: Markup) -> str | None:
-    """What $, ¥, 元 or kr means on this page."""
-    if stated := next((offer.currency for offer in markup.offers if offer.currency), None):
-        return stated
-    root = page.tree.root if page.tree else None
-    tag = (root and root.attrs.get("lang")) or page.meta.get("og:locale", "")
-    language, *regions = re.split("[-_]", tag.lower())
-    countries = [host_of(page.url).rpartition(".")[2] if "://" in page.url else "", *regions]
-    known = (OF_COUNTRY[country] for country in countries if country in OF_COUNTRY)
-    if currency := next(known, None) or _OF_LANGUAGE.get(language):
-        return currency
-    return "JPY" if re.search("[ぁ-んァ-ン]{2}", page.title) else None
-
-
-def choose_price(layout: Layout, markup: Markup, local: str | None) -> Chosen:
+def choose_price(layout: Layout, markup: Markup, local: str | None, chooser: Chooser) -> Chosen:
     shown = visible_prices(layout, local)
-    best: dict[Decimal, VisiblePrice] = {}
-    for one in sorted(shown, key=lambda one: -one.score):
-        best.setdefault(one.money.low, one)
-    has_current = any(one.score >= ENOUGH for one in shown)
-    scores = {amount: max(one.score, 0) for amount, one in best.items()}
-    for amount in scores:
-        # Pages repeat their own price, in a bar or a summary.
-        scores[amount] += 0.7 * (
-            len({o.place for o in shown if o.money.low == amount and o.score > 1}) > 1
-        )
-    stated: dict[Decimal, list[Offer]] = {}
-    for offer in sorted(markup.offers, key=lambda offer: offer.low):
-        stated.setdefault(offer.low, []).append(offer)
-    for amount, offers in stated.items():
-        # Markup often keeps the list price during a sale.
-        if not (has_current and amount in best and best[amount].score == FORMER):
-            weights = {_WEIGHTS[offer.source] for offer in offers}
-            scores[amount] = scores.get(amount, 0) + max(weights) + 0.5 * (len(weights) - 1)
+    options = option_prices(layout, local)
     terms = read_terms(layout)
-    amount = max(scores, key=scores.__getitem__, default=Decimal(0))
-    if not scores.get(amount):
+    candidates = _candidates(layout, markup.offers, shown, options)
+    leader = max(candidates, key=lambda one: one.score, default=None)
+    # Tiers are costly to look for, and make a row of look-alikes the price.
+    tiered = with_tiers(Price(leader.value), layout, shown).tiers if leader else ()
+    sold_out = bool(shown) and bool(sold_out_notice(layout))
+    far = {one.money.low for one in shown if layout.distance(one.place) > FAR}
+    far -= {one.money.low for one in shown if layout.distance(one.place) <= FAR}
+    for at, one in enumerate(candidates):
+        context = weigh(
+            WEIGHTS,
+            tiers=any(tier[0] == one.value for tier in tiered),
+            on_request=terms.negotiable,
+            far_and_sold_out=sold_out and one.value in far and not one.stated,
+        )
+        candidates[at] = replace(one, features={**one.features, **context})
+    if not (best := chooser.choose("price", candidates, ENOUGH)):
         return Chosen(terms)
-    seen = best[amount] if amount in best and best[amount].score > 0 else None
-    offers = stated.get(amount, [])
-    syntaxes = list(dict.fromkeys(offer.source for offer in offers))
-    readings: list[Offer | Money] = [*offers, seen.money] if seen else [*offers]
+
+    same = [one for one in shown if one.money.low == best.value and one.score > 0]
+    seen = max(same, key=lambda one: one.score, default=None)
+    offers = [offer for offer in markup.offers if offer.low == best.value]
+    listed = [money for money in options if money.low == best.value]
+    readings: list[Offer | Money] = [*offers, *([seen.money] if seen else []), *listed]
     high = next((one.high for one in readings if one.high), None)
     if not seen and not high:
-        variants = [offer.low for offer in markup.offers if offer.source == syntaxes[0]]
-        high = max(variants) if max(variants) > amount else None
-    units = [one.money.unit for one in shown if one.money.low == amount and one.score > 0]
+        others = [o for o in markup.offers if o.source == offers[0].source] if offers else options
+        dearest = max((one.low for one in others), default=best.value)
+        high = dearest if dearest > best.value else None
+    # Markup often keeps its theme's currency, so a sign that cannot mean that one outweighs it.
+    sign = seen.money.currency if seen and seen.money.currency != local else None
+    currency = sign or next((one.currency for one in readings if one.currency), None)
+    units = [*(one.money.unit for one in same), *(one.unit for one in readings)]
     price = Price(
-        amount,
-        high,
-        next((one.currency for one in readings if one.currency), None),
-        next(filter(None, [*units, *(offer.unit for offer in offers)]), None),
-        min_order=terms.min_order,
+        best.value, high, currency, next(filter(None, units), None), min_order=terms.min_order
     )
-    sources = [Message("source.markup", syntax=syntax) for syntax in syntaxes]
-    if seen:
-        text, merits = layout.blocks[seen.place].text[:60], [Message(one) for one in seen.merits]
-        code = "source.price_text" if merits else "source.text"
-        sources.append(Message(code, text=text, merits=merits))
     price = with_tiers(price, layout, shown)
     price = replace(price, unit=price.unit or terms.unit)
-    # A page that says it has no price, or no stock, often shows only other products' prices.
-    far = not offers and seen is not None and layout.distance(seen.place) > 10
-    doubt = ENOUGH * terms.negotiable + 1.5 * (far and bool(sold_out_notice(layout)))
-    if scores[amount] + 2.5 * bool(price.tiers) < ENOUGH + doubt:
-        return Chosen(terms)
-    return Chosen(price, tuple(sources), seen)
+    syntaxes = dict.fromkeys(offer.source for offer in offers)
+    sources = [Message("source.markup", syntax=syntax) for syntax in syntaxes]
+    if seen:
+        sources.append(_source(layout, seen, best.features))
+    return Chosen(price, tuple(sources or [best.source]), seen)
+
+
+def _candidates(
+    layout: Layout, offers: list[Offer], shown: list[VisiblePrice], options: list[Money]
+) -> list[Candidate[Decimal]]:
+    """Each amount where it is shown, and once more if it is also stated out of sight."""
+    has_current = any(one.score >= ENOUGH for one in shown)
+    former = {one.money.low for one in shown if not one.is_current and has_current}
+    former -= {one.money.low for one in shown if one.is_current}
+    syntaxes: dict[Decimal, set[str]] = {}
+    for offer in sorted(offers, key=lambda offer: offer.low):
+        syntaxes.setdefault(offer.low, set()).add(offer.source)
+    unseen: dict[Decimal, Candidate[Decimal]] = {}
+    for amount, names in syntaxes.items():
+        syntax = max(names, key=WEIGHTS.__getitem__)
+        signs = {syntax: 1, "more_markup": len(names) - 1, "stale_markup": amount in former}
+        source = Message("source.markup", syntax=syntax)
+        unseen[amount] = Candidate(
+            amount, source, weigh(WEIGHTS, **signs), stated=amount not in former
+        )
+    for amount in sorted(money.low for money in options):
+        unseen.setdefault(
+            amount, Candidate(amount, Message("price.option"), weigh(WEIGHTS, option=1))
+        )
+    candidates = list(unseen.values())
+    for one in shown:
+        backing = unseen.get(one.money.low)
+        candidates.append(
+            Candidate(
+                one.money.low,
+                Message("source.text", text=layout.blocks[one.place].text[:60]),
+                {**one.features, **(backing.features if backing else {})},
+                one.node,
+                layout.blocks[one.place].text,
+                bool(backing and backing.stated),
+            )
+        )
+    return candidates
+
+
+def _source(layout: Layout, seen: VisiblePrice, features: Mapping[str, float]) -> Message:
+    weights = {**features, **seen.features}
+    merits = [Message(code) for name, code in _MERITS.items() if weights.get(name, 0) >= 1]
+    code = "source.price_text" if merits else "source.text"
+    return Message(code, text=layout.blocks[seen.place].text[:60], merits=merits)

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.layout import MAX_PRICE_LINE, Layout
-from crawler.extract.lexicon import patterns
+from crawler.extract.lexicon import words
+from crawler.extract.price.wording import is_price_label
 from crawler.page import Block, Box
+from crawler.page.boilerplate import name_words
 from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.prices import tidy
 
 STRUCK = ("del", "s", "strike")
 
-_CENTS = re.compile(r"cent|fraction|decimal|\bdec\b|\bsup|penn")
 _EURO_AS_POINT = re.compile(r"(?<![\d.,€])(\d+) ?€(\d\d)(?![\d.,%]| ?€)")  # 16€80
 _REDUCED_TO = re.compile(r"(reduced from \S+ ?)to")  # Two prices, and no range.
 _TAIL = re.compile(r"[.,]\d\d?|/ ?\w{1,6}|[万萬]?元(?:/\w{1,3})?|[-~]")
@@ -55,7 +56,9 @@ def join_nodes(nodes: list[LexborNode]) -> PriceLine:
     for at, piece in enumerate(pieces):
         raw = nodes[at].text_content or ""
         if piece[:1].isdigit() and text.rstrip()[-1:].isdigit():
-            ends_line = not re.search(r"\w", "".join(pieces[at + 1 :])) and text[-1] != " "
+            # Nothing follows cents but their currency.
+            rest = re.match(r"\W*(\w*)", " ".join(pieces[at + 1 :]))
+            ends_line = text[-1] != " " and bool(rest and (not rest[1] or currency_code(rest[1])))
             is_whole = not re.search(r"[.,]\d\d? ?$", text)
             if is_whole and re.fullmatch(r"\d\d", piece) and _is_cents(nodes[at], ends_line):
                 text = text.rstrip() + ("," if re.search(r"\.\d{3} ?$", text) else ".")
@@ -74,10 +77,10 @@ def join_nodes(nodes: list[LexborNode]) -> PriceLine:
 def _is_cents(node: LexborNode, ends_line: bool = False) -> bool:
     if not (parent := node.parent) or parent.tag in STRUCK:
         return False
-    names = (parent.attrs.get("class") or "").lower()
-    if parent.tag in ("sup", "small") or _CENTS.search(names):
+    names = name_words(parent.attrs.get("class") or "")
+    if parent.tag in ("sup", "small") or words("price_style.cents").search(names):
         return True
-    return ends_line and not re.search("old|was|market|origin|list|count|sold|sale|num", names)
+    return ends_line and not words("price_style.not_cents").search(names)
 
 
 def label_of(layout: Layout, place: int) -> str:
@@ -88,7 +91,7 @@ def label_of(layout: Layout, place: int) -> str:
     texts = [blocks[at].text for at in places if 0 <= at < place and at != layout.headline]
     labels = [tidy(t).lower() for t in texts if len(t) < 32 and not re.search(r"\d|[:：].", t)]
     labels = [re.sub(r"(?<=[^ -~]) (?=[^ -~])", "", label) for label in labels]  # 价 格
-    return next(filter(patterns.PRICE_LABEL.search, labels), labels[-1] if labels else "")
+    return next(filter(is_price_label, labels), labels[-1] if labels else "")
 
 
 def _headings(layout: Layout, cell: Box | None) -> list[int]:
