@@ -16,6 +16,7 @@ from tussah_core.trade.prices import tidy
 
 STRUCK = ("del", "s", "strike")
 
+_TWO_DIGITS = re.compile(r"\d\d(?: ?(?:[A-Z]{3}|[^\w\s%]|zł|Kč))?")  # And perhaps their currency.
 _EURO_AS_POINT = re.compile(r"(?<![\d.,€])(\d+) ?€(\d\d)(?![\d.,%]| ?€)")  # 16€80
 _REDUCED_TO = re.compile(r"(reduced from \S+ ?)to")  # Two prices, and no range.
 _TAIL = re.compile(r"[.,]\d\d?|/ ?\w{1,6}|[万萬]?元(?:/\w{1,3})?|[-~]")
@@ -60,7 +61,7 @@ def join_nodes(nodes: list[LexborNode]) -> PriceLine:
             rest = re.match(r"\W*(\w*)", " ".join(pieces[at + 1 :]))
             ends_line = text[-1] != " " and bool(rest and (not rest[1] or currency_code(rest[1])))
             is_whole = not re.search(r"[.,]\d\d? ?$", text)
-            if is_whole and re.fullmatch(r"\d\d", piece) and _is_cents(nodes[at], ends_line):
+            if is_whole and _TWO_DIGITS.fullmatch(piece) and _is_cents(nodes[at], ends_line):
                 text = text.rstrip() + ("," if re.search(r"\.\d{3} ?$", text) else ".")
             elif len(piece) > 1:
                 text += " | "

@@ -152,7 +152,7 @@ def _judge(
         linked=("linked" in style and bool(block.linked)) * (0.5 if labelled else 1),
         hidden=layout.is_hidden(node.parent),
         ticked="ticked" in style,
-        labelled=labelled,
+        labelled=labelled or 0.5 * said["weak_label"],
         selling_label=said["selling_label"],
         no_currency=not money.currency,
         long_line=rest > 70 and not labelled,

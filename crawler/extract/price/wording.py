@@ -43,6 +43,7 @@ def label_signs(label: str, borrowed: bool, name: str) -> dict[str, float]:
     worded = not (borrowed or labelled) and _WORDS.search(label[-16:])
     return {
         "labelled": labelled and max(former, other) < 1,
+        "weak_label": not labelled and bool(_ending("price.weak_label", "[ :]*").search(label)),
         "selling_label": bool(words("price.selling").search(label)) and not former,
         "regular": strength("price.regular", 14 if labelled else 3),
         "former_label": former,
@@ -50,6 +51,7 @@ def label_signs(label: str, borrowed: bool, name: str) -> dict[str, float]:
         "lesser": lesser,
         "other_words": bool(
             worded
+            and not _ending("price.weak_label", "[ :]*").search(label)
             and not _ending("price.from", r"\W*").search(label)
             and label.strip(" :-") not in name
         ),
