@@ -104,9 +104,7 @@ class TopicSpider(Spider):
         else:
             # A scripted page's shell stays the same while its prices change.
             conditions = None if self.topic.site(visit.host).javascript else visit.conditions
-            request = Request(
-                visit.url, headers=conditions, meta={"verbatim_url": True}, dont_filter=True
-            )
+            request = Request(visit.url, headers=conditions, meta={"verbatim_url": True})
         request.meta["download_slot"] = visit.host
         if visit.purpose != "custom":
             request.callback, request.errback = self.parse, self._failed
@@ -159,9 +157,8 @@ class TopicSpider(Spider):
         kind = responsetypes.from_args(url=raw.url, body=raw.body[:5000])
         response = kind(raw.url, headers=headers, body=raw.body, flags=["stored"], request=request)
         self.outcomes[request] = outcome
-        await maybe_deferred_to_future(
-            self.crawler.engine.scraper.enqueue_scrape(response, request)
-        )
+        scraping = self.crawler.engine.scraper.enqueue_scrape(response, request)
+        await asyncio.shield(maybe_deferred_to_future(scraping))  # Scrapy logs a cancel as a bug.
         self.outcomes.pop(request, None)
 
     async def _analyze(self, run: Run, fetch: Fetch, response: Response) -> None:
