@@ -147,3 +147,7 @@ def test_what_a_crawl_and_a_trial_met(reader, home, site):
     form = reader.get(f"{CONSOLE}settings")
     pages += [reader.press(form, "试读", {"url": seed}) for seed in seeds[:5]]
     assert set().union(*map(english, pages)) == set()
+
+
+def test_the_language_asked_for_reaches_the_sign_in_page(editor):
+    assert "登录" in Editor(editor.app).get("/admin/", lang="zh").text

@@ -30,7 +30,8 @@ def guard() -> ResponseReturnValue | None:
     if is_editor():
         request.max_form_memory_size = request.max_content_length  # A long topic must fit.
     elif request.endpoint != "console.sign_in":
-        return redirect(url_for("console.sign_in", next=here() if reading else None), 303)
+        back, language = here() if reading else None, request.args.get("lang")
+        return redirect(url_for("console.sign_in", next=back, lang=language), 303)
     if not reading:
         try:
             validate_csrf(request.form.get("csrf_token"))
