@@ -9,7 +9,8 @@ from scrapy.http import Response
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
-from crawler.download.errors import Refused
+from crawler.download.errors import BadRedirect, Refused
+from crawler.download.redirects import MAX_REDIRECTS
 from crawler.scheduler import FrontierScheduler
 from crawler.spiders.topic import spider_of
 from tussah_core.errors import TussahError
@@ -24,14 +25,18 @@ class TopicDownloader(Downloader):
 
     def fetch(self, request: Request) -> Deferred[Any]:  # type: ignore[override]
         spider = spider_of(self.crawler)
-        if self._is_first and not spider.is_crawl and (typed := clean_url(request.url)):
-            # It was typed after `scrapy parse`, `fetch` or `shell`, so it may be private.
+        is_typed = self._is_first and not (spider.is_crawl or spider.offline_job)
+        if is_typed and (typed := clean_url(request.url)):
+            # After `scrapy parse`, `fetch` or `shell`, so it may be private.
             spider.topic = spider.topic.with_seeds([typed])
         self._is_first = False
         request.meta["download_handler"] = "guarded"
-        return super().fetch(request).addBoth(self._ended, request)
+        handlers = request.callback, request.errback
+        return super().fetch(request).addBoth(self._ended, request, handlers)
 
-    def _ended(self, result: Response | Request | Failure, request: Request) -> Any:
+    def _ended(
+        self, result: Response | Request | Failure, request: Request, handlers: tuple[Any, Any]
+    ) -> Any:
         spider, scheduler = spider_of(self.crawler), self.crawler.engine.scheduler
         visit = spider.visits.get(request)
         error = result.value if isinstance(result, Failure) else None
@@ -39,11 +44,15 @@ class TopicDownloader(Downloader):
             logger.warning(Message("fetch.failed", url=request.url, cause=error.message))
         if not (visit and spider.run and isinstance(scheduler, FrontierScheduler)):
             return result
+        if is_frontiers := scheduler.is_frontiers(request, visit):
+            request.callback, request.errback = handlers  # It waits to hear from one of them.
         if isinstance(result, Request):
+            if len(visit.trail) > MAX_REDIRECTS:
+                raise BadRedirect("fetch.redirects", limit=MAX_REDIRECTS)
             fetch = spider.fetch_of(request)
             spider.run.frontier.hand_over(fetch)
             scheduler.expect(result, visit)
-        elif visit.purpose == "custom" or not spider.is_own(request):
+        elif not is_frontiers:
             fetch = spider.fetch_of(request)
             fetch.visit.purpose = "custom"
             fetch.response = result if isinstance(result, Response) else None

@@ -1,9 +1,10 @@
-"""The downloader middlewares for redirects and retries, and the spider middleware for storage."""
+"""The downloader middlewares for redirects and retries, and the spider middlewares for storage."""
 
 import logging
 import time
 from collections.abc import AsyncIterator
 from typing import Any, Self
+from weakref import WeakSet
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -20,6 +21,8 @@ from tussah_core.messages import Message
 from tussah_core.urls import clean_url
 
 logger = logging.getLogger(__name__)
+
+_read_to_end: WeakSet[Response] = WeakSet()
 
 
 class RedirectMiddleware:
@@ -69,6 +72,21 @@ class RetryMiddleware(retry.RetryMiddleware):
         return super().process_exception(request, exception)
 
 
+class ReadToEndMiddleware:
+    """Stands next to the spider, and notes whether the others took all of a page's items.
+
+    One that fails part way has not, even if `process_spider_exception` then hides the error.
+    """
+
+    async def process_spider_output(
+        self, response: Response | None, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        async for output in result:
+            yield output
+        if response:
+            _read_to_end.add(response)
+
+
 class WholePageMiddleware:
     """Sees each of a page's items through the pipelines, and only then lets the page be stored.
 
@@ -102,6 +120,8 @@ class WholePageMiddleware:
                     await self._process(output, response, page)
                 elif not is_stored:
                     yield output
+            if page.extracted and response not in _read_to_end:
+                page.complete = False
         except Exception:
             page.complete = False
             raise

@@ -26,6 +26,10 @@ class _Pipeline:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    @cached_property
+    def _filler(self) -> FieldFiller:
+        return FieldFiller(spider_of(self._crawler).topic)
+
     def _is_record(self, item: Any) -> bool:
         """A component may also yield items of other kinds, which only feeds want."""
         if isinstance(item, RecordItem):
@@ -36,10 +40,6 @@ class _Pipeline:
 
 class FieldsPipeline(_Pipeline):
     """Fills the topic's fields from an item's specs and name."""
-
-    @cached_property
-    def _filler(self) -> FieldFiller:
-        return FieldFiller(spider_of(self._crawler).topic)
 
     def process_item(self, item: Any) -> Any:
         if isinstance(item, dict) and self._is_record(item):
@@ -56,6 +56,8 @@ class CatalogPipeline(_Pipeline):
             raise TussahError("crawl.no_item")
         if self._is_record(item):
             record, run = record_of(item), spider_of(self._crawler).run
+            if not (record.fields or isinstance(item, dict)):  # Its class may have no such key.
+                fill_fields(self._filler, record)
             if page := current_page.get():
                 page.records.append(record)
             elif run:

@@ -56,9 +56,15 @@ class FrontierScheduler(BaseScheduler):
     def has_pending_requests(self) -> bool:
         return not self._run.begun or bool(self._arrivals) or self._run.has_work()
 
+    def is_frontiers(self, request: Request, visit: Visit) -> bool:
+        """A middleware may take a page for its own callback, but not robots.txt or a source."""
+        return (
+            self._spider.is_own(request) if visit.purpose == "page" else visit.purpose != "custom"
+        )
+
     def expect(self, request: Request, visit: Visit) -> None:
         """A downloader middleware has put this request in the place of the visit's."""
-        if visit.purpose != "custom" and self._spider.is_own(request):
+        if self.is_frontiers(request, visit):
             self._replaced[request] = visit
 
     def enqueue_request(self, request: Request) -> bool:
@@ -97,9 +103,13 @@ class FrontierScheduler(BaseScheduler):
         run, url = self._run, clean_url(address)
         if not (url and self._spider.is_own(request)):
             run.frontier.ask(Visit(address, "custom", request=request))
+        elif request.method != "GET":  # Its answer would replace the page at that address.
+            logger.warning(Message("fetch.failed", url=url, cause=Message("project.no_callback")))
         elif rule := run.focus_state.refusal(url):
             logger.warning(Message("fetch.failed", url=url, cause=rule))
         elif run.frontier.claim(url) or request.dont_filter:
+            for name in ("If-None-Match", "If-Modified-Since"):  # A copy has another page's.
+                request.headers.pop(name, None)
             before = page_state(run.database, url)
             run.frontier.ask(Visit(url, before=before, request=request, address=address))
 

@@ -24,6 +24,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, int | None]] = {
     "SPIDER_MIDDLEWARES": {
         "crawler.middlewares.WholePageMiddleware": -1,
         "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware": 50,
+        "crawler.middlewares.ReadToEndMiddleware": 10_000,
     },
     "ITEM_PIPELINES": {
         "crawler.pipelines.FieldsPipeline": 0,
@@ -56,6 +57,7 @@ RETRY_HTTP_CODES = [408, 429, *range(500, 600)]
 HTTPCACHE_IGNORE_HTTP_CODES = [304, *RETRY_HTTP_CODES]
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
+EVENT_LOOP_LAG_THRESHOLD = 0  # Loading or ranking a large crawl blocks the loop, and is no fault.
 
 CONCURRENT_REQUESTS = 64
 CONCURRENT_ITEMS = 1

@@ -11,7 +11,9 @@ from aiohttp.abc import AbstractResolver
 from multidict import CIMultiDict
 from scrapy import Request
 from scrapy.http import Headers, Response
+from scrapy.http.request import VerboseCookie
 from scrapy.responsetypes import responsetypes
+from scrapy.utils.httpobj import urlparse_cached
 from yarl import URL
 
 from crawler.download.addresses import PublicResolver
@@ -146,8 +148,18 @@ def sent_like(request: Request, url: str) -> Request:
 
 def _cookies(request: Request) -> dict[str, str]:
     given = request.cookies
-    pairs = [(c["name"], c["value"]) for c in given] if isinstance(given, list) else given.items()
-    return {_text(name): _text(value) for name, value in pairs}
+    if not isinstance(given, list):
+        return {_text(name): _text(value) for name, value in given.items()}
+    return {_text(c["name"]): _text(c["value"]) for c in given if _is_meant_for(request, c)}
+
+
+def _is_meant_for(request: Request, cookie: VerboseCookie) -> bool:
+    url, domain = urlparse_cached(request), _text(cookie.get("domain") or "").lstrip(".")
+    return (
+        (not domain or f".{url.hostname}".endswith(f".{domain.lower()}"))
+        and (url.path or "/").startswith(_text(cookie.get("path") or "/"))
+        and (url.scheme == "https" or not cookie.get("secure"))
+    )
 
 
 def _text(value: object) -> str:

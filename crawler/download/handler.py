@@ -1,6 +1,8 @@
 """Scrapy's download handler for a topic: the guarded client, and the browser if asked."""
 
+import asyncio
 import time
+from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, cast
 
@@ -14,7 +16,7 @@ from crawler.download.content_types import accepted_types
 from crawler.download.responses import content_type
 from crawler.download.robots import RobotsGuard
 from tussah_core.topic.schema import Topic
-from tussah_core.urls import host_of
+from tussah_core.urls import absolute_url, host_of
 
 if TYPE_CHECKING:
     from crawler.download.browser import Browser
@@ -34,6 +36,8 @@ class GuardedHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._browser: Browser | None = None
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._free_at: dict[str, float] = {}
 
     # These wait for the first request, when the topic has all its seeds.
     @cached_property
@@ -53,13 +57,26 @@ class GuardedHandler(BaseDownloadHandler):
 
     @cached_property
     def _guard(self) -> RobotsGuard:
-        return RobotsGuard(self._spider.topic, self._download)
+        return RobotsGuard(self._spider.topic, self._download_in_turn)
 
     async def download_request(self, request: Request) -> Response:
         try:
             return await self._guard.download(request)
         finally:
             request.meta["download_ended"] = time.time()
+
+    async def _download_in_turn(self, request: Request) -> Response:
+        """The frontier's requests have waited already. A pipeline's come straight here."""
+        url = absolute_url(request.url)
+        assert url  # The guard has refused any other.
+        if not (delay := max(self._spider.topic.crawl.delay, self._guard.crawl_delay(url))):
+            return await self._download(request)
+        async with self._turns[host := host_of(url)]:
+            await asyncio.sleep(self._free_at.get(host, 0) - time.monotonic())
+            try:
+                return await self._download(request)
+            finally:
+                self._free_at[host] = time.monotonic() + delay
 
     async def _download(self, request: Request) -> Response:
         spider, client = self._spider, self._client

@@ -112,6 +112,10 @@ class RobotsGuard:
         rules = self._cache.get(origin_of(url), time.time())
         return rules.refuses(url) if rules else None
 
+    def crawl_delay(self, url: str) -> float:
+        rules = self._cache.get(origin_of(url), time.time())
+        return rules.crawl_delay if rules else 0
+
     async def _read_rules(self, request: Request, url: str) -> Response:
         response = await self._download(request)
         if not is_passing_trouble(response):

@@ -6,28 +6,38 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tussah_core.errors import TussahError
 from tussah_core.messages import Message
 from tussah_core.topic.home import Home
 
 if TYPE_CHECKING:
     from scrapy.crawler import AsyncCrawlerProcess, Crawler
+    from scrapy.settings import Settings
 
 
-def enter_home(home: Home) -> None:
-    """Make Scrapy find the home, as it does when it is run there."""
+def enter_home(home: Home) -> "Settings":
+    """Make Scrapy find the home, as it does when it is run there. Returns the home's settings."""
+    from scrapy.settings import Settings
+
     os.environ["TUSSAH_HOME"] = os.fspath(home.root)
-    os.environ["SCRAPY_SETTINGS_MODULE"] = home.settings_module()
+    os.environ["SCRAPY_SETTINGS_MODULE"] = module = home.settings_module()
     if os.fspath(home.root) not in sys.path:
         sys.path.append(os.fspath(home.root))
+    settings = Settings()
+    try:
+        settings.setmodule(module, "project")
+    except ModuleNotFoundError as error:
+        raise TussahError("project.no_module", module=module, missing=str(error.name)) from None
+    if "TOPIC_COMPONENTS" not in settings:
+        raise TussahError("project.foreign_settings", module=module)
+    return settings
 
 
 def run_spider(home: Home, name: str, **arguments: Any) -> None:
     """Scrapy's reactor cannot be restarted, so a process can do this once."""
     from scrapy.crawler import AsyncCrawlerProcess
-    from scrapy.utils.project import get_project_settings
 
-    enter_home(home)
-    process = AsyncCrawlerProcess(get_project_settings())
+    process = AsyncCrawlerProcess(enter_home(home))
     run_to_end(process, process.create_crawler(name), arguments)
 
 

@@ -105,3 +105,9 @@ def test_a_home_can_have_plain_spiders_too(project, site):
         "    def parse(self, response): yield {'title': response.css('h1::text').get()}\n"
     )
     assert "Silk fabric shop" in project.run("scrapy", "runspider", "plain.py", "-o", "-:jsonl")
+
+
+def test_debugging_logs_every_request_but_long_work_gets_no_warning(project, site):
+    log = project.crawl("-L", "DEBUG")
+    assert f"Crawled (200) <GET {site.url}/a>" in log
+    assert "RunExtension" in log and "EventLoopLagMonitor" not in log

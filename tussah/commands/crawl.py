@@ -13,8 +13,7 @@ def crawl(topic: str, options: tuple[str, ...]) -> None:
     from crawler.jobs.launch import enter_home
     from tussah_core.topic.home import Home
 
-    enter_home(Home.find())
-    execute(["scrapy", "crawl", topic, *options])
+    execute(["scrapy", "crawl", topic, *options], enter_home(Home.find()))
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """A home: the folder that holds scrapy.cfg, the topic files and their data."""
 
 import os
-from configparser import ConfigParser
+from configparser import ConfigParser, Error
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -34,8 +34,11 @@ class Home:
 
     def settings_module(self) -> str:
         """The Scrapy settings that scrapy.cfg names."""
-        config = ConfigParser()
-        config.read(self.root / "scrapy.cfg", "utf-8-sig")
+        config, path = ConfigParser(interpolation=None), self.root / "scrapy.cfg"
+        try:
+            config.read(path, "utf-8-sig")
+        except (Error, UnicodeError):
+            raise TussahError("project.bad_config", path=str(path)) from None
         project = os.environ.get("SCRAPY_PROJECT", "default")
         return config.get("settings", project, fallback=SETTINGS_MODULE)
 
