@@ -9,10 +9,10 @@ from crawler.extract.evidence import Candidate, Chooser, weigh
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, Offer
 from crawler.extract.price.options import option_prices
+from crawler.extract.price.terms import read_terms, with_tiers
 from crawler.extract.price.visible import VisiblePrice, visible_prices
 from crawler.extract.price.weights import ENOUGH, WEIGHTS
 from crawler.extract.stock import sold_out_notice
-from crawler.extract.terms import read_terms, with_tiers
 from tussah_core.messages import Message
 from tussah_core.trade.prices import Money, Price
 
