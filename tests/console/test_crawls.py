@@ -103,3 +103,21 @@ def test_changes_left_by_an_earlier_site_are_taken_up_and_a_failure_is_shown(edi
     editor.wait_until_idle("silk")
     assert "have not reached" not in text(editor.get(DESK))
     assert applying.wanted(home, "silk") == []
+
+
+def test_the_console_runs_the_homes_own_pipeline(editor, home, site):
+    (home.root / "scrapy.cfg").write_text("[settings]\ndefault = own\n")
+    (home.root / "own.py").write_text(
+        "from crawler.settings import *\n"
+        "ITEM_PIPELINES = {'own.Brand': 300}\n"
+        "class Brand:\n"
+        "    def process_item(self, item): return item | {'brand': 'Ours'}\n"
+    )
+    site.pages["/"] = product("habotai")
+    write_topic(home, seeds=[site.url])
+    editor.press(DESK, "Start a crawl")
+    editor.wait_until_idle("silk")
+    editor.press(f"{DESK}settings", "Save", {"fields/+/title": "Width", "fields/+/unit": "cm"})
+    editor.wait_until_idle("silk")
+    [hit] = editor.get("/api/silk/search").json["hits"]
+    assert (hit["brand"], hit["fields"]) == ("Ours", {"width": ["114"]})
