@@ -18,6 +18,7 @@ from crawler.download.errors import Refused, Unreachable
 from crawler.download.redirects import follow
 from crawler.download.responses import first_header
 from crawler.download.robots import RobotsGuard
+from tussah_core.actions.addresses import action_refusal
 from tussah_core.errors import TussahError
 from tussah_core.urls import absolute_url
 
@@ -109,7 +110,7 @@ class Browser:
             return None
 
     async def _download(self, request: Request) -> Response:
-        if refusal := self._robots.refusal(request.url):
+        if refusal := self._robots.refusal(request.url) or action_refusal(request.url):
             raise Refused(refusal)
         return await self._client.download(request)
 

@@ -14,4 +14,4 @@ class Refused(TussahError, IgnoreRequest):
 
 
 class BadRedirect(Refused):
-    """A redirect that leaves the web, or is one too many."""
+    """A redirect that leaves the web, leads to an action, or is one too many."""

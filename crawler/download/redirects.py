@@ -7,6 +7,7 @@ from scrapy.http import Response
 
 from crawler.download.errors import BadRedirect
 from crawler.download.responses import location
+from tussah_core.actions.addresses import action_refusal
 from tussah_core.urls import absolute_url, origin_of
 
 MAX_REDIRECTS = 10
@@ -26,6 +27,8 @@ def next_step(request: Request, response: Response) -> Request | None:
     """The request that a redirect asks for, made as a browser would make it."""
     if not (target := redirect_target(response)):
         return None
+    if refusal := action_refusal(target):
+        raise BadRedirect(refusal)
     earlier = [*request.meta.get("redirect_urls", ()), request.url]
     if len(earlier) > MAX_REDIRECTS:
         raise BadRedirect("fetch.redirects", limit=MAX_REDIRECTS)

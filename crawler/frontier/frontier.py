@@ -20,6 +20,7 @@ from crawler.frontier.visit import Fetch, Visit
 from crawler.store.focus_state import FocusState
 from crawler.store.pages import PageState, Result
 from crawler.store.writer import BatchWriter, Outcome
+from tussah_core.actions.addresses import action_refusal
 from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import host_of, origin_of, site_of
@@ -207,7 +208,7 @@ class Frontier:
             self._unready.add(visit.host)
         elif visit.purpose == "custom":
             return True  # The download handler refuses it if need be, so that its errback is told.
-        elif cause := rules.refuses(visit.address or visit.url):
+        elif cause := rules.refuses(visit.address or visit.url) or action_refusal(visit.url):
             self._drop(visit, "refused", cause, now)
         elif cause := self._trap(visit):
             self._drop(visit, "trap", cause, now)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from crawler.page.model import HEADINGS, Block, Box, Link, Unreadable
+from tussah_core.actions.buttons import is_button
 from tussah_core.urls import MAX_URL_LENGTH, clean_url, with_query_in
 
 MAX_DEPTH = 2000
@@ -179,6 +180,7 @@ class Cutter:
                 label = picture.attrs.get("alt")
             words = (label or "").split()
         link.anchor = " ".join(words)[:MAX_ANCHOR]
+        link.nofollow = link.nofollow or is_button(link.url, link.anchor, node.attributes)
 
     def _end_line(self, kind: Box, box: Box, link: Link | None, anchor: list[str]) -> None:
         text = "".join(self._parts)

@@ -23,7 +23,7 @@ class Link:
     url: str  # Cleaned and absolute.
     anchor: str  # Its text, or else its title or its picture's alt text.
     start: int  # Where in its block's text it begins.
-    nofollow: bool = False
+    nofollow: bool = False  # It says so, or it is a button that changes something.
 
 
 @dataclass(slots=True, eq=False)

@@ -7,6 +7,7 @@ from sqlalchemy import Row, select
 
 from crawler.analysis.results import KEPT_KINDS
 from crawler.focus import Explanation, Features
+from crawler.report.unfollowed import unfollowed_link
 from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.pages import NOINDEX, PageState, page_state
 from index.catalog.database import Database
@@ -21,7 +22,7 @@ Answer = Literal[
     "searchable",
     "duplicate",  # `detail` is the copy that is shown.
     "hidden",
-    "rule",  # `detail` is the editors' rule.
+    "rule",  # `detail` is the rule.
     "off topic",
     "noindex",
     "hub",  # On topic, but of a kind that is only crawled through.
@@ -60,6 +61,8 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
     if state and features:
         terms = focus_state.focus.terms(Features.from_bytes(features), kind=state.kind, url=url)
     answer, detail = _answer(focus_state.refusal(url), record, state, link)
+    if answer == "unknown" and (rule := unfollowed_link(database, url)):
+        answer, detail = "rule", rule
     return Account(url, answer, detail, state, link, terms, focus_state.labels.get(url))
 
 

@@ -18,6 +18,7 @@ from crawler.store.writer import Seed
 from index.catalog.database import Database, counter
 from index.catalog.tables import blocked_sites, contents, labels, pages, seeds
 from index.record import Kind
+from tussah_core.actions import vocabulary
 from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules
@@ -52,6 +53,7 @@ class FocusState:
                 topic.model_dump_json(exclude=_NO_BEARING_ON_FOCUS),  # type: ignore[arg-type]
                 sorted(self.labels.items()),
                 sorted(self._blocked),
+                vocabulary.SOURCE,
                 counter(connection, "identity"),
                 counter(connection, "rewrites"),
             )
@@ -62,7 +64,7 @@ class FocusState:
         self.catch_up()
 
     def refusal(self, url: str) -> Message | None:
-        """The editors' rule that keeps a URL out of the crawl, if any."""
+        """The rule that keeps a URL out of the crawl, if any."""
         if host_of(url) in self._blocked:
             return Message("fetch.blocked")
         return self._scope.refusal(url)

@@ -2,7 +2,7 @@ from tests.crawl.web import Reply, hub, product
 
 SHELL = '<html><title>Shop</title><div id="app"></div><script src="/app.js"></script>'
 SCRIPT = """
-for (const url of ["OTHER/fetched", "/leak", "/private"]) fetch(url).catch(() => {});
+for (const url of ["OTHER/fetched", "/leak", "/private", "/cart/add"]) fetch(url).catch(() => {});
 new WebSocket("OTHER/socket".replace("http", "ws"));
 fetch("/data").then(r => r.text())
     .then(html => { document.getElementById("app").innerHTML = html });
@@ -32,7 +32,7 @@ def test_only_the_marked_site_is_rendered_and_the_rules_still_hold(project):
     assert project.products() == {"marked"}
     assert project.records()["marked"].price == 66
     assert other.hits == []
-    assert "/private" not in marked.paths and marked.paths.count("/item") == 1
+    assert {"/private", "/cart/add"}.isdisjoint(marked.paths) and marked.paths.count("/item") == 1
 
     sections = project.run("tussah", "report", "trial").split("\n\n")
     (scripted,) = [section for section in sections if "need JavaScript" in section]

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+from tussah_core.actions.addresses import VisitorRules
 from tussah_core.messages import Message
 from tussah_core.topic.file.values import DOCUMENT_TYPES
 from tussah_core.topic.patterns import DEFAULT_PORTS, Pattern, readable
@@ -32,6 +33,7 @@ class ScopeRules:
         self._deny = topic.scope.deny
         self._denied = _any_of(topic.scope.deny)
         self._allowed = _any_of(topic.scope.allow)
+        self._visitor = VisitorRules([*topic.seeds, *topic.examples.on_topic])
 
     def refusal(self, url: str) -> Message | None:
         """The rule that keeps a cleaned URL out of the crawl, or None if it may be fetched."""
@@ -47,7 +49,7 @@ class ScopeRules:
             return Message("scope.denied", pattern=self._deny[(match.lastindex or 1) - 1])
         if self._allowed and not self._allowed.match(address):
             return Message("scope.not_allowed")
-        return None
+        return self._visitor.refusal(url)
 
 
 def _any_of(patterns: list[str]) -> re.Pattern[str] | None:

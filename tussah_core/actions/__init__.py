@@ -1,0 +1,1 @@
+"""Tells addresses and links that do something, such as filling a cart, from those that show."""
