@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 
 from index.record import Record, Variant
 from tussah_core.trade.sale_units import is_sample, labelled_unit, named_unit, pack_size, said_unit
@@ -21,6 +22,16 @@ def described_unit(record: Record, nearby: str = "") -> str | None:
         or _packed(record, [("", record.name), *_contents(record)])
     )
     return None if unit == PIECE else unit
+
+
+def option_in(name: str, product: str) -> dict[str, str]:
+    """The option that a variant's name adds to its product's, as in "Silk scarf - Red"."""
+    pairs = zip(name.lower().split(), product.lower().split(), strict=False)
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    rest = (
+        name.removeprefix(product) if name.startswith(product) else " ".join(name.split()[shared:])
+    )
+    return {"Option": value} if (value := rest.strip(" -–—,/|:()")) else {}
 
 
 def set_variants(record: Record, variants: Iterable[Variant]) -> None:
@@ -73,7 +84,7 @@ def _completed(variant: Variant, record: Record) -> Variant:
 
 
 def _packed(record: Record, pairs: Iterable[tuple[str, str]]) -> str | None:
-    context = " ".join([*record.categories[-1:], record.text[:200]])
+    context = " ".join(record.categories)
     sizes = (pack_size(text, record.name, context, label, record.unit) for label, text in pairs)
     return next(filter(None, sizes), None)
 

@@ -47,8 +47,12 @@ class PageAnalyzer:
         if features.mentions_topic or always_extract:
             extraction = self._extractor.extract(page)
             analysis.kind = extraction.kind
+            analysis.variant_of = extraction.variant_of
+            analysis.variant_urls = extraction.variant_urls
             if not analysis.noindex and page.filetype in self._types:
                 analysis.records = [r for r in extraction.records if r.kind in KEPT_KINDS]
             # A price that only a script holds is not in the text.
-            analysis.digest ^= _digest(str([(r.price, r.availability) for r in analysis.records]))
+            offers = [(r.price, r.availability) for r in analysis.records]
+            offers += [(v.price, v.availability) for r in analysis.records for v in r.variants]
+            analysis.digest ^= _digest(str(offers))
         return analysis

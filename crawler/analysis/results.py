@@ -37,6 +37,8 @@ class PageAnalysis:
     obstacle: Obstacle | None
     kind: Kind | None = None  # None when the page has no word of the topic, and was not extracted.
     records: list[Record] = field(default_factory=list)
+    variant_of: str | None = None  # The page of the product that this one is a variant of.
+    variant_urls: list[str] = field(default_factory=list)  # The pages of the product's variants.
 
 
 def unpack_body(packed: bytes) -> bytes:

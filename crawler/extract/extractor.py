@@ -17,8 +17,11 @@ from crawler.extract.price.currency import local_currency
 from crawler.extract.price.scripts import scripted_price
 from crawler.extract.pricelist import ListedProduct, html_tables, listed_products
 from crawler.extract.rules import Selection
+from crawler.extract.sale import add_terms
 from crawler.extract.specs import read_specs
 from crawler.extract.stock import find_availability, has_buy_button, read_availability
+from crawler.extract.variants import add_variants
+from crawler.extract.variants.pages import variant_pages
 from crawler.page import Page
 from index.record import Kind, Record, Tier, id_for
 from tussah_core.messages import Message
@@ -30,12 +33,15 @@ from tussah_core.trade.prices import Price, parse_price
 from tussah_core.urls import clean_url, host_of
 
 MAX_TEXT = 200_000  # Characters of a record's text.
+_OFFERED = ("price", "availability", "variants")
 
 
 @dataclass(slots=True)
 class Extraction:
     records: list[Record]  # The page's own, then the rows of its price lists.
     sources: dict[str, list[Message]]  # Where each value of the page's own record came from.
+    variant_of: str | None = None  # The page of the product that this one is a variant of.
+    variant_urls: list[str] = field(default_factory=list)  # The pages of the product's variants.
     chooser: Chooser = field(default_factory=Chooser)
 
     @property
@@ -89,6 +95,8 @@ class Extractor:
         if record.kind != "other":
             record.categories = find_categories(record, layout, markup, tree)
         self._apply_rules(ruled, page, local, result)
+        if record.kind == "product":
+            _read_offer(layout, tree, markup, local, result, "price" in ruled)
         return rows if record.kind != "product" and len(rows) > 1 else []
 
     def _read_product(
@@ -190,6 +198,27 @@ class Extractor:
         sku, brand = identity.labelled_sku(row.specs), identity.find_brand(Markup(), row.specs)
         record.sku, record.brand = sku, brand.value if brand else None
         return record
+
+
+def _read_offer(
+    layout: Layout,
+    tree: LexborHTMLParser,
+    markup: Markup,
+    local: str | None,
+    result: Extraction,
+    ruled: bool,
+) -> None:
+    """Adds the terms of sale and the variants. A site's rule keeps the last word on the price."""
+    record = result.records[0]
+    add_terms(record, layout, markup, tree)
+    offered = replace(record)
+    source = add_variants(offered, layout, markup, tree)
+    if source and (not ruled or record.price in (one.price for one in offered.variants)):
+        offered.currency = offered.currency or (local if offered.price else None)
+        changed = [n for n in _OFFERED if getattr(record, n) != getattr(offered, n)]
+        result.sources |= {name: [source] for name in changed}
+        result.records[0] = offered
+    result.variant_of, result.variant_urls = variant_pages(result.records[0], layout, markup)
 
 
 def _from_scripts(tree: LexborHTMLParser, record: Record, chosen: Chosen) -> Chosen | None:

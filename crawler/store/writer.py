@@ -3,16 +3,17 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from sqlalchemy import Connection, delete, select, update
 
 from crawler.analysis.results import PageAnalysis, RawPage
 from crawler.store.pages import STATE_COLUMNS, PageState
+from crawler.store.variant_pages import Reading, join_variants
 from index.catalog.database import Database, advance, chunks, upsert
 from index.catalog.tables import contents, pages, records, seeds
-from index.record import Record
+from index.record import Record, id_for
 from index.writing.moves import follow_moves
 from index.writing.records import change_records, put_records
 from tussah_core.urls import host_of
@@ -84,7 +85,7 @@ class BatchWriter:
             for batch in chunks(list(self._outcomes.values())):
                 _write_pages(connection, batch, self.id)
                 _write_contents(connection, batch)
-                _write_records(connection, batch)
+                _write_records(connection, _with_variants_joined(connection, batch))
             put_records(connection, self._records, "crawled")
             yield connection
         self._outcomes.clear()
@@ -128,6 +129,34 @@ def _write_contents(connection: Connection, batch: list[Outcome]) -> None:
     upsert(connection, contents, rows)
     if withdrawn := [outcome.state.url for outcome in batch if outcome.withdrawn]:
         connection.execute(delete(contents).where(contents.c.url.in_(withdrawn)))
+
+
+def _with_variants_joined(connection: Connection, batch: list[Outcome]) -> list[Outcome]:
+    """Also rewrites the records of earlier pages that belong to the same products."""
+    read = {o.state.url: _reading(o) for o in batch if o.complete or o.withdrawn}
+    if not (joined := join_variants(connection, read)):
+        return batch
+    earlier = {url: record for url, record in joined.items() if url not in read}
+    sources = {record.id: url for url, record in earlier.items() if record}
+    seen = max(outcome.state.fetched for outcome in batch)
+    put_records(connection, [*filter(None, earlier.values())], "crawled", seen=seen, pages=sources)
+    for urls in chunks([url for url, record in earlier.items() if not record]):
+        change_records(connection, _CRAWLED & records.c.url.in_(urls) & ~records.c.gone, gone=True)
+
+    def rewritten(outcome: Outcome) -> Outcome:
+        url = outcome.state.url
+        kept = [record for record in outcome.records if record.id != id_for(url)]
+        return replace(outcome, records=[*filter(None, [joined[url]]), *kept])
+
+    changed = joined.keys() & read.keys()
+    return [rewritten(outcome) if outcome.state.url in changed else outcome for outcome in batch]
+
+
+def _reading(outcome: Outcome) -> Reading:
+    own = next((one for one in outcome.records if one.id == id_for(outcome.state.url)), None)
+    if own and (analysis := outcome.analysis):
+        return Reading(own, analysis.variant_of, analysis.variant_urls)
+    return Reading()
 
 
 def _write_records(connection: Connection, batch: list[Outcome]) -> None:

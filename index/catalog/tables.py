@@ -116,6 +116,16 @@ contents = Table(
     Column("body", LargeBinary, nullable=False),
 )
 
+# The pages of products whose variants have pages of their own, and of those variants.
+variant_pages = Table(
+    "variant_pages",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("product", Text, nullable=False, index=True),  # The product's page.
+    Column("listed", Boolean, nullable=False),  # That page names this one as a variant.
+    Column("data", Text),  # The record that this page gives alone.
+)
+
 # Where crawling starts, and who said so.
 seeds = Table(
     "seeds",

@@ -38,6 +38,8 @@ from index.variants import MAX_VARIANTS, described_unit, set_variants
         ("Singing stone 300-499gr", None),
         ("Nova 5G 128G", None),
         ("USB cable 2m", None),
+        ("Print by M. Ray, priced per t-shirt", None),
+        ("Riser AG", None),
     ],
 )
 def test_unit_in_a_name(name, unit):

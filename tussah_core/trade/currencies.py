@@ -1,5 +1,7 @@
 """Currencies: their signs and names, and which one a shared sign means in each country."""
 
+from babel.core import get_global
+
 _SIGNS = {
     "CNY": "¥ 元 圆 块钱 人民币 人民幣 rmb yuan cn¥",
     "USD": "$ us$ u$s 美元 美金 dollars",
@@ -41,17 +43,36 @@ _SIGNS = {
     "SAR": "ر.س",
     "IRR": "ریال",
     "ZAR": "r",
+    "MOP": "mop$ 澳门元 澳門元 澳门币 澳門幣",
+    "GEL": "₾",
+    "AZN": "₼",
+    "AMD": "֏",
+    "MNT": "₮",
+    "CRC": "₡",
+    "PYG": "₲",
+    "LAK": "₭",
+    "KHR": "៛",
+    "GHS": "₵ gh₵",
 }
-_OTHER_CODES = "CHF NOK DKK ISK ARS CLP COP PKR LKR NPR EGP QAR KWD BHD OMR JOD BYN UYU TND"
-CODES = frozenset([*_SIGNS, *_OTHER_CODES.split()])
+# Every ISO 4217 currency that is legal tender somewhere, and those with a sign above.
+CODES = frozenset(_SIGNS).union(
+    code
+    for used in get_global("territory_currencies").values()
+    for code, _, end, is_tender in used
+    if is_tender and not end
+)
+# In lower case, these are ordinary words. The first few are words or makers in capitals too.
+_WORDS = frozenset("ALL AMD BAM BOB CUP GEL MOP SOS TOP TMT SSP SDG".split())
+_CAPITALS_ONLY = _WORDS | {"MAD", "PEN", "DOP", "ERN", "YER", "GIP", "LAK", "NAD"}
 _CODE_OF = {sign: code for code, signs in _SIGNS.items() for sign in signs.split()}
-_CODE_OF |= {code.lower(): code for code in CODES}
+_CODE_OF |= {code.lower(): code for code in CODES - _CAPITALS_ONLY}
 _CODE_OF |= {f"{s[:2]} $": code for s, code in _CODE_OF.items() if len(s) == 3 and s[2] == "$"}
 SIGNS = frozenset(_CODE_OF)
+CAPITAL_SIGNS = _CAPITALS_ONLY - _WORDS
 
 # The other currencies that a sign may stand for.
-_DOLLARS = "AUD CAD NZD SGD HKD TWD MXN ARS CLP COP UYU"
-_ALSO = {"$": _DOLLARS, "dollars": _DOLLARS, "¥": "JPY", "元": "TWD HKD"}
+_DOLLARS = "AUD CAD NZD SGD HKD TWD MXN ARS CLP COP UYU MOP JMD TTD BBD BSD BZD BND FJD NAD XCD DOP"
+_ALSO = {"$": _DOLLARS, "dollars": _DOLLARS, "¥": "JPY", "元": "TWD HKD MOP", "lei": "MDL"}
 _ALSO |= dict.fromkeys(["kr", "kr.", ":-"], "NOK DKK ISK")
 _ALSO |= dict.fromkeys(["rs", "rs.", "₨"], "PKR LKR NPR")
 _ALSO |= dict.fromkeys(["руб", "руб.", "р."], "BYN")
@@ -60,7 +81,7 @@ _ALSO |= dict.fromkeys(["руб", "руб.", "р."], "BYN")
 OF_COUNTRY = {
     "au": "AUD", "ca": "CAD", "nz": "NZD", "sg": "SGD", "hk": "HKD", "tw": "TWD", "mx": "MXN",
     "ar": "ARS", "cl": "CLP", "uy": "UYU", "jp": "JPY", "no": "NOK", "dk": "DKK", "is": "ISK",
-    "pk": "PKR", "lk": "LKR", "np": "NPR", "by": "BYN",
+    "pk": "PKR", "lk": "LKR", "np": "NPR", "by": "BYN", "md": "MDL", "mo": "MOP",
 }  # fmt: skip
 
 # Where 1.280 is more than a thousand.
@@ -71,6 +92,8 @@ DOT_GROUPS_THOUSANDS = frozenset(
 
 def currency_code(sign: str, local: str | None = None) -> str | None:
     """The ISO 4217 code for a sign, name or code. A shared sign means `local` if it can."""
+    if sign.strip() in CODES:
+        return sign.strip()
     sign = sign.strip().lower().replace("￥", "¥")
     if local and local in _ALSO.get(sign, ""):
         return local

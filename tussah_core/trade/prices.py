@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from tussah_core.trade.currencies import DOT_GROUPS_THOUSANDS, SIGNS, currency_code
-from tussah_core.trade.units import SPELLINGS, any_word, longest_of, unit_name
+from tussah_core.trade.currencies import CAPITAL_SIGNS, DOT_GROUPS_THOUSANDS, SIGNS, currency_code
+from tussah_core.trade.units import SPELLINGS, any_word, longest_of, multiple, unit_name
+from tussah_core.trade.words import word_lists
 
 MAX_PRICE_TEXT = 1000  # Characters. Anything longer is prose.
 
 # These are also words, units or parts of model numbers, so they count on one side only.
 _ONLY_BEFORE = {"r", "rm", "rp", "rp.", "rs", "rs.", "nt", "tk", "php"}
 _ONLY_AFTER = {"元", "圆", "円", "원", "р", "р.", "ft", "kn", "din", "đ", ":-", "lei", "try", "ron"}
-_BEFORE = longest_of(SIGNS - _ONLY_AFTER)
-_AFTER = any_word(SIGNS - _ONLY_BEFORE - {"ft"})
+FRACTIONS = {word: Decimal(n) for n, words in word_lists()["fractions"].items() for word in words}
+_CAPITALS = rf"(?-i:{longest_of(CAPITAL_SIGNS)}(?![A-Za-z]))"
+_BEFORE = f"(?:{longest_of(SIGNS - _ONLY_AFTER)}|{_CAPITALS})"
+_AFTER = f"(?:{any_word(SIGNS - _ONLY_BEFORE - {'ft'})}|{_CAPITALS})"
 _UNIT = any_word(SPELLINGS - {"in", "can", '"', "”"})
 _PLAIN = r"\d{1,12}(?:[.,'’]\d{1,6}){0,4}(?!\d)"
 _NUMBER = (
@@ -25,14 +28,17 @@ _KILO_UNITS = longest_of(word[1:] for word in SPELLINGS if word.startswith("千"
 _SCALE = f"[万萬亿億]|千(?!{_KILO_UNITS})"
 _TO = r" ?(?:[-~–—〜至到]{1,2}|to) ?"
 _SCALES = {"千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_COUNT = rf"{longest_of(FRACTIONS)}|\d{{1,5}}(?:[.,]\d{{1,3}})?"
 _MONEY = re.compile(
     rf"(?:(?<![a-zа-я])(?P<before>{_BEFORE})(?: ?[$¥])?:? ?|(?<=[a-zа-я])(?P<sign>[$¥€£]) ?"
     rf"|(?<![\d.,]))"
-    rf"(?P<low>{_NUMBER})(?:[.,][-–]{{1,2}}(?!\d))? ?(?P<low_scale>{_SCALE})?"
+    rf"(?P<low>{_NUMBER}|(?<=[$£€])\.\d\d(?!\d))"
+    rf"(?:[.,][-–]{{1,2}}(?!\d))? ?(?P<low_scale>{_SCALE})?"
     rf"(?:(?: ?(?P<between>{_AFTER}))?{_TO}(?:(?:{_BEFORE}) ?)?(?P<high>{_NUMBER})"
     rf"(?! ?[%折]) ?(?P<high_scale>{_SCALE})?)?"
     rf"(?: ?(?P<after>{_AFTER}|(?-i:Ft\b))(?(before)(?! ?\d)|(?(sign)(?! ?\d)|(?!(?<=[$¥£])\d))))?"
-    rf"(?:起? ?[(]?(?:/|per |每|一|a |(?=each\b)) ?(?P<count>\d{{1,5}} ?)?(?P<unit>{_UNIT}))?",
+    rf"(?:起? ?[(]?(?:/|per |每|一|a |(?=each\b)) ?(?:(?P<count>{_COUNT})[ -]?)?"
+    rf"(?:linear |running )?(?P<unit>{_UNIT}))?",
     re.IGNORECASE,
 )
 _COUNTED = re.compile(rf" ?(?:{_UNIT}|[%折年月日天人号]|x ?\d)", re.IGNORECASE)
@@ -45,9 +51,12 @@ _QUANTITY = re.compile(
 )
 _ORDER = rf"(\d[\d,]{{0,11}}(?:\.\d{{1,3}})?) ?([万萬])? ?({_UNIT})?"
 _MIN_ORDER = re.compile(
-    rf"(?<![\d.,]){_ORDER} ?起[订訂批售定卖拍](?![量数])|"
+    rf"(?<![\d.,]){_ORDER} ?起(?:[订訂批售定卖拍购剪](?![量数])|(?<=[件米码个]起)(?= ?[¥$]))|"
     rf"(?:起[订訂批定售]量?|最[小低少](?:[订訂][购購货单]|采购|购买)数?量?|moq|"
-    rf"min(?:imum|\.)? ?order(?: quantity| qty)?)(?: ?\(\w{{1,6}}\))?[ :|≥>=]{{0,6}}{_ORDER}",
+    r"min(?:imum|\.)? ?(?:(?:order|purchase|cut)(?: quantity| qty| length)?|quantity|qty)"
+    r"(?: for this (?:product|item))?(?: of| is)?|mindest(?:bestellmenge|abnahme|menge)|"
+    r"quantité minimale(?: de commande)?|(?:cantidad|pedido) mínim[ao]|quantità minima)"
+    rf"(?: ?\(\w{{1,6}}\))?[ :|≥>=]{{0,6}}{_ORDER}(?![\d.,]* ?[€$£元])",
     re.IGNORECASE,
 )
 # What stands before an amount that is not what the buyer pays for the goods.
@@ -91,12 +100,12 @@ class Price:
 
 def tidy(text: str) -> str:
     """Half-width characters and single spaces, as the patterns here expect."""
-    return " ".join(unicodedata.normalize("NFKC", text).split())
+    return " ".join(unicodedata.normalize("NFKC", text).replace("⁄", "/").split())
 
 
 def parse_number(text: str, currency: str | None = None) -> Decimal | None:
     """A number in any country's notation: 1,280.50, 1.280,50, 1 280,5, 1'280 or 1,28,000."""
-    text = re.sub("[ '’]", "", text)
+    text = re.sub(r"^(?=\.\d\d$)", "0", re.sub("[ '’]", "", text))
     *groups, last = re.split("[.,]", text)
     if not (last.isdecimal() and all(group.isdecimal() for group in groups)):
         return None
@@ -141,7 +150,8 @@ def find_money(text: str, local: str | None = None) -> list[Money]:
 
 
 def _multiple(count: str | None, unit: str) -> str:
-    return f"{int(count)} {unit_name(unit)}" if count and int(count) > 1 else unit_name(unit)
+    size = FRACTIONS.get(count.lower()) or parse_number(count) if count else None
+    return multiple(size or Decimal(1), unit_name(unit))
 
 
 def _unit_of(match: re.Match[str]) -> str | None:

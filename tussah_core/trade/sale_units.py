@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from tussah_core.trade.prices import parse_number, tidy
+from tussah_core.trade.prices import FRACTIONS, parse_number, tidy
 from tussah_core.trade.units import (
     PIECE,
     SPELLINGS,
@@ -15,7 +15,7 @@ from tussah_core.trade.units import (
     spellings_of,
     unit_name,
 )
-from tussah_core.trade.words import trade_words, word_lists
+from tussah_core.trade.words import trade_words
 
 MAX_PROSE = 3000  # Characters of a description that are read.
 
@@ -23,14 +23,15 @@ MAX_PROSE = 3000  # Characters of a description that are read.
 _PACK_WEIGHTS = {"g": 1.0, "cm": 0.25} | dict.fromkeys(
     "kg lb oz jin liang ml l m yd ft".split(), 0.5
 )
-_FRACTIONS = {word: Decimal(n) for n, words in word_lists()["fractions"].items() for word in words}
 _UNITS = longest_of(spellings_of(*_PACK_WEIGHTS, "t", "m2", "ft2", "m3"))
 _MEASURE = re.compile(
     r"(?:(?<![\d.,/a-z])(?:(?P<packs>\d{1,3}) ?[x×*] ?)?"
-    rf"(?:(?P<fraction>{longest_of(_FRACTIONS)})|(?P<count>\d{{1,5}}(?:[.,]\d{{1,3}})?))[ -]?"
+    rf"(?:(?P<fraction>{longest_of(FRACTIONS)})|(?P<count>\d{{1,5}}(?:[.,]\d{{1,3}})?))[ -]?"
     rf"|(?<![a-zа-я\d'’]))(?P<unit>{_UNITS})(?:(?=ware)|(?!(?<=[a-zа-я])[a-zß-ɏа-я\d]))"
     r"(?: ?[x×*] ?(?P<times>\d{1,3})(?![\d.]| ?(?:[a-z\"”]|厘?米)))?"
 )
+# A unit of one letter without a figure, which is not an initial or the start of "t-shirt".
+_LONE_LETTER = re.compile(r"(?:(?<=/)|(?<=/ |[=\d] )|(?<=per |pro | je ))\w(?![-&'’])")
 _RANGE_START = re.compile(r"\d ?[a-z]{0,3} ?(?:[-~–+]|to) ?$")
 _RANGE_END = re.compile(r" ?(?:[-~–+]|to) ?\d+ ?(?:k?g|ml|l|m)\b")
 _SENTENCE_END = re.compile(r"[\n。;!?|]|\.(?!\d)")
@@ -53,14 +54,21 @@ class _Measure(NamedTuple):
 
 
 def _measures(text: str) -> Iterator[_Measure]:
-    text = tidy(text).lower().replace("⁄", "/").replace("@", " ")
+    text = tidy(text).lower().replace("@", " ")
     for match in _MEASURE.finditer(text):
+        if (
+            len(match["unit"]) == 1
+            and match["unit"].isascii()
+            and not match["count"]
+            and not _LONE_LETTER.match(text, match.start("unit"))
+        ):
+            continue
         count = parse_number(match["count"]) if match["count"] else None
         unit = unit_name(match["unit"])
         # With a length, `x` joins the sides of a rectangle.
         packs = int(match["packs"] or match["times"] or 1)
         if count != 0 and (packs == 1 or (packs and measured(unit) != "length")):
-            count = count or _FRACTIONS.get(match["fraction"])
+            count = count or FRACTIONS.get(match["fraction"])
             yield _Measure(count, unit, text[: match.start()], text[match.end() :], packs)
 
 
@@ -127,6 +135,7 @@ def pack_size(
                 + _goods_weight(kind, name.lower(), context.lower())
                 + 1.0 * labelled.stands_in("pack")
                 + 1.0 * bool(trade_words("contents_label").search(label))
+                + 0.5 * (measure.packs > 1)
                 + 0.25 * bool(trade_words("amount_label").search(label))
                 + (0 if not sold_by else 0.5 if measured(sold_by) == kind else -1)
                 - 0.5 * bool(re.search(r"(?<!\d)(?:[2-68]|16|32|64|128|256|512)G", text))  # Bytes.

@@ -2,13 +2,25 @@
 
 import re
 from dataclasses import replace
+from decimal import Decimal
+from itertools import pairwise
 
 from crawler.extract.layout import Layout
+from crawler.extract.lexicon import words
 from crawler.extract.price.lines import price_line
 from crawler.extract.price.visible import VisiblePrice
 from crawler.extract.price.wording import is_price_label
 from crawler.page import Box
-from tussah_core.trade.prices import NEGOTIABLE, Money, Price, find_min_order, find_tiers, tidy
+from tussah_core.trade.prices import (
+    NEGOTIABLE,
+    Money,
+    Price,
+    PriceTier,
+    find_min_order,
+    find_money,
+    find_tiers,
+    tidy,
+)
 from tussah_core.trade.units import any_word, spellings_of, unit_name
 
 MAX_TIER_BLOCKS = 30
@@ -38,7 +50,7 @@ def read_terms(layout: Layout) -> Price:
 def with_tiers(price: Price, layout: Layout, shown: list[VisiblePrice]) -> Price:
     """Adds the fullest table of quantities and prices that holds this price."""
     current = [one for one in shown if one.is_current]
-    if len({one.money.low for one in current}) < 2:
+    if len({one.money.low for one in shown}) < 2:
         return price
     for place in [one.place for one in current if one.money.low == price.amount][:3]:
         start = layout.blocks[place].box
@@ -48,11 +60,40 @@ def with_tiers(price: Price, layout: Layout, shown: list[VisiblePrice]) -> Price
             tiers, unit = find_tiers(*_tier_text(layout, box, current))
             if len(tiers) > len(price.tiers) and any(tier[0] == price.amount for tier in tiers):
                 price = replace(price, tiers=tiers, unit=price.unit or unit)
+    price = replace(price, tiers=price.tiers or _discounts(price, layout, current))
     if not price.tiers:
         return price
     (high, least, _), low = price.tiers[0], price.tiers[-1][0]
     least = least or price.min_order
     return replace(price, amount=low, amount_max=high if high > low else None, min_order=least)
+
+
+def _discounts(price: Price, layout: Layout, current: list[VisiblePrice]) -> tuple[PriceTier, ...]:
+    """Tiers from lines such as "10 or more $26.64", under a price that names no quantity."""
+    steps: dict[Decimal, Decimal] = {}
+    places = [
+        place for place in layout.priced if layout.owned[place] and layout.distance(place) < 30
+    ]
+    for place in places:
+        line = tidy(layout.blocks[place].text).lower()
+        if not words("sale.from_quantity").search(line):
+            continue
+        amounts = [money for money in find_money(line, price.currency) if money.currency]
+        rest = line[: amounts[0].start] + "|" + line[amounts[0].end :] if len(amounts) == 1 else ""
+        size = words("sale.from_quantity").search(rest)
+        if size and (number := re.search(r"\d+(?:,\d{3})*", size[0])):
+            steps[Decimal(number[0].replace(",", ""))] = amounts[0].low
+    if not steps:
+        return ()
+    dearest = max(steps.values())
+    base = price.amount
+    if base in steps.values():
+        base = next((one.money.low for one in current if one.money.low > dearest), None)
+    tiers: list[PriceTier] = [(steps[least], least, None) for least in sorted(steps)]
+    tiers[:0] = [(base, price.min_order, None)] if base else []
+    # A much lower amount is a saving, or the price of something else.
+    falls = all(a[0] > b[0] > a[0] / 2 for a, b in pairwise(tiers))
+    return tuple(tiers) if len(tiers) > 1 and falls and min(steps) > (price.min_order or 1) else ()
 
 
 def _tier_text(layout: Layout, box: Box, current: list[VisiblePrice]) -> tuple[str, list[Money]]:

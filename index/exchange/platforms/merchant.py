@@ -11,7 +11,7 @@ from lxml import etree
 
 from index.exchange.platforms.values import prose, text
 from index.record import Availability, Record, Variant, id_for
-from index.variants import described_unit, set_variants
+from index.variants import described_unit, option_in, set_variants
 from tussah_core.errors import TussahError
 from tussah_core.trade.prices import Price, parse_price
 from tussah_core.trade.sale_units import labelled_unit
@@ -129,8 +129,7 @@ def _label(key: str) -> str:
 
 def _options(item: Item, varying: list[str], name: str) -> dict[str, str]:
     options = {_label(key): text(item[key]) for key in varying if item.get(key)}
-    rest = text(item["title"]).removeprefix(name).strip(" -–,/|()")
-    return options or ({"Option": rest} if rest else {})
+    return options or option_in(text(item["title"]), name)
 
 
 def _address(items: list[Item]) -> str | None:

@@ -1,0 +1,68 @@
+"""Turns lists of options into variants, with the prices that the page gives grounds for."""
+
+import re
+from decimal import Decimal
+from itertools import islice, product
+
+from crawler.extract.variants.lists import Choice, OptionList
+from index.record import Variant
+from tussah_core.trade.sale_units import is_sample
+
+MAX_COMBINATIONS = 2000
+
+_AMOUNT = re.compile(r"\d ?[^\W\d]")  # As in 250 g or 30 momme, which seldom cost the same.
+
+
+def combine(lists: list[OptionList], low: Decimal | None, high: Decimal | None) -> list[Variant]:
+    """`low` and `high` are the price or the range that the page shows."""
+    lists = [_with_surcharges(one, low) for one in lists]
+    whole = next((one for one in lists if any(map(_is_full_price, one.choices))), None)
+    if whole:  # It may list the combinations of the others.
+        parts = {part for choice in whole.choices for part in choice.value.split(" / ")}
+        lists = [o for o in lists if o is whole or not {c.value for c in o.choices} <= parts]
+    # Lists that change the price vary fastest, so that a cut-off loses no price.
+    lists.sort(key=lambda one: one.is_priced)
+    priced = any(one.is_priced for one in lists)
+    defaults = [next((c for c in one.choices if c.selected), one.choices[0]) for one in lists]
+    variants = []
+    for choices in islice(
+        product(*(one.choices for one in lists)), MAX_COMBINATIONS if lists else 0
+    ):
+        changed = [c.value for c, usual in zip(choices, defaults, strict=True) if c is not usual]
+        if priced:
+            base = next((c.price for c in choices if _is_full_price(c)), None if whole else low)
+            price = base and base + sum(c.price or 0 for c in choices if c.is_surcharge)
+        else:
+            unknown = high or any(_AMOUNT.search(value) or is_sample(value) for value in changed)
+            price = None if unknown else low
+        variants.append(
+            Variant(
+                {one.label: choice.value for one, choice in zip(lists, choices, strict=True)},
+                price if price and price > 0 else None,
+                "OutOfStock" if any(choice.sold_out for choice in choices) else None,
+                unit=next((c.unit for c in choices if _is_full_price(c)), None),
+            )
+        )
+    if high and not priced and len(variants) == 2:
+        _price_sample(variants, low, high)
+    return variants
+
+
+def _is_full_price(choice: Choice) -> bool:
+    return choice.price is not None and not choice.is_surcharge
+
+
+def _with_surcharges(options: OptionList, shown: Decimal | None) -> OptionList:
+    """Amounts without a sign are surcharges if some choices on sale have none."""
+    free = [choice for choice in options.choices if choice.price is None and not choice.sold_out]
+    if not free or any(choice.price == shown for choice in options.choices):
+        return options
+    return options._replace(choices=[c._replace(is_surcharge=True) for c in options.choices])
+
+
+def _price_sample(pair: list[Variant], low: Decimal | None, high: Decimal) -> None:
+    """Between goods and their sample, a range runs from the sample's price to the goods'."""
+    samples = [any(map(is_sample, one.options.values())) for one in pair]
+    if samples.count(True) == 1:
+        for one, sample in zip(pair, samples, strict=True):
+            one.price = low if sample else high
