@@ -6,6 +6,9 @@ The folder holds truth.json and html/ID.html.gz, or sub-folders that do. A value
 accepted ones is right; any other is wrong, and also a miss where the page has one. Times are CPU
 milliseconds a page, from bytes to record, in the best round. extruct runs with its default
 syntaxes and with only the three that shops use; where markup has no name, the first <h1> is it.
+
+A third of the sites, chosen by a hash of the host's name, are held out: their mistakes are not to
+be read while working on extraction. They are reported apart from the development sites.
 """
 
 import argparse
@@ -14,11 +17,13 @@ import json
 import logging
 import time
 import unicodedata
+import zlib
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import extruct
 from selectolax.lexbor import LexborHTMLParser
@@ -55,6 +60,10 @@ def load(folder: Path) -> list[Saved]:
     ]
 
 
+def is_held_out(url: str) -> bool:
+    return zlib.crc32((urlsplit(url).hostname or "").removeprefix("www.").encode()) % 3 == 0
+
+
 def tussah(extractor: Extractor, saved: Saved) -> Found:
     page = read_page(saved.url, saved.body, f"text/html; charset={saved.charset}")
     return extractor.extract(page).records[0].to_json()
@@ -80,6 +89,7 @@ def with_extruct(syntaxes: list[str], saved: Saved) -> Found:
         "kind": "product" if product else "other",
         "name": product.get("name"),
         "price": decimal_text(parse_price(str(price or social.get("og:price:amount"))).amount),
+        "currency": offer.get("priceCurrency") or social.get("product:price:currency"),
         "sku": product.get("sku"),
         "availability": stock and ("InStock" if "InStock" in stock else "OutOfStock"),
     }
@@ -114,6 +124,7 @@ def score(pages: list[Saved], records: list[Found]) -> dict[str, float]:
     pairs = [(page.truth, record) for page, record in zip(pages, records, strict=True)]
     keys: dict[str, Callable[[Any], Any]] = {
         "price": Decimal,
+        "currency": str,
         "name": plain,
         "sku": str,
         "availability": str,
@@ -153,6 +164,17 @@ def timed(
     return 1000 * min(times) / len(pages), records
 
 
+def report(methods: dict[str, Callable[[Saved], Found]], pages: list[Saved], rounds: int) -> None:
+    for name, method in methods.items():
+        milliseconds, records = timed(method, pages, rounds)
+        for page, record in zip(pages, records, strict=True):
+            record["name"] = record["name"] or first_heading(page)
+        figures = "  ".join(f"{key} {value:.3f}" for key, value in score(pages, records).items())
+        print(f"  {name:26}{milliseconds:7.1f} ms  {figures}", flush=True)
+    shared = timed(parse_only, pages, rounds)[0]
+    print(f"  {'tussah, shared parse only':26}{shared:7.1f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -168,17 +190,10 @@ def main() -> None:
     }
     for truth in sorted(arguments.folder.glob("**/truth.json")):
         pages = load(truth.parent)
-        print(f"{truth.parent.name}: {len(pages)} pages")
-        for name, method in methods.items():
-            milliseconds, records = timed(method, pages, arguments.rounds)
-            for page, record in zip(pages, records, strict=True):
-                record["name"] = record["name"] or first_heading(page)
-            figures = "  ".join(
-                f"{key} {value:.3f}" for key, value in score(pages, records).items()
-            )
-            print(f"  {name:26}{milliseconds:7.1f} ms  {figures}", flush=True)
-        shared = timed(parse_only, pages, arguments.rounds)[0]
-        print(f"  {'tussah, shared parse only':26}{shared:7.1f} ms")
+        for part, held_out in (("development", False), ("held-out", True)):
+            if chosen := [page for page in pages if is_held_out(page.url) == held_out]:
+                print(f"{truth.parent.name}, {part} sites: {len(chosen)} pages")
+                report(methods, chosen, arguments.rounds)
 
 
 if __name__ == "__main__":

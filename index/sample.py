@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from index.catalog.database import Database, advance
-from index.catalog.tables import contents, pages, records
+from index.catalog.tables import contents, observations, pages, records
 from tussah_core.topic.sample import SAMPLE_HOSTS
 from tussah_core.topic.schema import Topic
 
@@ -25,5 +25,6 @@ def drop_stale_sample(database: Database, topic: Topic) -> None:
         crawled = records.c.site.in_(SAMPLE_HOSTS) & (records.c.source == "crawled")
         change_records(connection, crawled, gone=True)
         connection.execute(delete(contents).where(contents.c.url.in_(_SAMPLED)))
+        connection.execute(delete(observations).where(observations.c.host.in_(SAMPLE_HOSTS)))
         connection.execute(delete(pages).where(pages.c.host.in_(SAMPLE_HOSTS)))
         advance(connection, "rewrites", 1)

@@ -7,9 +7,12 @@ from xxhash import xxh3_64_intdigest
 from crawler.analysis.directives import directives
 from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, pack_body
 from crawler.extract import Extractor
+from crawler.extract.template import TemplateChooser
 from crawler.focus import Featurizer
 from crawler.page.obstacles import obstacle
 from crawler.page.reading import read_page
+from crawler.template.learning import Template
+from crawler.template.observation import dump
 from tussah_core.topic.schema import Topic
 
 THIN_LENGTH, THIN_LINKS = 400, 10
@@ -27,7 +30,9 @@ class PageAnalyzer:
         self._extractor = Extractor(topic)
         self._types = topic.scope.types
 
-    def __call__(self, raw: RawPage, always_extract: bool = False) -> PageAnalysis:
+    def __call__(
+        self, raw: RawPage, always_extract: bool = False, template: Template | None = None
+    ) -> PageAnalysis:
         page = read_page(raw.url, raw.body, raw.content_type)
         told = directives(raw.robots)
         page.nofollow |= "nofollow" in told
@@ -45,7 +50,12 @@ class PageAnalyzer:
             obstacle=obstacle(page),
         )
         if features.mentions_topic or always_extract:
-            extraction = self._extractor.extract(page)
+            chooser = TemplateChooser(template or Template())
+            extraction = self._extractor.extract(page, chooser)
+            # A page that is no product may become one, when the template vouches for its price.
+            price = chooser.observation.get("price")
+            if extraction.kind == "product" or (price and price.options):
+                analysis.observation = dump(chooser.observation)
             analysis.kind = extraction.kind
             analysis.variant_of = extraction.variant_of
             analysis.variant_urls = extraction.variant_urls

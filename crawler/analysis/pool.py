@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from crawler.analysis.results import PageAnalysis, RawPage
+from crawler.template.learning import Template
 from tussah_core.processes import Limits, Worker
 from tussah_core.topic.schema import Topic
 
@@ -24,17 +25,22 @@ def _make_analyzer(topic: Topic) -> Callable[..., PageAnalysis]:
 
 
 class AnalysisPool:
-    def __init__(self, topic: Topic) -> None:
-        self._topic = topic
+    def __init__(self, topic: Topic, templates: Callable[[str], Template] | None = None) -> None:
+        """`templates` gives the site template for an address."""
+        self._topic, self._templates = topic, templates
         self._workers: list[Worker[PageAnalysis]] = [self._new_worker()]
         self._most = min(MAX_WORKERS, os.cpu_count() or 1)
         self._calm = time.monotonic(), time.process_time()
 
-    def submit(self, raw: RawPage, always_extract: bool) -> Future[PageAnalysis]:
+    def submit(
+        self, raw: RawPage, always_extract: bool, template: Template | None = None
+    ) -> Future[PageAnalysis]:
+        if template is None and self._templates:
+            template = self._templates(raw.url)
         worker = min(self._workers, key=lambda worker: (not worker.ready, worker.backlog))
         if len(self._workers) < self._most:
             self._consider_another(self._workers[-1].ready and worker.backlog >= _LONG_LINE)
-        return worker.submit(raw, always_extract)
+        return worker.submit(raw, always_extract, template)
 
     def _new_worker(self) -> Worker[PageAnalysis]:
         return Worker(_make_analyzer, self._topic, limits=Limits())

@@ -39,6 +39,7 @@ class PageAnalysis:
     records: list[Record] = field(default_factory=list)
     variant_of: str | None = None  # The page of the product that this one is a variant of.
     variant_urls: list[str] = field(default_factory=list)  # The pages of the product's variants.
+    observation: str = ""  # Dumped, for its site's template.
 
 
 def unpack_body(packed: bytes) -> bytes:

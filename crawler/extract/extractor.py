@@ -16,7 +16,7 @@ from crawler.extract.price.choice import Chosen, choose_price
 from crawler.extract.price.currency import local_currency
 from crawler.extract.price.scripts import scripted_price
 from crawler.extract.pricelist import ListedProduct, html_tables, listed_products
-from crawler.extract.rules import Selection
+from crawler.extract.rules import Ruled, is_one_price, ruled_price, ruled_unit, run_rules
 from crawler.extract.sale import add_terms
 from crawler.extract.specs import read_specs
 from crawler.extract.stock import find_availability, has_buy_button, read_availability
@@ -29,11 +29,12 @@ from tussah_core.text.han import has_han
 from tussah_core.topic.fields import FieldFiller
 from tussah_core.topic.schema import Topic
 from tussah_core.trade.currencies import currency_code
-from tussah_core.trade.prices import Price, parse_price
+from tussah_core.trade.prices import Price
 from tussah_core.urls import clean_url, host_of
 
 MAX_TEXT = 200_000  # Characters of a record's text.
 _OFFERED = ("price", "availability", "variants")
+PRICE_RULE = 4.0  # A match makes a product, unless the page has strong signs of a list.
 
 
 @dataclass(slots=True)
@@ -59,12 +60,12 @@ class Extractor:
         self._topic = topic
         self.filler = FieldFiller(topic)
 
-    def extract(self, page: Page) -> Extraction:
+    def extract(self, page: Page, chooser: Chooser | None = None) -> Extraction:
         """A record's `fields` has only what the site's rules found. `fill_fields` adds the rest."""
         record = Record(id_for(page.url), page.url, "article", page.title, page.text[:MAX_TEXT])
         record.filetype = page.filetype
         sources = {"kind": [Message("kind.document")], "name": [Message("source.title")]}
-        result = Extraction([record], sources)
+        result = Extraction([record], sources, chooser=chooser or Chooser())
         if page.tree:
             rows = self._read_html(page, page.tree, result)
         else:
@@ -81,14 +82,15 @@ class Extractor:
         result.take("name", name._replace(value=name.value[:MAX_NAME]))
         result.take("image", identity.stated_image(markup, page.base))
         layout = Layout(page, headline)
-        ruled = self._run_rules(page, tree)
+        ruled = run_rules(self._topic.site(host_of(page.url)).rules, layout, tree)
         rows: list[ListedProduct] = []
         local = None
         if "price" in ruled or product.may_be_product(layout, markup):
             local = local_currency(layout, markup)
             rows = listed_products(html_tables(layout), local)
             # The prices in a list belong to its rows, unless the page sells them as one product.
-            self._read_product(layout, tree, markup, local, result, "price" in ruled, len(rows) > 1)
+            vouched = "price" in ruled and is_one_price(ruled["price"], local)
+            self._read_product(layout, tree, markup, local, result, vouched, len(rows) > 1)
         if record.kind != "product":
             record.kind, reason = other.other_kind(layout, markup)
             result.sources["kind"] = [reason]
@@ -121,7 +123,7 @@ class Extractor:
             layout, markup, chosen, can_buy, specs, self.filler.knows
         )
         if ruled:
-            weights = {"kind.price_rule": product.PRODUCT}
+            weights["kind.price_rule"] = PRICE_RULE
         unpriced = chosen.price.amount is None and not chosen.price.negotiable
         scripted = None
         if unpriced and (can_buy or sum(weights.values()) >= product.PRODUCT):
@@ -146,23 +148,13 @@ class Extractor:
         if not record.image:
             result.take("image", identity.shown_image(layout, record.name, tree))
 
-    def _run_rules(self, page: Page, tree: LexborHTMLParser) -> dict[str, list[str]]:
-        """What each of the site's rules finds. One that finds nothing changes nothing."""
-        rules = self._topic.site(host_of(page.url)).rules
-        selection = Selection(tree)
-        found = {name: selection.texts(rule, name == "price") for name, rule in rules.items()}
-        return {name: texts for name, texts in found.items() if texts}
-
-    def _apply_rules(
-        self, ruled: dict[str, list[str]], page: Page, local: str | None, result: Extraction
-    ) -> None:
+    def _apply_rules(self, ruled: Ruled, page: Page, local: str | None, result: Extraction) -> None:
         record = result.records[0]
         source = Message("source.rule")
-        if "price" in ruled:
-            # Several matches may be the tiers of one price; otherwise the first counts.
-            price = parse_price(" | ".join(ruled["price"]), local)
-            price = price if price.tiers else parse_price(ruled["price"][0], local)
-            price = replace(price, min_order=price.min_order or record.min_order)
+        if "price" in ruled and record.kind == "product":
+            price = ruled_price(ruled["price"], local)
+            least, unit = price.min_order or record.min_order, price.unit or record.unit
+            price = replace(price, min_order=least, unit=unit)
             self._set_price(record, price, page, record.currency or local)
             result.sources["price"] = [source]
         readers: dict[str, Callable[[str], str | None]] = {
@@ -170,6 +162,7 @@ class Extractor:
             "brand": str,
             "sku": str,
             "currency": lambda text: currency_code(text, local),
+            "unit": ruled_unit,
             "availability": read_availability,
             "image": lambda text: clean_url(text, page.base),
         }

@@ -31,6 +31,7 @@ from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.pages import page_state
 from crawler.store.review import Chain, reread, settle
 from crawler.store.runs import Tally, begin_run, end_run, results_of, update_run
+from crawler.store.templates import SiteTemplates
 from crawler.store.writer import BatchWriter, Outcome, Seed
 from index.catalog.database import Database, is_postgres, upsert
 from index.catalog.postgres import advisory_lock
@@ -72,7 +73,8 @@ class Run:
         self.writer.commit()
         self.topic = as_crawled(topic, self.database)
         require_start(home.topic_path(topic.name), self.topic)
-        self.pool = stack.enter_context(closing(AnalysisPool(self.topic)))
+        pool = AnalysisPool(self.topic, SiteTemplates(self.database))
+        self.pool = stack.enter_context(closing(pool))
         stack.enter_context(following(home, topic.name))
 
     async def begin(self, chain: Chain) -> None:

@@ -20,6 +20,7 @@ from crawler.page.warc import read_warc
 from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.pages import PageState, page_state
 from crawler.store.review import Chain, analyze, reread, settle, store
+from crawler.store.templates import SiteTemplates
 from crawler.store.writer import Outcome
 from index.catalog.database import Database
 from index.catalog.records import Records
@@ -62,7 +63,7 @@ def _run(home: Home, name: str, work: Callable[[_Session], Awaitable[Message]]) 
         async def job(chain: Chain) -> None:
             said.append(await work(_Session(home, topic, database, pool, chain)))
 
-        with closing(AnalysisPool(topic)) as pool:
+        with closing(AnalysisPool(topic, SiteTemplates(database))) as pool:
             run_spider(home, name, offline_job=job)
     if not said:
         raise KeyboardInterrupt

@@ -14,7 +14,9 @@ from crawler.analysis.results import PageAnalysis, RawPage
 from crawler.focus import Verdict
 from crawler.focus.features import FORMAT
 from crawler.store.pages import PageState, stored_copies, stored_urls
+from crawler.store.templates import outdated_pages
 from crawler.store.writer import BatchWriter, Outcome
+from crawler.template.learning import Template
 from index.catalog.database import Database, advance, chunks, note, set_note
 from index.catalog.tables import pages
 from tussah_core import __version__
@@ -34,9 +36,14 @@ Chain = Callable[[Outcome], Awaitable[None]]
 
 
 async def analyze(
-    pool: AnalysisPool, copies: Iterable[tuple[PageState, RawPage]]
+    pool: AnalysisPool,
+    copies: Iterable[tuple[PageState, RawPage]],
+    templates: Mapping[str, Template] | None = None,
 ) -> AsyncIterator[Outcome]:
-    """Each copy's outcome, in order. One that cannot be read is logged, and has no analysis."""
+    """Each copy's outcome, in order. One that cannot be read is logged, and has no analysis.
+
+    `templates`, by address, replace the pool's own.
+    """
     waiting: deque[tuple[PageState, RawPage, Future[PageAnalysis]]] = deque()
 
     async def finish() -> Outcome:
@@ -51,7 +58,8 @@ async def analyze(
         return Outcome(state, raw, analysis)
 
     for state, raw in copies:
-        waiting.append((state, raw, pool.submit(raw, bool(state.on_topic))))
+        template = templates.get(raw.url) if templates else None
+        waiting.append((state, raw, pool.submit(raw, bool(state.on_topic), template)))
         if len(waiting) > _READ_AHEAD:
             yield await finish()
     while waiting:
@@ -98,7 +106,7 @@ async def reread(
 async def settle(
     database: Database, verdicts: Mapping[str, Verdict], pool: AnalysisPool, chain: Chain
 ) -> None:
-    """Bring records into line with the latest verdicts.
+    """Bring records into line with the latest verdicts and site templates.
 
     A crawl's first pages were judged when it knew least.
     """
@@ -119,6 +127,8 @@ async def settle(
             yield state, raw
 
     await store(database, analyze(pool, judged()), chain)
+    outdated = outdated_pages(database)
+    await store(database, analyze(pool, stored_copies(database, list(outdated)), outdated), chain)
     rescore = update(pages).where(pages.c.url == bindparam("which")).values(score=bindparam("new"))
     for rows in chunks(rescored, 5000):
         with database.write() as connection:

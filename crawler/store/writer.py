@@ -12,7 +12,7 @@ from crawler.analysis.results import PageAnalysis, RawPage
 from crawler.store.pages import STATE_COLUMNS, PageState
 from crawler.store.variant_pages import Reading, join_variants
 from index.catalog.database import Database, advance, chunks, upsert
-from index.catalog.tables import contents, pages, records, seeds
+from index.catalog.tables import contents, observations, pages, records, seeds
 from index.record import Record, id_for
 from index.writing.moves import follow_moves
 from index.writing.records import change_records, put_records
@@ -85,6 +85,7 @@ class BatchWriter:
             for batch in chunks(list(self._outcomes.values())):
                 _write_pages(connection, batch, self.id)
                 _write_contents(connection, batch)
+                _write_observations(connection, batch)
                 _write_records(connection, _with_variants_joined(connection, batch))
             put_records(connection, self._records, "crawled")
             yield connection
@@ -157,6 +158,23 @@ def _reading(outcome: Outcome) -> Reading:
     if own and (analysis := outcome.analysis):
         return Reading(own, analysis.variant_of, analysis.variant_urls)
     return Reading()
+
+
+def _write_observations(connection: Connection, batch: list[Outcome]) -> None:
+    rows = [
+        {
+            "url": outcome.state.url,
+            "host": host_of(outcome.state.url),
+            "fetched": outcome.state.fetched,
+            "is_product": analysis.kind == "product",
+            "choices": analysis.observation,
+        }
+        for outcome in batch
+        if (analysis := outcome.analysis) and analysis.observation
+    ]
+    if replaced := [o.state.url for o in batch if o.analysis or o.withdrawn]:
+        connection.execute(delete(observations).where(observations.c.url.in_(replaced)))
+    upsert(connection, observations, rows)
 
 
 def _write_records(connection: Connection, batch: list[Outcome]) -> None:

@@ -126,6 +126,18 @@ variant_pages = Table(
     Column("data", Text),  # The record that this page gives alone.
 )
 
+# The candidates that each page had for its price, name and so on. Site templates derive from them.
+observations = Table(
+    "observations",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("host", Text, nullable=False),
+    Column("fetched", Float, nullable=False),
+    Column("is_product", Boolean, nullable=False),
+    Column("choices", Text, nullable=False),
+    Index("ix_observations_host", "host", "fetched"),
+)
+
 # Where crawling starts, and who said so.
 seeds = Table(
     "seeds",

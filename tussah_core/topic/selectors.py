@@ -5,7 +5,7 @@ import re
 from tussah_core.messages import Message
 
 # A rule for any other name must be for one of the topic's fields.
-RECORD_RULES = ("name", "price", "currency", "brand", "sku", "availability", "image", "text")
+RECORD_RULES = tuple("name price currency unit brand sku availability image text".split())
 
 _PART = re.compile(r"::(?:text|attr\(\s*([\w:-]+)\s*\))\s*$")
 

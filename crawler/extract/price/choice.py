@@ -103,7 +103,8 @@ def _candidates(
         )
     for amount in sorted(money.low for money in options):
         unseen.setdefault(
-            amount, Candidate(amount, Message("price.option"), weigh(WEIGHTS, option=1))
+            amount,
+            Candidate(amount, Message("price.option"), weigh(WEIGHTS, option=1), stated=True),
         )
     candidates = list(unseen.values())
     for one in shown:

@@ -17,7 +17,7 @@ _KINDS = ("price", "current", "regular", "former", "other", "lesser", "prominent
 _PROMINENT = ("b", "strong", "big", "h2", "h3", "h4")
 # A utility class says how text looks, not what it is: `before:mr-1`, `origin-left`, `text-base`.
 _UTILITY = re.compile(
-    r".*[:\[]|(?:\w+-)?(?:origin|text|font|size|color|align|leading|tracking|break|bg|fill)-"
+    r".*[:\[]|(?:\w+-)?(?:origin|text|font|size|color|align|leading|tracking|break|bg|fill|link)-"
     r"(?:top|bottom|left|right|center|base|normal|current|before|main)"
 )
 

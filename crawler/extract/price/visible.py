@@ -79,7 +79,8 @@ def _asides_under_name(layout: Layout) -> Iterator[int]:
     """A class name can make the price itself look like a sidebar or a dialog."""
     start = len(layout.blocks) if layout.headline is None else layout.headline + 1
     for place, block in enumerate(layout.blocks[start : start + ASIDE_REACH], start):
-        if place in layout.in_card or (block.aside and (block.links or block.tag in HEADINGS)):
+        is_title = block.tag in HEADINGS or any(len(a.anchor.encode()) >= 12 for a in block.links)
+        if place in layout.in_card or (block.aside and is_title):
             return  # Other products begin.
         if block.aside:
             yield place
@@ -141,8 +142,9 @@ def _judge(
     is_money = money.currency or labelled or ("price" in style and rest <= 1)
     if not money.low or not is_money or _PLACEHOLDER.match(line.text, money.start):
         return None
-    # Words after an amount in an element of their own are more often a note than its label.
-    follows = is_for_something_else(after) * (0.25 if "price" in style and _ends(node) else 1)
+    # Words after an amount that is already called a price are more often a note than its label.
+    is_note = labelled or ("price" in style and _ends(node))
+    follows = is_for_something_else(after) * (0.25 if is_note else 1)
     features = weigh(
         WEIGHTS,
         near_name=1 / (1 + layout.distance(place) / 20) if headline is not None else 0.5,
@@ -165,7 +167,7 @@ def _judge(
         current_style="current" in style and not said["selling_label"] and "former" not in style,
         prominent="prominent" in style,
         former_style="former" in style,
-        other_style="other" in style,
+        other_style=("other" in style) * (0.25 if labelled else 1),
         struck="struck" in style,
         lesser=max(said["lesser"], "lesser" in style, bool(tax_note_length(after))),
     )
@@ -187,8 +189,7 @@ def _mark_undercut(found: list[VisiblePrice]) -> None:
             one.add(undercut=(on_sale and after.score > 4) or (one.yields and as_good))
     for one in found:
         if one.features.keys() & {"former_style", "former_label"}:
-            rivals = (each for each in current if "former_style" not in each.features)
-            one.add(undercut=any(_is_cut(one, each, 20) and each.score > 1 for each in rivals))
+            one.add(undercut=any(_is_cut(one, each, 20) and each.score > 1 for each in current))
 
 
 def _is_cut(one: VisiblePrice, lower: VisiblePrice, most: int) -> bool:
@@ -208,10 +209,11 @@ def _compare(found: list[VisiblePrice], layout: Layout) -> None:
     start = layout.headline or 0
     first = next((one for one in likely if one.place >= start), None)
     for one in current:
+        in_row = len(set(alike[_shape(layout, one)].values())) >= 3
         one.add(
-            first=one is first,
+            first=one is first and not in_row,
             repeated=any(o.money.low == one.money.low and o.place != one.place for o in likely),
-            look_alikes=len(set(alike[_shape(layout, one)].values())) >= 3,
+            look_alikes=in_row,
         )
 
 
