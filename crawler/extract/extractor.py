@@ -1,6 +1,6 @@
 """Decides what a page is, and gathers its records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from selectolax.lexbor import LexborHTMLParser
@@ -98,7 +98,7 @@ class Extractor:
             record.categories = find_categories(record, layout, markup, tree)
         self._apply_rules(ruled, page, local, result)
         if record.kind == "product":
-            _read_offer(layout, tree, markup, local, result, "price" in ruled)
+            _read_offer(result, layout, tree, markup, local, ruled.keys())
         return rows if record.kind != "product" and len(rows) > 1 else []
 
     def _read_product(
@@ -194,19 +194,24 @@ class Extractor:
 
 
 def _read_offer(
+    result: Extraction,
     layout: Layout,
     tree: LexborHTMLParser,
     markup: Markup,
     local: str | None,
-    result: Extraction,
-    ruled: bool,
+    ruled: Collection[str],
 ) -> None:
-    """Adds the terms of sale and the variants. A site's rule keeps the last word on the price."""
+    """Adds the terms of sale and the variants. A site's rules keep the last word."""
     record = result.records[0]
+    unit = record.unit
     add_terms(record, layout, markup, tree)
+    record.unit = unit if "unit" in ruled else record.unit
     offered = replace(record)
     source = add_variants(offered, layout, markup, tree)
-    if source and (not ruled or record.price in (one.price for one in offered.variants)):
+    if "availability" in ruled:
+        offered.availability = record.availability
+    prices = (offered.price, *(one.price for one in offered.variants))
+    if source and ("price" not in ruled or record.price in prices):
         offered.currency = offered.currency or (local if offered.price else None)
         changed = [n for n in _OFFERED if getattr(record, n) != getattr(offered, n)]
         result.sources |= {name: [source] for name in changed}

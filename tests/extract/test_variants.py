@@ -294,3 +294,12 @@ def test_damaged_data_never_stops_a_page_being_read(record):
         found = record(" ".join(parts))
         assert found.name == NAME
         assert all(one.price is None or one.price > 0 for one in found.variants)
+
+
+def test_a_sites_rules_overrule_the_variants(extract, silk):
+    rules = {"price": "b", "availability": "i"}
+    topic = type(silk)(keywords={"silk": 1}, sites={"shop.example": {"rules": rules}})
+    body = f"<h1>{NAME}</h1><b>$7.00</b><i>Out of stock</i>{SOURCES['WooCommerce']}{BUY}"
+    assert extract(body, NAME, topic=topic).records[0].price == 7
+    found = extract(body.replace("$7", "$10"), NAME, topic=topic).records[0]
+    assert (len(found.variants), found.availability) == (2, "OutOfStock")

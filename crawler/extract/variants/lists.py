@@ -102,6 +102,8 @@ def option_lists(layout: Layout, tree: LexborHTMLParser, local: str | None) -> l
     found: dict[frozenset[str], OptionList] = {}
     for control in _controls(layout, tree):
         names = f"{control.label} {name_words(control.names)}".lower()
+        if words("variants.other_control").search(names):
+            continue
         read = (_choice(text, node, local) for text, node in control.entries[:MAX_CHOICES])
         choices = list({choice.value: choice for choice in read if choice}.values())
         one = OptionList(control.label or f"Option {len(found) + 1}", choices)
@@ -123,7 +125,6 @@ def _weight(options: OptionList, names: str, node: LexborNode) -> float:
         + 1.0 * _in_cart_form(node)
         - 0.5
         - 1.0 * all(choice.is_surcharge for choice in options.choices)  # Extras.
-        - 3.5 * bool(words("variants.other_control").search(names))
         - 3.5 * bool(is_amount or (counts and not named))
         - 3.5 * any(map(words("variants.declined").fullmatch, values))
     )
