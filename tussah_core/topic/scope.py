@@ -33,7 +33,8 @@ class ScopeRules:
         self._deny = topic.scope.deny
         self._denied = _any_of(topic.scope.deny)
         self._allowed = _any_of(topic.scope.allow)
-        self._visitor = VisitorRules([*topic.seeds, *topic.examples.on_topic])
+        seeds = [] if topic.uses_sample else topic.seeds
+        self._visitor = VisitorRules([*seeds, *topic.examples.on_topic])
 
     def refusal(self, url: str) -> Message | None:
         """The rule that keeps a cleaned URL out of the crawl, or None if it may be fetched."""
