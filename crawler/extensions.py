@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Awaitable
 from contextlib import ExitStack, suppress
@@ -23,6 +24,7 @@ from crawler.spiders.topic import TopicSpider, spider_of
 from crawler.store.runs import results_of
 from tussah_core.errors import TussahError
 from tussah_core.messages import Message
+from tussah_core.processes import allow_more_open_files
 
 logger = logging.getLogger(__name__)
 
@@ -79,7 +81,10 @@ class RunExtension:
 
     async def _begin(self) -> None:
         await self._run.begin(self._spider.replay)
-        self._run.focus_state.focus.limit_depth(self._crawler.settings.getint("DEPTH_LIMIT"))
+        settings = self._crawler.settings
+        self._run.focus_state.focus.limit_depth(settings.getint("DEPTH_LIMIT"))
+        self._run.frontier.hosts.connections = settings.getint("CONCURRENT_REQUESTS") or math.inf
+        allow_more_open_files()
         self._clock.start(COMMIT_SECONDS, now=False)
 
     def _idle(self) -> None:

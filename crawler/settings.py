@@ -59,7 +59,7 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 EVENT_LOOP_LAG_THRESHOLD = 0  # Loading or ranking a large crawl blocks the loop, and is no fault.
 
-CONCURRENT_REQUESTS = 64
+CONCURRENT_REQUESTS = 192  # Three quarters of them may be held by hosts that hang.
 CONCURRENT_ITEMS = 1
 RESPONSE_MAX_ACTIVE_SIZE = 100 << 20
 FEED_EXPORT_ENCODING = "utf-8"

@@ -182,6 +182,19 @@ def spare_the_collector() -> None:
     gc.set_threshold(50_000, 10, 10)
 
 
+def allow_more_open_files(wanted: int = 4096) -> None:
+    """macOS starts a process with room for 256, and each connection is one."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < wanted:
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(
+                    resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard)
+                )
+
+
 def serve() -> None:
     """The child's side."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)

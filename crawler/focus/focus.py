@@ -38,11 +38,12 @@ class Focus:
     ) -> None:
         terms = Terms(topic)
         demand = Demand(query, topic, terms) if query else None
+        seeds = [] if topic.uses_sample else topic.seeds
         self._topic = topic
         self._graph = Graph(admits)
         self._classifier = Classifier(topic, terms)
         self._selector = LinkSelector(
-            topic.crawl, self._graph, terms, self._classifier, demand, seed
+            topic.crawl, self._graph, terms, self._classifier, demand, seed, seeds
         )
         self._found = False
         self._unlearned = 0

@@ -33,6 +33,15 @@ class Queue:
     def priorities(self) -> Array:
         return self._urls["priority"]
 
+    @property
+    def hosts(self) -> Array:
+        """The number of each URL's host."""
+        return self._urls["host"]
+
+    def bound(self, host: int) -> float:
+        """No URL of the host has a higher priority."""
+        return float(self._hosts["bound"][host])
+
     def found_with(self, url: int) -> Array:
         """Some URLs of the same host that were found at about the same time."""
         return np.array(self._members[self._urls["bucket"][url]])
@@ -81,7 +90,7 @@ class Queue:
             if bounds[host] <= highest:
                 break
             if self.host_names[host] not in busy:
-                url = self._best_of_host(host)
+                url = self.best_of_host(host)
                 if bounds[host] > highest:
                     found, highest = url, bounds[host]
         return found
@@ -94,16 +103,16 @@ class Queue:
         buckets = self._buckets_of[host]
         bucket = random.choice(buckets[self._buckets["bound"][buckets] > ABSENT])
         url = self._best_of_bucket(bucket)
-        self._best_of_host(host)
+        self.best_of_host(host)
         return url if self.priorities[url] > ABSENT else None
 
     def waiting_hosts(self) -> list[str]:
         bounds = self._hosts["bound"]
         for host in np.flatnonzero(bounds > ABSENT).tolist():
-            self._best_of_host(host)
+            self.best_of_host(host)
         return [self.host_names[host] for host in np.flatnonzero(bounds > ABSENT)]
 
-    def _best_of_host(self, host: int) -> int:
+    def best_of_host(self, host: int) -> int:
         buckets, bounds = self._buckets_of[host], self._buckets["bound"]
         while True:
             bucket = buckets[bounds[buckets].argmax()]

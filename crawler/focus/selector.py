@@ -1,6 +1,6 @@
 """The URLs that wait to be fetched, in the order that the strategy gives them."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from random import Random
 
 import numpy as np
@@ -11,6 +11,7 @@ from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS, Features
 from crawler.focus.graph import NO_NODES, NONE, Graph, UrlState
 from crawler.focus.links import LinkModel
 from crawler.focus.queue import ABSENT, Queue
+from crawler.focus.shares import Shares
 from crawler.focus.table import Array
 from crawler.focus.terms import Terms, slots_of
 from crawler.focus.tunneling import Tunneling
@@ -34,6 +35,7 @@ class LinkSelector:
         classifier: Classifier,
         demand: Demand | None,
         seed: int,
+        seed_urls: Sequence[str],
     ) -> None:
         self._crawl, self._graph, self._terms, self._demand = crawl, graph, terms, demand
         self._keywords = classifier.keywords
@@ -41,6 +43,7 @@ class LinkSelector:
         self.queue = Queue()
         self.model = LinkModel(graph, classifier)
         self.tunneling = Tunneling(crawl, graph)
+        self._shares = Shares(graph, self.queue, seed_urls)
         self.taken: set[int] = set()
         self.max_depth = 0  # For no limit.
 
@@ -126,16 +129,28 @@ class LinkSelector:
         node = self.queue.best(busy)
         if node is None:
             return None
+        self._shares.catch_up()
         if self._crawl.strategy == "focused" and not self._graph.nodes["seed"][node]:
-            if away is not None and self._better_to_wait(node, away):
+            waits = away is not None and self._better_to_wait(node, away)
+            if (owed := self._owed(busy, None if waits else node)) is not None:
+                node = owed
+            elif waits:
                 return None
             # A good link in hand is worth more than a gamble.
-            if self._random.random() < self._crawl.epsilon and self.queue.priorities[node] < _GOOD:
+            elif (
+                self._random.random() < self._crawl.epsilon and self.queue.priorities[node] < _GOOD
+            ):
                 other = self.queue.any(busy, self._random)
                 node = node if other is None else other
+        self._shares.charge(node)
         self.mark(node, UrlState.TAKEN)
         self.taken.add(node)
         return node
+
+    def _owed(self, busy: Container[str], rival: int | None) -> int | None:
+        """The link of a host whose turn it is. On demand, it must hold some of the words."""
+        owed, demand = self._shares.owed(busy, rival), self._demand
+        return next((node for node in owed if not demand or demand.nodes["match"][node] > 0), None)
 
     def _better_to_wait(self, node: int, away: Container[str]) -> bool:
         if self.queue.priorities[node] >= _POOR:

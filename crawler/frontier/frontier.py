@@ -12,8 +12,8 @@ from crawler.download.robots import RobotsCache, Rules, is_search_api
 from crawler.focus import Features, Focus
 from crawler.focus.focus import GIVE_UP_AFTER
 from crawler.frontier.answers import Answers, blame, passing_trouble, retry_after, wall
-from crawler.frontier.hosts import PATIENCE, Hosts
-from crawler.frontier.queues import VisitQueue
+from crawler.frontier.hosts import PATIENCE, Hosts, HostsWhere
+from crawler.frontier.queues import RevisitQueue, VisitQueue
 from crawler.frontier.sources import SourcePoller
 from crawler.frontier.traps import Traps
 from crawler.frontier.visit import Fetch, Visit
@@ -28,16 +28,6 @@ from tussah_core.urls import host_of, origin_of, site_of
 RETRY_SECONDS = 1
 
 
-class _Either:
-    """Two sets of hosts as one, without copying them for every request."""
-
-    def __init__(self, first: Container[str], second: Container[str]) -> None:
-        self._first, self._second = first, second
-
-    def __contains__(self, host: object) -> bool:
-        return host in self._first or host in self._second
-
-
 class Frontier:
     def __init__(
         self,
@@ -48,7 +38,8 @@ class Frontier:
         not_leased: Container[str] | None,
     ) -> None:
         self.budget = 0  # The requests for pages that may still be made.
-        self.hosts = Hosts(topic.crawl.delay, {site_of(url) for url in topic.seeds})
+        seed_sites = {site_of(url) for url in topic.seeds}
+        self.hosts = Hosts(topic.crawl.delay, seed_sites)
         self.sources = SourcePoller(topic, focus_state, writer, self.ask)
         self._topic = topic
         self._in_flight = 0
@@ -58,18 +49,17 @@ class Frontier:
         self._focus_state, self._writer = focus_state, writer
         self._answers = Answers(run, topic.crawl.every_hours * 3600)
         self._robots, self._traps = RobotsCache(), Traps()
-        self._robots_queue, self._urgent, self._revisits = VisitQueue(), VisitQueue(), VisitQueue()
+        self._robots_queue, self._urgent = VisitQueue(), VisitQueue()
         # Visits whose origin's robots.txt is on its way, and their hosts, which get no more.
         self._parked: dict[str, list[Visit]] = {}
         self._unready: set[str] = set()
-        self._busy: Container[str] = self.hosts.busy
-        self._away: Container[str] = self.hosts.away
-        if not_leased is not None:
-            self._busy, self._away = (
-                _Either(self._busy, not_leased),
-                _Either(self._away, not_leased),
-            )
-        self._unavailable = _Either(self._busy, self._unready)
+        hosts, closed = self.hosts, () if not_leased is None else not_leased
+        self._busy = HostsWhere(lambda h: h in hosts.busy or h in closed or hosts.is_crowded_out(h))
+        self._away = HostsWhere(lambda h: h in hosts.away or h in closed or hosts.may_hang(h))
+        self._unavailable = HostsWhere(lambda h: h in self._unready or h in self._busy)
+        self._revisits = RevisitQueue(
+            seed_sites, HostsWhere(lambda h: h in hosts.away or h in closed or hosts[h].silent)
+        )
         self._trails: dict[str, tuple[str, ...]] = {}
         self._read = 0
         self._taken: set[str] = set()
@@ -164,7 +154,14 @@ class Frontier:
         if not fetch.reached_host:
             self.hosts.spared(host, fetch.ended)
         elif cause:
-            self.hosts.failed(host, fetch.ended, cause, blame(fetch), retry_after(fetch))
+            self.hosts.failed(
+                host,
+                fetch.ended,
+                cause,
+                blame(fetch),
+                retry_after(fetch),
+                silent=not fetch.response,
+            )
         else:
             self.hosts.answered(host, fetch.ended)
 

@@ -1,7 +1,9 @@
 """When each host may next be asked: its delay, its Retry-After, and back-off when it fails."""
 
 import heapq
+import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tussah_core.messages import Message
@@ -12,6 +14,11 @@ MAX_FAILURES = 5
 MAX_REST = 3600
 # Chosen and not yet read. Scrapy lets CONCURRENT_REQUESTS_PER_DOMAIN of them download at once.
 MAX_PARALLEL = 32
+# A host that hangs holds its connection until the timeout. So these shares of all connections are
+# the most for first requests to hosts that have yet to prove themselves, and for further requests
+# to those or to hosts that have fallen silent. The rest are always left for hosts that answer.
+_FOR_FIRST, _FOR_FURTHER = 1 / 2, 1 / 4
+_PROOF = 2  # Answers: robots.txt, which may come from a cache in front of it, and one more.
 
 
 @dataclass(slots=True)
@@ -24,6 +31,20 @@ class Host:
     rest_until: float = 0
     asked_until: float = 0  # By Retry-After, which binds later crawls too.
     trouble: Message | None = None
+    silent: bool = False  # Its last request got no answer at all.
+    # Its connections that count as first and as further requests.
+    first: int = 0
+    further: int = 0
+
+
+class HostsWhere:
+    """The hosts that pass a test, without listing them for every request."""
+
+    def __init__(self, test: Callable[[str], bool]) -> None:
+        self._test = test
+
+    def __contains__(self, host: object) -> bool:
+        return isinstance(host, str) and self._test(host)
 
 
 class Hosts:
@@ -38,6 +59,8 @@ class Hosts:
         self.busy: set[str] = set()
         # Busy for so long that the crawl does not wait. They return if it is still running.
         self.away: set[str] = set()
+        self.connections = math.inf  # How many requests the downloader makes at once.
+        self._first = self._further = 0
 
     def __getitem__(self, name: str) -> Host:
         return self._hosts[name]
@@ -46,6 +69,20 @@ class Hosts:
         host = self._hosts[name]
         # Counting from the answer keeps the gap whole, however long a request took to arrive.
         return max(host.rest_until, host.last_answer + self._delay_of(name))
+
+    def is_crowded_out(self, name: str) -> bool:
+        """Whether hosts of its kind hold all the connections that they may."""
+        host = self._hosts.get(name)
+        if host and host.answered >= _PROOF and not host.silent:
+            return False
+        if host and (host.silent or host.active):
+            return self._further >= _FOR_FURTHER * self.connections
+        return self._first >= _FOR_FIRST * self.connections
+
+    def may_hang(self, name: str) -> bool:
+        """Whether it is unwise to keep other hosts waiting for this one."""
+        host = self._hosts.get(name)
+        return bool(host and (host.silent or host.first)) or self.is_crowded_out(name)
 
     def start(self, name: str, now: float) -> None:
         self._hosts[name].active += 1
@@ -61,14 +98,21 @@ class Hosts:
         if host.trouble or not host.answered:
             self._changed.add(name)
         host.answered += 1
-        host.failures, host.trouble = 0, None
+        host.failures, host.trouble, host.silent = 0, None, False
         self.review(name, now)
 
     def failed(
-        self, name: str, now: float, cause: Message, blame: float, retry_after: float | None
+        self,
+        name: str,
+        now: float,
+        cause: Message,
+        blame: float,
+        retry_after: float | None,
+        *,
+        silent: bool,
     ) -> None:
         host = self._end(name, now)
-        host.trouble = cause
+        host.trouble, host.silent = cause, silent
         self._changed.add(name)
         if now >= host.rest_until:  # Requests that were in flight together fail as one.
             host.failures += blame
@@ -110,12 +154,20 @@ class Hosts:
 
     def review(self, name: str, now: float) -> None:
         host, ready_at = self._hosts[name], self.ready_at(name)
+        self._count_connections(host)
         if ready_at > now:
             heapq.heappush(self._alarms, (ready_at, name))
         _mark(self.busy, name, ready_at > now or host.active >= self._room(name))
         # The editor chose the seeds' sites, so their Crawl-delay is waited out however long it is.
         wait = host.rest_until if name.removeprefix("www.") in self._seed_sites else ready_at
         _mark(self.away, name, wait > now + PATIENCE + self.delay)
+
+    def _count_connections(self, host: Host) -> None:
+        doubtful = host.active if host.silent or host.answered < _PROOF else 0
+        first = 0 if host.silent else min(doubtful, 1)
+        self._first += first - host.first
+        self._further += doubtful - first - host.further
+        host.first, host.further = first, doubtful - first
 
     def _end(self, name: str, now: float) -> Host:
         host = self._hosts[name]

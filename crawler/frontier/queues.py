@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Container, Iterator
 
 from crawler.frontier.visit import Visit
+from tussah_core.urls import site_of
 
 
 class VisitQueue:
@@ -38,3 +39,29 @@ class VisitQueue:
     def hosts(self) -> Iterator[str]:
         yield from self._by_host
         yield from (visit.host for _, _, visit in self._later)
+
+
+class RevisitQueue(VisitQueue):
+    """Hosts take turns, but pages that gave nothing on sites that were merely linked to go last."""
+
+    def __init__(self, seed_sites: set[str], away: Container[str]) -> None:
+        super().__init__()
+        self._seed_sites, self._away = seed_sites, away
+        self._last = VisitQueue()
+
+    def add(self, visit: Visit) -> None:
+        before = visit.before
+        gave_nothing = before and before.on_topic is False and before.kind != "listing"
+        if gave_nothing and site_of(visit.url) not in self._seed_sites:
+            self._last.add(visit)
+        else:
+            super().add(visit)
+
+    def take(self, busy: Container[str], now: float) -> Visit | None:
+        if any(host not in self._away for host in self._by_host):
+            return super().take(busy, now)
+        return super().take(busy, now) or self._last.take(busy, now)
+
+    def hosts(self) -> Iterator[str]:
+        yield from super().hosts()
+        yield from self._last.hosts()
