@@ -7,9 +7,9 @@ from xxhash import xxh3_64_intdigest
 from crawler.analysis.directives import directives
 from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, pack_body
 from crawler.extract import Extractor
+from crawler.extract.page_kind.obstacles import obstacle
 from crawler.extract.template import TemplateChooser
 from crawler.focus import Featurizer
-from crawler.page.obstacles import obstacle
 from crawler.page.reading import read_page
 from crawler.template.learning import Template
 from crawler.template.observation import dump

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, field
 
-from crawler.page.obstacles import Obstacle
+from crawler.extract.page_kind.obstacles import Obstacle
 from index.record import Kind, Record
 
 if sys.version_info >= (3, 14):

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawler.extract import identity
+from crawler.extract import identity, sku, stock
 from crawler.extract.breadcrumbs import find_categories
-from crawler.extract.evidence import Chooser, Clue
+from crawler.extract.buttons import has_buy_button
+from crawler.extract.evidence import Candidate, Chooser, Clue, Value
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, read_markup
 from crawler.extract.names import MAX_NAME, find_name
@@ -19,7 +20,6 @@ from crawler.extract.pricelist import ListedProduct, html_tables, listed_product
 from crawler.extract.rules import Ruled, is_one_price, ruled_price, ruled_unit, run_rules
 from crawler.extract.sale import add_terms
 from crawler.extract.specs import read_specs
-from crawler.extract.stock import find_availability, has_buy_button, read_availability
 from crawler.extract.variants import add_variants
 from crawler.extract.variants.pages import variant_pages
 from crawler.page import Page
@@ -48,6 +48,11 @@ class Extraction:
     @property
     def kind(self) -> Kind:
         return self.records[0].kind
+
+    def choose(self, name: str, candidates: list[Candidate[Value]], enough: float) -> None:
+        if best := self.chooser.choose(name, candidates, enough):
+            setattr(self.records[0], name, best.value)
+            self.sources[name] = [best.source]
 
     def take(self, name: str, clue: Clue | None) -> None:
         if clue:
@@ -78,7 +83,7 @@ class Extractor:
     ) -> list[ListedProduct]:
         record = result.records[0]
         markup = read_markup(page, tree)
-        name, headline = find_name(page, markup)
+        name, headline = find_name(page, markup, result.chooser)
         result.take("name", name._replace(value=name.value[:MAX_NAME]))
         result.take("image", identity.stated_image(markup, page.base))
         layout = Layout(page, headline)
@@ -136,14 +141,14 @@ class Extractor:
         record.kind = "product"
         result.sources["kind"] = [Message(sign) for sign, weight in weights.items() if weight > 0]
         record.specs = specs | {k: v for k, v in markup.specs.items() if v not in specs.values()}
-        stock = find_availability(layout, markup, can_buy, chosen.price.amount is not None)
-        if scripted and not (stock and stock.value == "OutOfStock"):
+        states = stock.stock_candidates(layout, markup, tree, can_buy, bool(chosen.price.amount))
+        result.choose("availability", states, stock.ENOUGH)
+        if scripted and record.availability != "OutOfStock":
             chosen = scripted
         self._set_price(record, chosen.price, layout.page, local)
         if record.price is not None:
             result.sources["price"] = list(chosen.sources)
-        result.take("availability", stock)
-        result.take("sku", identity.find_sku(layout, markup, specs, tree))
+        result.choose("sku", sku.sku_candidates(layout, markup, specs, tree), sku.ENOUGH)
         result.take("brand", identity.find_brand(markup, specs))
         if not record.image:
             result.take("image", identity.shown_image(layout, record.name, tree))
@@ -163,7 +168,7 @@ class Extractor:
             "sku": str,
             "currency": lambda text: currency_code(text, local),
             "unit": ruled_unit,
-            "availability": read_availability,
+            "availability": stock.read_availability,
             "image": lambda text: clean_url(text, page.base),
         }
         for name, read in readers.items():
@@ -188,8 +193,8 @@ class Extractor:
         record = Record(id_for(f"{page.url}#{row.key}"), page.url, "product", row.name[:MAX_NAME])
         record.text, record.specs, record.filetype = "\n".join(lines), row.specs, page.filetype
         self._set_price(record, row.price, page, None)
-        sku, brand = identity.labelled_sku(row.specs), identity.find_brand(Markup(), row.specs)
-        record.sku, record.brand = sku, brand.value if brand else None
+        code, brand = identity.labelled_sku(row.specs), identity.find_brand(Markup(), row.specs)
+        record.sku, record.brand = code, brand.value if brand else None
         return record
 
 

@@ -1,28 +1,20 @@
-"""A product's SKU, brand and picture."""
+"""A product's id, brand and picture."""
 
 import re
-from collections.abc import Iterator
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.evidence import Clue, share_in, squeeze, strongest
 from crawler.extract.layout import Layout
-from crawler.extract.lexicon import patterns
+from crawler.extract.lexicon import words
 from crawler.extract.markup import Markup
 from tussah_core.messages import Message
-from tussah_core.trade.labels import MODEL_LABEL, SKU_LABEL, label_key
+from tussah_core.trade.labels import SKU_LABEL, label_key
 from tussah_core.urls import clean_url
 
-MAX_SKU = 50
 MAX_PICTURES = 150
 
-_URL = Message("source.url")
-_CODE = re.compile(r"[A-Za-z0-9][\w./-]*", re.ASCII)
-_LABEL_THEN_CODE = re.compile(r"(.{2,30}?)[\s:：#]+([A-Za-z0-9][\w./-]{2,})", re.ASCII)
-_NO_BRAND = re.compile(
-    r"其[他它]|无|无品牌|other|others|none|n/a|unbranded|generic|https?:.*", re.I
-)
 _NOT_A_PHOTO = re.compile(
     r"logo|icon|sprite|banner|avatar|qr_?code|erweima|blank|spacer|pixel|loading|placeholder|badge|\.gif",
     re.IGNORECASE,
@@ -44,62 +36,24 @@ def ids_in_url(url: str) -> list[str]:
     named = re.findall(
         r"(?:^|&)(?:(?:product|goods|item|p)s?_?)?(?:id|sku)=([\w-]{3,})", query, re.I
     )
-    words = re.findall(r"(?<![^\W_])(?:\d{5,}|(?=[A-Z]*\d)[A-Z\d]{8,})(?![^\W_])", path)
-    return [*named, *reversed(words)]
-
-
-def find_sku(
-    layout: Layout, markup: Markup, specs: dict[str, str], tree: LexborHTMLParser
-) -> Clue | None:
-    url = unquote(layout.page.url).lower()
-    clues = [*markup.get("sku"), *_labelled_codes(layout, specs, url)]
-    if ids := ids_in_url(layout.page.url):
-        # The order form sending the same id shows that it is the product's.
-        sent = {node.attrs.get("value") for node in tree.css("input[type=hidden]")}
-        clues += [Clue(one, _URL, 3 if one in sent else 1.6) for one in ids[:2]]
-    clues = [clue._replace(value=re.sub("^(?i:sku|mpn)[: ]+", "", clue.value)) for clue in clues]
-    return strongest(
-        clue._replace(weight=clue.weight + 1.5 * (clue.source != _URL and _is_in(clue.value, url)))
-        for clue in clues
-        if len(clue.value) <= MAX_SKU and ", " not in clue.value
-    )
-
-
-def _is_in(code: str, url: str) -> bool:
-    return len(code) > 4 and code.lower() in url and any(map(str.isdigit, code))
-
-
-def _labelled_codes(layout: Layout, specs: dict[str, str], url: str) -> Iterator[Clue]:
-    lines = (_LABEL_THEN_CODE.fullmatch(b.text) for _, b in layout.near(80) if len(b.text) < 70)
-    pairs = [*specs.items(), *((match[1], match[2]) for match in lines if match)]
-    seen = set()
-    for label, value in pairs:
-        key, code = label_key(label), _CODE.match(value)
-        if not code or key in seen or not (code[0] == value or value[code.end()] == " "):
-            continue
-        has_digit = any(map(str.isdigit, code[0]))
-        if SKU_LABEL.fullmatch(key) and (has_digit or (code[0] == value and value.isupper())):
-            weight = 3.5 if len(key) > 4 or not key.isascii() or key == "sku" else 3
-        elif MODEL_LABEL.fullmatch(key) and has_digit and code[0] == value:
-            weight = 1
-        else:
-            continue
-        seen.add(key)
-        yield Clue(code[0], Message("source.label", label=label), weight)
+    codes = re.findall(r"(?<![^\W_])(?:\d{5,}|(?=[A-Z]*\d)[A-Z\d]{8,})(?![^\W_])", path)
+    return [*named, *reversed(codes)]
 
 
 def find_brand(markup: Markup, specs: dict[str, str]) -> Clue | None:
     labelled = [
-        Clue(
-            value,
-            Message("source.label", label=label),
-            2 if re.search("品牌|brand|mar", label.lower()) else 1,
-        )
+        Clue(value, Message("source.label", label=label), weight)
         for label, value in specs.items()
-        if patterns.BRAND_LABEL.fullmatch(label_key(label))
+        for labels, weight in (("specs.brand", 2), ("specs.maker", 1))
+        if words(labels).fullmatch(label_key(label))
     ]
-    clues = [*markup.get("brand"), *labelled]
-    return strongest(c for c in clues if len(c.value) <= 60 and not _NO_BRAND.fullmatch(c.value))
+    return strongest(
+        clue
+        for clue in [*markup.get("brand"), *labelled]
+        if len(clue.value) <= 60
+        and "://" not in clue.value
+        and not words("specs.nothing").fullmatch(clue.value.lower())
+    )
 
 
 def stated_image(markup: Markup, base: str) -> Clue | None:

@@ -8,7 +8,7 @@ from itertools import accumulate, compress
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.lexicon import patterns
+from crawler.extract.lexicon import words
 from crawler.page import Block, Box, Link, Page
 from crawler.page.boilerplate import name_words
 from tussah_core.urls import clean_url
@@ -59,7 +59,7 @@ class Layout:
         if lines <= 12:
             return max(lines, -2 * lines)
         # However many options lie between, what shares a small box with the headline is close.
-        depth = next((n for n, box in enumerate(self._around) if box.start <= place < box.end), 9)
+        depth = next((n for n, box in enumerate(self.around) if box.start <= place < box.end), 9)
         return min(lines, 12 + 6 * depth + lines / 8)
 
     def near(self, lines: float) -> Iterator[tuple[int, Block]]:
@@ -68,12 +68,34 @@ class Layout:
             if distance <= lines:
                 yield place, self.blocks[place]
 
-    def place_of(self, node: LexborNode) -> int:
-        """The first block of the smallest box around an element."""
+    def about_the_offer(self, lines: float) -> list[int]:
+        """The places of the page's own blocks near the headline, and of those in its panel."""
+        return sorted({*(place for place, _ in self.near(lines)), *self.panel})
+
+    def box_of(self, node: LexborNode) -> Box | None:
+        """The smallest box around an element."""
         parent: LexborNode | None = node
         while parent is not None and parent.mem_id not in self.boxes:
             parent = parent.parent
-        return self.boxes[parent.mem_id].start if parent else 0
+        return self.boxes[parent.mem_id] if parent else None
+
+    def place_of(self, node: LexborNode) -> int:
+        """The first block of the smallest box around an element."""
+        return box.start if (box := self.box_of(node)) else 0
+
+    def is_own(self, node: LexborNode) -> bool:
+        """Whether an element may be about the page's own product."""
+        box = self.box_of(node)
+        if box is None or box.end == box.start:
+            return True
+        holds_name = self.headline is not None and box.start <= self.headline < box.end
+        return holds_name or box.start in self.panel or any(self.owned[box.start : box.end])
+
+    def shown_text(self, node: LexborNode) -> str:
+        """An element's text without its hidden parts."""
+        inner = (one for one in node.traverse(include_text=True) if one.is_text_node)
+        texts = (one.text_content or "" for one in inner if not self.is_hidden(one.parent))
+        return " ".join(" ".join(texts).split())
 
     def is_hidden(self, node: LexborNode | None) -> bool:
         """Whether markup hides an element. One hidden along with the headline is about to show."""
@@ -90,10 +112,7 @@ class Layout:
         """The places of the buttons that buy the page's own product."""
         own = [place for place, _ in self.near(120)]
         for places in (own, self.panel):
-            texts = ((place, self.blocks[place].text) for place in places)
-            if found := [
-                at for at, text in texts if len(text) < 50 and patterns.BUY.search(text.lower())
-            ]:
+            if found := [place for place in places if _says_buy(self.blocks[place].text)]:
                 return found
         return []
 
@@ -103,8 +122,9 @@ class Layout:
         if self.headline is None:
             return range(0)
         end = self.headline + MAX_PANEL_BLOCKS
-        end = min([end, *(card.start for card in self.cards if card.start > self.headline)])
-        boxes = [box for box in self._around if box.end - self.headline <= MAX_PANEL_BLOCKS]
+        feet = (box for box in self.page.boxes if box.tag == "footer" or "footer" in box.names)
+        end = min([end, *(box.start for box in (*self.cards, *feet) if box.start > self.headline)])
+        boxes = [box for box in self.around if box.end - self.headline <= MAX_PANEL_BLOCKS]
         return range(self.headline, min(end, boxes[-1].end) if boxes else self.headline)
 
     @cached_property
@@ -113,7 +133,7 @@ class Layout:
 
     @cached_property
     def _seen(self) -> dict[int, bool]:
-        return {box.node.mem_id: False for box in self._around}
+        return {box.node.mem_id: False for box in self.around}
 
     @cached_property
     def _own(self) -> list[tuple[int, float]]:
@@ -126,7 +146,7 @@ class Layout:
         return list(accumulate(0.1 if is_menu else 1 for is_menu in menus))
 
     @cached_property
-    def _around(self) -> list[Box]:
+    def around(self) -> list[Box]:
         """The boxes around the headline, smallest first."""
         box = self.blocks[self.headline].box if self.headline is not None else None
         return list(box.lineage()) if box else []
@@ -180,6 +200,11 @@ class Layout:
         return (
             best if (named or box.tag not in ("td", "tr")) and box.node.css_first("a img") else None
         )
+
+
+def _says_buy(text: str) -> bool:
+    text = text.lower() if len(text) < 50 else ""
+    return bool(words("stock.buy").search(text) or words("stock.buy_alone").fullmatch(text))
 
 
 def _has_picture_link(box: Box, link: Link, base: str) -> bool:

@@ -7,9 +7,9 @@ from crawler.analysis.results import PageAnalysis
 from crawler.download.errors import Refused, Unreachable
 from crawler.download.responses import first_header, is_passing_trouble, location, status_of
 from crawler.download.robots import DISALLOWED
+from crawler.extract.page_kind.obstacles import Obstacle
 from crawler.frontier.freshness import plan_revisit
 from crawler.frontier.visit import Fetch, Visit, raw_page
-from crawler.page.obstacles import Obstacle
 from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX, PageState, Result
 from crawler.store.writer import Outcome
 from tussah_core.messages import Message

@@ -4,10 +4,10 @@ import re
 from itertools import accumulate
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-from w3lib.encoding import html_to_unicode
 
 from crawler.page.blocks import MAX_DEPTH, Cutter, too_deep
 from crawler.page.boilerplate import mark_boilerplate
+from crawler.page.decoding import decode_html
 from crawler.page.model import Block, Link, Page, Unreadable
 from tussah_core.urls import clean_url
 
@@ -28,7 +28,7 @@ _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 
 def parse_page(url: str, body: bytes, content_type: str) -> Page:
     _check_limits(body)
-    charset, html = html_to_unicode(content_type, body, url=url)
+    charset, html = decode_html(url, body, content_type)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     page = Page(url, "", [], tree)
     onward = _read_head(page, tree)

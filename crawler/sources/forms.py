@@ -4,9 +4,10 @@ import re
 from urllib.parse import urlencode
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
-from w3lib.encoding import html_to_unicode, resolve_encoding
+from w3lib.encoding import resolve_encoding
 
 from crawler.analysis.results import RawPage
+from crawler.page.decoding import decode_html
 from crawler.sources.found import Found
 from tussah_core.errors import TussahError
 from tussah_core.urls import clean_url
@@ -16,7 +17,7 @@ _SEARCHY = re.compile(r"search|query|keyword|搜|查|关键|\b(q|s|k|kw|wd|key)\
 
 def fill_search_form(raw: RawPage, queries: list[str]) -> list[Found]:
     """The results page of each query. Only a GET form is used, since a POST may change things."""
-    charset, html = html_to_unicode(raw.content_type, raw.body)
+    charset, html = decode_html(raw.url, raw.body, raw.content_type)
     tree = LexborHTMLParser(html)
     boxes = [
         (form, box)

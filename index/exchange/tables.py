@@ -21,7 +21,12 @@ NOTE_ROWS = 4  # Above a header, where a note may name the currency and unit.
 
 _SUMS = r"(?:grand |sub)?totals?\b|[合总總小共]\s*[计計]"
 _TOTAL = re.compile(rf"(?:{_SUMS}|sum)\s*[:：]?", re.IGNORECASE)
-_REMARK = re.compile(rf"{_SUMS}|备注|notes?\b", re.IGNORECASE)
+# A name may begin with such a word, so it must stand alone or lead to a colon, bracket or figure.
+_REMARK = re.compile(
+    rf"(?:{_SUMS}|备注|notes?)(?: (?:amount|price|value|cost|due))?\s*(?:$|[:：(（]|[\d.,]+$)|"
+    r"[合总總小共]\s*[计計](?:金[额額]|人民币|数量)",
+    re.IGNORECASE,
+)
 
 
 class NoHeader(TussahError):

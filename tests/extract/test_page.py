@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.extract import Extractor
+from crawler.extract.page_kind.obstacles import obstacle
 from crawler.page import Unreadable
-from crawler.page.obstacles import obstacle
 from crawler.page.reading import read_page
 from tussah_core.topic.schema import Topic
 
@@ -85,6 +85,23 @@ def test_character_sets(declared, encoding):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "meta", "header", "text"),
+    [
+        ("gbk", "gb2312", "utf-8", "真丝双绉面料，綢緞"),
+        ("gbk", "gbk", "iso-8859-1", "真丝双绉面料"),
+        ("utf-8", "gbk", "utf-8", "真丝双绉面料"),
+        ("gbk", "utf-8", "gbk", "真丝双绉面料"),
+        ("utf-8", "utf-8", "iso-8859-1", "Crêpe de Chine, £25"),
+        ("utf-8", "iso-8859-1", "utf-8", "Crêpe de Chine, £25"),
+        ("cp1251", "windows-1251", "utf-8", "Натуральный шёлк"),
+    ],
+)
+def test_a_header_and_a_meta_that_disagree(encoding, meta, header, text):
+    body = f"<meta charset={meta}><p>{text}</p><img alt='{text}".encode(encoding)[:-1]
+    assert read_page("https://shop.example/", body, f"text/html; charset={header}").text == text
+
+
+@pytest.mark.parametrize(
     "boilerplate",
     [
         "<nav>丝绸</nav>",
@@ -132,6 +149,16 @@ def test_limits(body, content_type, cause):
         ("<title>安全验证</title><p>请拖动滑块</p>", "captcha"),
         ("<title>Shop</title><h1>抱歉，您访问的页面不存在</h1>", "not found"),
         ("<title>404 - Shop</title>", "not found"),
+        ("<title>Just a moment...</title><div id=challenge-stage></div>", "captcha"),
+        ("<title>Shop</title><p>Please confirm that you are a human.</p>", "captcha"),
+        ("<title>提示</title><form>验证码 <img src=/captcha.php><input></form>", "captcha"),
+        ("<title>Shop</title><p>Sign in to continue.</p>", "login"),
+        ("<title>Seite nicht gefunden</title><h1>Oh nein</h1>", "not found"),
+        ("<title>滑动轴承</title><h1>滑动轴承</h1><p>直线导轨滑块，自润滑。</p>", None),
+        ("<title>在线留言</title><textarea name=m></textarea><p>请输入验证码</p>", None),
+        ("<title>Not a Robot T-shirt</title><p>$20</p><button>Add to cart</button>", None),
+        ("<title>Page Not Found mug</title><p>$9</p><button>Add to cart</button>", None),
+        ("<title>Silk</title><h1>Silk</h1><p>Our mill's silk.</p><input type=password>", None),
         (f"<title>Sign in</title><input type=password><p>{PROSE * 2}</p>", None),
         ("<title>Levi's 404 jeans</title><h1>Levi's 404 jeans</h1><p>$40</p>", None),
     ],

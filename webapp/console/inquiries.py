@@ -52,9 +52,9 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
     from crawler.download.fetch import fetch
     from crawler.download.responses import content_type
     from crawler.extract import Extractor
+    from crawler.extract.page_kind.obstacles import obstacle
     from crawler.focus import Featurizer, Focus
     from crawler.frontier.answers import OBSTACLES
-    from crawler.page.obstacles import obstacle
     from crawler.page.reading import read_page
     from crawler.sample import serving_sample_web, with_sample_web
     from crawler.store.focus_state import FocusState, as_crawled

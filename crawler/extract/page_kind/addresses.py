@@ -3,7 +3,8 @@
 import re
 
 _HOME = re.compile(
-    r"(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|default|home)\.\w+)?(?:\?route=common/home.*)?"
+    r"(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|default|home)\.\w+)?"
+    r"(?:\?(?:route=common/home.*|(?:(?:utm_\w+|\w+clid|srsltid|ref|lang\w*)=[^&]*&?)+))?"
 )
 _PRODUCT = re.compile(
     r"(?:^|[/._=-])(?:products?|produ[ck]to?s?|produits?|prodott[oi]|goods|items?|itm|dp|pdp?|"

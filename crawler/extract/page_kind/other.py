@@ -3,18 +3,17 @@
 import re
 
 from crawler.extract.layout import Layout
-from crawler.extract.lexicon import patterns, words
+from crawler.extract.lexicon import words
 from crawler.extract.markup import Markup
-from crawler.extract.page_kind import addresses
-from crawler.page import Page, obstacles
+from crawler.extract.page_kind import addresses, classes, obstacles
+from crawler.extract.page_kind.weights import ENOUGH, LISTING_SIGNS, MANY, weighed
+from crawler.page import Page
 from crawler.page.model import HEADINGS
 from index.record import Kind
 from tussah_core.messages import Message
 
-MANY = 4  # Cards or teasers that make a list.
-
 _ARTICLES = {"article", "newsarticle", "blogposting", "techarticle", "report", "scholarlyarticle"}
-LIST_TYPES = {"collectionpage", "searchresultspage", "offercatalog"}
+_LISTS = {"collectionpage", "searchresultspage", "offercatalog"}
 _OBSTACLES: dict[obstacles.Obstacle, Message] = {
     "captcha": Message("kind.captcha"),
     "login": Message("kind.login"),
@@ -24,13 +23,21 @@ _OBSTACLES: dict[obstacles.Obstacle, Message] = {
 
 
 def has_sorting(layout: Layout) -> bool:
-    return any(
-        len(block.text) < 60
-        and patterns.SORTING.search(block.text.lower())
-        and layout.distance(place) < 25
-        and not words("kind.cart").search(block.text.lower())
+    """Whether the controls of a list are near the headline. A cart counts its items too."""
+    near = (
+        block.text.lower()
         for place, block in enumerate(layout.blocks)
+        if len(block.text) < 60 and layout.distance(place) < 25
     )
+    return any(
+        (words("kind.sorting").search(text) or words("kind.list_size").fullmatch(text))
+        and not words("kind.cart").search(text)
+        for text in near
+    )
+
+
+def has_list_markup(page: Page, markup: Markup) -> bool:
+    return bool(markup.types & _LISTS) or page.meta.get("og:type") == "product.group"
 
 
 def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, Message]:
@@ -51,29 +58,36 @@ def other_kind(layout: Layout, markup: Markup) -> tuple[Kind, Message]:
     links = sum(len(block.links) for block in own)
     marked = is_marked_article(page, markup)
     run = _longest_run(layout)
-    if cards >= 2 and prose < (80 if marked else 150 if cards < MANY else 600) * cards:
-        return "listing", Message("kind.priced_links", count=cards)
-    if len(layout.priced) >= MANY and len(layout.buy_buttons) >= MANY and run < 900:
-        return "listing", Message("kind.many_buttons")
-    if markup.types & LIST_TYPES or (markup.others >= MANY and not marked):
-        return "listing", Message("kind.list_markup")
-    if teasers >= MANY and prose < 400 * teasers and run < 600:
-        return "listing", Message("kind.linked_headings", count=teasers)
-    if prose < obstacles.SHORT and (problem := obstacles.obstacle(page)):
+    is_home = addresses.is_home(page.url)
+    has_sentence = any(_is_sentence(block.text, block.linked) for block in own)
+    prose_for_card = 80 if marked else 150 if cards < MANY else 600
+    signs = {
+        "kind.priced_links": 1
+        if cards >= 2 and prose < prose_for_card * cards
+        else 0.25 * (cards >= MANY),
+        "kind.many_buttons": min(len(layout.priced), len(layout.buy_buttons)) >= MANY,
+        "kind.list_markup": has_list_markup(page, markup) or (markup.others >= MANY and not marked),
+        "kind.linked_headings": teasers >= MANY and prose < 400 * teasers and run < 600,
+        "kind.list_controls": has_sorting(layout),
+        "kind.list_template": classes.is_list_template(layout),
+        "kind.list_address": addresses.is_list(page.url),
+        "kind.home_page": is_home and links >= (MANY if prose < obstacles.SHORT else 10),
+        "kind.mostly_links": links >= MANY and linked > 2 * prose and not has_sentence,
+        "kind.some_links": links >= MANY,
+        "kind.own_text": 1 if run >= 1500 else (run >= 900) / 3,
+        "kind.article_marks": marked,
+    }
+    weights = weighed(LISTING_SIGNS, signs)
+    # A missing page or a login form may keep a list's address, menus and controls.
+    is_full = cards >= 2 or signs["kind.linked_headings"]
+    if not is_full and (problem := obstacles.obstacle(page)):
         return "other", _OBSTACLES[problem]
-    list_url = addresses.is_list(page.url)
-    if (list_url or (links >= MANY and run < 1500)) and has_sorting(layout):
-        return "listing", Message("kind.list_controls")
-    if addresses.is_home(page.url) and (links >= 10 or prose < obstacles.SHORT):
-        return "listing" if links >= MANY else "other", Message("kind.home_page")
-    if (
-        links >= MANY
-        and linked > 2 * prose
-        and not any(_is_sentence(b.text, b.linked) for b in own)
-    ):
-        return "listing", Message("kind.mostly_links")
-    if list_url and not marked and (cards >= MANY or (links >= MANY and run < 900)):
-        return "listing", Message("kind.list_address")
+    if sum(weights.values()) >= ENOUGH:
+        reason = max(weights, key=weights.__getitem__)
+        count = {"kind.priced_links": cards, "kind.linked_headings": teasers}.get(reason)
+        return "listing", Message(reason, count=count) if count else Message(reason)
+    if is_home and prose < obstacles.SHORT:
+        return "other", Message("kind.home_page")
     if prose >= 20:
         return "article", Message("kind.own_text")
     return (

@@ -12,7 +12,7 @@ from crawler.extract.price.options import option_prices
 from crawler.extract.price.terms import read_terms, with_tiers
 from crawler.extract.price.visible import VisiblePrice, visible_prices
 from crawler.extract.price.weights import ENOUGH, WEIGHTS
-from crawler.extract.stock import sold_out_notice
+from crawler.extract.stock import has_notice
 from tussah_core.messages import Message
 from tussah_core.trade.prices import Money, Price
 
@@ -43,7 +43,7 @@ def choose_price(layout: Layout, markup: Markup, local: str | None, chooser: Cho
     leader = max(candidates, key=lambda one: one.score, default=None)
     # Tiers are costly to look for, and make a row of look-alikes the price.
     tiered = with_tiers(Price(leader.value), layout, shown).tiers if leader else ()
-    sold_out = bool(shown) and bool(sold_out_notice(layout))
+    sold_out = bool(shown) and bool(has_notice(layout, "OutOfStock"))
     far = {one.money.low for one in shown if layout.distance(one.place) > FAR}
     far -= {one.money.low for one in shown if layout.distance(one.place) <= FAR}
     for at, one in enumerate(candidates):

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import cache
 
 from crawler.extract.layout import Layout
-from crawler.extract.lexicon import patterns
 from crawler.extract.specs.boxed import boxed_pairs
 from crawler.extract.specs.inline import line_pairs
 from crawler.extract.specs.labels import (
@@ -12,6 +11,7 @@ from crawler.extract.specs.labels import (
     MAX_SPECS,
     MAX_VALUE,
     clean_label,
+    describes_goods,
     rank_of,
 )
 from tussah_core.trade.labels import MODEL_LABEL, SKU_LABEL, label_key
@@ -25,13 +25,8 @@ def read_specs(layout: Layout, is_field: Callable[[str], bool]) -> dict[str, str
     @cache
     def is_known(label: str) -> bool:
         key = label_key(label)
-        known = (
-            patterns.GOODS_LABEL,
-            SKU_LABEL,
-            patterns.BRAND_LABEL,
-            MODEL_LABEL,
-        )
-        return any(pattern.fullmatch(key) for pattern in known) or is_field(label)
+        coded = SKU_LABEL.fullmatch(key) or MODEL_LABEL.fullmatch(key)
+        return bool(coded) or describes_goods(key) or is_field(label)
 
     ranked: dict[str, tuple[int, str]] = {}
     pairs = [*boxed_pairs(layout, is_known), *line_pairs(layout, is_known)]

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from crawler.extract.layout import Layout
-from crawler.extract.lexicon import patterns
 from crawler.extract.specs.labels import (
     COLON,
     FIGURE,
     MAX_LABEL,
     MAX_SPECS,
     Pair,
+    is_shop_term,
     own_words,
     rank_of,
     take_turns,
@@ -83,7 +83,7 @@ def _table_pairs(
         # In a row of pairs, no value is a known label.
         return len(row) > 1 and (all(known) or (known[0] and known[1] and not row[0][0]))
 
-    if len(rows) == 2 and all_labels(rows[0]) and patterns.NOT_A_SPEC.search(rows[0][0][1].lower()):
+    if len(rows) == 2 and all_labels(rows[0]) and is_shop_term(rows[0][0][1]):
         return  # The shop's terms, such as what delivery costs.
     if len(rows) == 2 and len(rows[0]) == len(rows[1]) and all_labels(rows[0]):
         for (_, label), (_, value) in zip(*rows, strict=True):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import compress
+from itertools import compress, islice
 
 from crawler.extract.layout import Layout
 from crawler.extract.specs.labels import (
@@ -22,6 +22,7 @@ _NEXT_LABEL = re.compile(
     rf"[\s;；，,|。／]+((?:[{HAN}] ){{1,3}}[{HAN}]|[{HAN}]{{2,6}}|"
     r"(?<=[;|] )[A-Z][a-z]+(?: [a-z]+)?)\s?[:：]\s*"
 )
+_WORDS_BEFORE_COLON = re.compile(r" ((?:[A-Za-z.]{1,20} ){0,2}[A-Za-z.]{1,20}) ?:")
 _BRACKETED = re.compile(r"[【\[]([^】\]]{2,8})[】\]]\s*[:：]?\s*([^【\[]+)")
 _IN_PROSE = re.compile(
     rf"[。；;，！]\s*([{HAN}]{{2,6}})[:：]\s*([^。；;，！：]{{1,40}})(?![^。；;，！])"
@@ -44,7 +45,7 @@ def line_pairs(layout: Layout, is_known: Callable[[str], bool]) -> Iterator[Pair
         elif COLON.search(block.text, 1, MAX_LABEL):
             label, value = COLON.split(own_words(block) + "：", 1)
             if value := value[:-1].strip():
-                parts = [label, *_NEXT_LABEL.split(value)]
+                parts = [label, *_split_at_labels(value, block, is_known)]
                 yield from ((parts[at], parts[at + 1], box) for at in range(0, len(parts), 2))
             elif box.tag not in ("td", "th", "dt") and (after := _value_after(blocks, place)):
                 yield label, after, box
@@ -82,6 +83,28 @@ def line_pairs(layout: Layout, is_known: Callable[[str], bool]) -> Iterator[Pair
             and block.tag not in HEADINGS
         ):
             yield spaced[1], spaced[2], box
+
+
+def _split_at_labels(text: str, block: Block, is_known: Callable[[str], bool]) -> list[str]:
+    """A line after its first label, as value, label, value and so on."""
+    if not COLON.search(text):
+        return [text]
+    # Where words have spaces, a label is told by starting an element, or by being a known one.
+    starts = (COLON.split(piece)[0].strip() for piece in _pieces(block)[1:])
+    labels = {start for start in starts if 1 < len(start) < 25 and start[0].isupper()}
+    for before in _WORDS_BEFORE_COLON.findall(text):
+        tails = (before.split(" ", skipped)[-1] for skipped in range(3))
+        labels.update(islice(filter(is_known, tails), 1))
+    parts = _NEXT_LABEL.split(text)
+    if not labels:
+        return parts
+    either = "|".join(map(re.escape, sorted(labels)))
+    label = re.compile(rf"(?<=[^\s,;|/])[\s,;|/]*({either}) ?[:：]\s*")
+    return [
+        piece
+        for at, part in enumerate(parts)
+        for piece in ([part] if at % 2 else label.split(part))
+    ]
 
 
 def _value_after(blocks: list[Block], place: int) -> str | None:

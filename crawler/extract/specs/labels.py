@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from crawler.extract.lexicon import patterns
+from crawler.extract.lexicon import words
 from crawler.page import Block, Box
 from crawler.page.boilerplate import name_words
 from tussah_core.trade.labels import HAN_GAP, TRIM
@@ -16,12 +16,8 @@ Pair = tuple[str, str, Box]
 COLON = re.compile(r"[：︰﹕∶]|:(?!//|(?<=\d:)\d)")
 BULLET = re.compile(r"^(?:[◆◇●○■□★☆※▲►▶√✔✓☑>]+|[(（]?\d\d?[.、)）](?=\s?[^\d\s]))\s*")
 FIGURE = re.compile(r"[≥≤<>¥￥$€£]|[\d.,]+(?:$| ?[-~])")
-_CONTROL = re.compile(r"btn|button|follow|tooltip|tips|help|edit")
-_CONTROL_WORDS = re.compile(
-    r"\W*(?:纠错|(?:查看|了解)?(?:更多|详情).{0,12}|"
-    r".{2,16}[>＞»]|size (?:guide|chart)|\?)\W*",
-    re.I,
-)
+_CONTROL = re.compile(r"btn|button|follow|tooltip|tips|help|edit|reset")
+_POINTER = re.compile(r".{2,16}[>＞»]\W*|\W*\?\W*")
 _SPEC_AREA = re.compile(r"spec|param|attr|prop|character|feature|detail|tech|canshu")
 _OTHER_AREA = re.compile(
     r"\b(?:comments?|reviews?|faq|questions?|ask|consult\w*|discuss\w*|compar\w+|seller)\b"
@@ -36,10 +32,23 @@ def clean_label(text: str) -> str | None:
     if (
         re.search(r"[。，！？!?：:{}$€£¥￥]|^\d+[.、]", label)
         or FIGURE.match(label)
-        or patterns.NOT_A_SPEC.search(label.lower())
+        or is_shop_term(label)
     ):
         return None
     return label
+
+
+def is_shop_term(label: str) -> bool:
+    """Whether a label is of the shop's terms or controls, and says nothing of the goods."""
+    label = label.lower()
+    return bool(words("specs.terms").search(label) or words("specs.whole_terms").fullmatch(label))
+
+
+def describes_goods(key: str) -> bool:
+    """Whether a label's key is one that goods of any trade have, such as colour or brand."""
+    prefix = words("specs.of_goods").match(key)
+    labels = words("specs.goods", "specs.brand", "specs.maker")
+    return bool(labels.fullmatch(key, prefix.end() if prefix else 0))
 
 
 def rank_of(box: Box) -> int:
@@ -68,16 +77,19 @@ def take_turns(texts: list[str], is_known: Callable[[str], bool]) -> bool:
 
 
 def own_words(block: Block) -> str:
-    """A block's text without a control, such as "follow", at its end."""
-    last = next((node for node in block.nodes[:0:-1] if not node.is_empty_text_node), None)
-    if (
-        last
-        and last.parent
-        and last.parent.tag in ("a", "span", "em", "i")
-        and (
-            _CONTROL.search(last.parent.attrs.get("class") or "")
-            or _CONTROL_WORDS.fullmatch(last.text_content or "")
-        )
-    ):
-        return block.text.removesuffix((last.text_content or "").strip()).strip()
-    return block.text
+    """A block's text without a control, such as "follow" or "Clear", at its end."""
+    last = next((node for node in reversed(block.nodes) if not node.is_empty_text_node), None)
+    element = last.parent if last else None
+    if last is None or element is None or element.tag not in ("a", "span", "em", "i"):
+        return block.text
+    text = (last.text_content or "").strip()
+    says_so = words("specs.controls").fullmatch(text.lower().strip("[]()（）【】 "))
+    if len(text) >= len(block.text):
+        # On its own, "Clear" is a colour unless it is a link that leads nowhere.
+        return "" if says_so and element.tag == "a" and not block.links else block.text
+    is_control = (
+        _CONTROL.search(element.attrs.get("class") or "")
+        or _POINTER.fullmatch(text)
+        or (says_so and ((element.tag == "a" and not block.links) or not text.isascii()))
+    )
+    return block.text.removesuffix(text).strip() if is_control else block.text
