@@ -8,7 +8,7 @@ from lxml import etree, html
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.layout import Layout
-from crawler.extract.page_kind.other import MANY
+from crawler.extract.page_kind.weights import MANY
 from crawler.extract.price.lines import STRUCK, join_nodes
 from tussah_core.topic.selectors import is_xpath, split_css
 from tussah_core.trade.prices import Price, find_basis, parse_price
