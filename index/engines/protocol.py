@@ -12,7 +12,7 @@ from tussah_core.errors import TussahError
 MAX_IMPACT = 255
 # Terms with this prefix are whole words as written. They make up the vocabulary.
 WORD = "="
-# The field that holds the currency and unit of a document's price.
+# The field that holds the currency and unit of a row's price.
 PRICE_BASIS = "$basis"
 PRICE_DECIMALS = 6
 
@@ -25,6 +25,13 @@ class Unavailable(TussahError):
 
 class Damaged(TussahError):
     """The index cannot be read. Once its engine is closed and asked again, it counts as missing."""
+
+
+class Row(NamedTuple):
+    """What filters and prices apply to: one variant of a document, or a document without any."""
+
+    fields: dict[str, tuple[str, ...]]
+    price: float | None
 
 
 @dataclass(slots=True)
@@ -41,6 +48,12 @@ class Document:
     # For other programs that open the index. Tussah's own searches read the catalog.
     id: str = ""
     name: str = ""
+    # If there are any, they stand in place of `fields` and `price`.
+    variants: Sequence[Row] = ()
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self.variants or [Row(self.fields, self.price)]
 
 
 class Term(NamedTuple):
@@ -75,7 +88,7 @@ class Match(NamedTuple):
 
 
 class Restriction(NamedTuple):
-    """Documents with one of the values, or if `negated`, with none of them."""
+    """Rows with one of the values, or if `negated`, with none of them."""
 
     field: str
     values: Collection[str]
@@ -92,11 +105,16 @@ class Range:
 
 @dataclass(slots=True)
 class Plan:
+    """A document is found if one of its rows passes every filter, and has those rows' lowest price.
+
+    Every count is of documents.
+    """
+
     match: Match
     restrictions: Sequence[Restriction] = ()
     # Like restrictions, but a facet's counts ignore the selection on its own field.
     selections: Mapping[str, Collection[str]] = field(default_factory=dict)
-    # A document's price is multiplied by the factor for its PRICE_BASIS and rounded to
+    # A row's price is multiplied by the factor for its PRICE_BASIS and rounded to
     # PRICE_DECIMALS. With no factor it counts as unpriced.
     price_factors: Mapping[str, float] = field(default_factory=dict)
     price: Range = field(default_factory=Range)
@@ -128,7 +146,8 @@ class PlanResult:
     pinned: list[bool]
     # The commonest values, ties in code point order, and then any others that are selected.
     facets: dict[str, list[tuple[str, int]]]
-    # The buckets that are not empty, counted without the price range.
+    # The buckets that are not empty, counted without the price range. A document counts in each
+    # that has one of its rows.
     histogram: list[Bucket]
 
 
@@ -150,6 +169,10 @@ class Snapshot(Protocol):
     def size(self) -> int:
         """The number of documents."""
 
+    @property
+    def has_variants(self) -> bool:
+        """False only if every document has one row."""
+
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
         """How many documents have each term or phrase."""
 
@@ -161,7 +184,10 @@ class Snapshot(Protocol):
     def scan(
         self, plan: Plan, fields: Sequence[str]
     ) -> tuple[list[int], list[float | None], dict[str, list[tuple[str, ...]]]]:
-        """The keys, converted prices and field values of all matches, in the plan's order."""
+        """The key, converted price and field values of every row that passes.
+
+        Documents are in the plan's order, and each one's rows together, the cheapest first.
+        """
 
     def values(self, field: str) -> Mapping[str, int]:
         """How many documents have each value of a field."""

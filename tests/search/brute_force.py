@@ -14,6 +14,7 @@ from index.engines.protocol import (
     PlanResult,
     Range,
     Restriction,
+    Row,
     Term,
 )
 from index.search.request import SORTS
@@ -46,14 +47,14 @@ def score(document, match):
     )
 
 
-def price(document, plan):
-    factor = plan.price_factors.get("".join(document.fields.get(PRICE_BASIS, ())))
-    return None if factor is None else round(document.price * factor, PRICE_DECIMALS)
+def price(row, plan):
+    factor = plan.price_factors.get("".join(row.fields.get(PRICE_BASIS, ())))
+    return None if factor is None else round(row.price * factor, PRICE_DECIMALS)
 
 
-def passes(document, plan, ignoring=None):
+def passes(row, plan, ignoring):
     def has_any(name, values):
-        return bool(set(document.fields.get(name, ())) & set(values))
+        return bool(set(row.fields.get(name, ())) & set(values))
 
     if any(has_any(name, values) == negated for name, values, negated in plan.restrictions):
         return False
@@ -61,13 +62,23 @@ def passes(document, plan, ignoring=None):
         return False
     if ignoring == "price" or plan.price == Range():
         return True
-    amount, low, high = price(document, plan), plan.price.low, plan.price.high
+    amount, low, high = price(row, plan), plan.price.low, plan.price.high
     return amount is not None and (low or 0) <= amount <= (1e99 if high is None else high)
+
+
+def passing(document, plan, ignoring=None):
+    """The rows that pass, the cheapest first."""
+    rows = [row for row in document.rows if passes(row, plan, ignoring)]
+    return sorted(rows, key=lambda row: (price(row, plan) is None, price(row, plan)))
+
+
+def values_in(rows, name):
+    return {value for row in rows for value in row.fields.get(name, ())}
 
 
 def ordered(documents, plan):
     def place(d):
-        amount = price(d, plan)
+        amount = price(passing(d, plan)[0], plan)
         return {
             "relevance": (not d.pinned, -score(d, plan.match), d.key),
             "newest": (-d.first_seen, -d.key),
@@ -76,7 +87,7 @@ def ordered(documents, plan):
         }[plan.sort]
 
     matching = [d for d in documents if total_share(d, plan.match) is not None]
-    return sorted((d for d in matching if passes(d, plan)), key=place)
+    return sorted((d for d in matching if passing(d, plan)), key=place)
 
 
 def execute(documents, plan):
@@ -84,16 +95,15 @@ def execute(documents, plan):
     found = ordered(matching, plan)
     facets = {}
     for name, limit in plan.facets.items():
-        counts = Counter(
-            value for d in matching if passes(d, plan, name) for value in d.fields.get(name, ())
-        )
+        counts = Counter(v for d in matching for v in values_in(passing(d, plan, name), name))
         values = sorted(counts, key=lambda value: (-counts[value], value))[:limit]
         values += sorted(set(plan.selections.get(name, ())) - set(values))
         facets[name] = [(value, counts[value]) for value in values]
     bars = {}
     for d in matching if plan.price_edges else ():
-        if passes(d, plan, "price") and (amount := price(d, plan)) is not None:
-            bars.setdefault(bisect_right(plan.price_edges, amount), []).append(amount)
+        for row in passing(d, plan, "price"):
+            if (amount := price(row, plan)) is not None:
+                bars.setdefault(bisect_right(plan.price_edges, amount), []).append((amount, d.key))
     top = found[: plan.limit]
     return PlanResult(
         len(found),
@@ -101,12 +111,14 @@ def execute(documents, plan):
         [score(d, plan.match) for d in top],
         [d.pinned for d in top],
         facets,
-        [Bucket(min(bar), max(bar), len(bar)) for _, bar in sorted(bars.items())],
+        [
+            Bucket(min(bar)[0], max(bar)[0], len({key for _, key in bar}))
+            for _, bar in sorted(bars.items())
+        ],
     )
 
 
-def random_document(chance, key):
-    sequence = chance.choices(TERMS, weights=range(1, len(TERMS) + 1), k=chance.randrange(8))
+def random_row(chance):
     fields = {
         name: tuple(chance.sample(values, chance.choice([0, 1, 1, 1, 2, 3])))
         for name, values in VALUES.items()
@@ -115,9 +127,20 @@ def random_document(chance, key):
     amount = chance.choice([None, 0.0, 0.125, 10.0, 88.2, 100.0, float(chance.randrange(300))])
     if amount is not None:
         fields[PRICE_BASIS] = (chance.choice(["CNY|m", "CNY|m", "USD|m", "EUR|kg"]),)
+    return Row(fields, amount)
+
+
+def random_document(chance, key, varied):
+    """`varied` is the share of documents that have variants."""
+    sequence = chance.choices(TERMS, weights=range(1, len(TERMS) + 1), k=chance.randrange(8))
     impacts = {term: chance.choice([1, 100, 100, 255]) for term in sequence}
-    text = f" {' '.join(sequence)} "
-    return Document(key, impacts, text, fields, amount, chance.randrange(5), chance.random() < 0.03)
+    text, row = f" {' '.join(sequence)} ", random_row(chance)
+    document = Document(key, impacts, text, *row, chance.randrange(5), chance.random() < 0.03)
+    if chance.random() < varied:
+        shared = chance.choice([{}, {"shop": row.fields.get("shop", ())}])
+        rows = [random_row(chance) for _ in range(chance.randint(1, 6))]
+        document.variants = [Row(fields | shared, amount) for fields, amount in rows]
+    return document
 
 
 def random_match(chance):

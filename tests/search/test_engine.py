@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from index.engines.filtering import passes
 from index.engines.protocol import WORD, Document, Match, Plan, State
 from tests.search import brute_force as brute
 
 
-def change(engine, chance, held, position, count, keys=700):
+def change(engine, chance, held, position, count, keys=700, varied=0.4):
     """Commit some random additions, updates and deletions, and make them in `held` too."""
     writer = engine.writer(rebuild=position == 1)
     for _ in range(chance.randint(1, 2)):
@@ -19,7 +20,7 @@ def change(engine, chance, held, position, count, keys=700):
         cut = chance.choice([0, 0, count // 4, count]) if position > 1 else 0
         removed, documents = (
             touched[:cut],
-            [brute.random_document(chance, k) for k in touched[cut:]],
+            [brute.random_document(chance, k, varied) for k in touched[cut:]],
         )
         writer.apply(documents, removed)
         for key in removed:
@@ -38,33 +39,37 @@ def check(snapshot, documents, chance, plans):
         assert snapshot.execute(plan) == brute.execute(documents, plan), plan
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_answers_equal_brute_force_through_updates_and_deletions(engine, seed):
+@pytest.mark.parametrize(("seed", "varied"), list(enumerate([0, 0, 0.01, 0.4, 1])))
+def test_answers_equal_brute_force_through_updates_and_deletions(engine, seed, varied):
     chance, held = random.Random(seed), {}
     for position in range(1, 17):
         count = 500 if position in (1, 12) else chance.choice([1, 5, 30])
-        change(engine, chance, held, position, count)
+        change(engine, chance, held, position, count, varied=varied)
         snapshot, documents = engine.snapshot(), list(held.values())
         assert snapshot.state == State(7, "made so", position)
         check(snapshot, documents, chance, plans=5)
         texts = [*brute.TERMS, "丝 绸", "absent"]
         counts = {text: sum(brute.has(d, text) for d in documents) for text in texts}
         assert snapshot.frequencies(texts) == counts
-        colours = Counter(value for d in documents for value in d.fields.get("colour", ()))
+        colours = Counter(value for d in documents for value in brute.values_in(d.rows, "colour"))
         assert snapshot.values("colour") == colours
 
 
-def test_scan_gives_every_match_in_order(engine):
+@pytest.mark.parametrize("varied", [0, 0.4])
+def test_scan_gives_every_row_that_passes_in_order(engine, varied):
     chance, held = random.Random(1), {}
     for position in range(1, 4):
-        change(engine, chance, held, position, 100)
+        change(engine, chance, held, position, 100, varied=varied)
     for _ in range(30):
         plan = brute.random_plan(chance)
-        expected = brute.ordered(held.values(), plan)
+        found = brute.ordered(held.values(), plan)
+        expected = [(d.key, row) for d in found for row in brute.passing(d, plan)]
         keys, prices, values = engine.snapshot().scan(plan, ["colour"])
-        assert keys == [d.key for d in expected]
-        assert prices == [brute.price(d, plan) for d in expected]
-        assert values == {"colour": [d.fields.get("colour", ()) for d in expected]}
+        assert keys == [key for key, _ in expected]
+        assert prices == [brute.price(row, plan) for _, row in expected]
+        assert values == {"colour": [row.fields.get("colour", ()) for _, row in expected]}
+        for row in (row for d in found for row in d.rows):
+            assert passes(plan, row) == brute.passes(row, plan, None)
 
 
 def test_threads_get_right_answers_while_commits_go_on(engine, engine_kind):

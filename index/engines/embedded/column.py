@@ -1,4 +1,4 @@
-"""One field's values in all documents, for filters and facet counts."""
+"""One field's values in all rows, for filters and facet counts."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -8,17 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.engines.embedded.contents import Values
-from index.engines.embedded.matching import Documents
+from index.engines.embedded.rows import Numbers, RowMap, count_owners, run_starts
 from index.engines.embedded.segment import Segment
 
-# For so few documents, plain Python is quicker than a pass over all of a field's values.
+# For so few rows, plain Python is quicker than a pass over all of a field's values.
 _FEW = 40
 
 
 class Column:
-    """A document has one code, which stands for its whole set of values."""
+    """A row has one code, which stands for its whole set of values. Counts are of documents."""
 
-    def __init__(self, segments: Sequence[Segment], name: str, live: NDArray[np.bool_]) -> None:
+    def __init__(
+        self, segments: Sequence[Segment], name: str, live: NDArray[np.bool_], row_map: RowMap
+    ) -> None:
         numbers: dict[Values, int] = {}
         pieces = [np.zeros(0, np.int32)]
         for segment in segments:
@@ -27,7 +29,7 @@ class Column:
             pieces.append(np.array(renumbered, np.int32)[codes])
         self.sets = list(numbers)
         self.codes = np.concatenate(pieces)
-        self._live = live
+        self._live, self._map = live, row_map
         self._values = sorted({value for values in self.sets for value in values})
         self._places = {value: place for place, value in enumerate(self._values)}
         # The place of each set's first value, of its second, and so on. One past the last is none.
@@ -37,41 +39,50 @@ class Column:
             for layer, value in enumerate(values):
                 self._layers[layer, code] = self._places[value]
 
-    def has_any(self, documents: Documents, values: Collection[str]) -> NDArray[np.bool_]:
+    def has_any(self, rows: Numbers, values: Collection[str]) -> NDArray[np.bool_]:
         wanted = np.zeros(len(self._values) + 1, bool)
         wanted[[self._places[value] for value in values if value in self._places]] = True
         allowed: NDArray[np.bool_] = np.logical_or.reduce(wanted[self._layers])
-        return allowed.take(self.codes.take(documents))
+        return allowed.take(self.codes.take(rows))
 
     def commonest(
-        self, documents: Documents, limit: int, selected: Collection[str]
+        self, rows: Numbers, limit: int, selected: Collection[str]
     ) -> list[tuple[str, int]]:
         if not self._values:
             top = []
-        elif len(documents) <= _FEW:
-            top = self._commonest_of_few(documents)[:limit]
+        elif len(rows) <= _FEW and not self._map.several:
+            top = self._commonest_of_few(rows)[:limit]
         else:
-            counts = self._counts(documents)
+            counts = self._counts(rows)
             present = (counts > 0).nonzero()[0]
             places = present[(-counts[present]).argsort(kind="stable")[:limit]]
             values = map(self._values.__getitem__, places.tolist())
             top = list(zip(values, counts[places].tolist(), strict=True))
         for value in sorted(set(selected).difference(dict(top))) if selected else ():
-            top.append((value, int(np.count_nonzero(self.has_any(documents, [value])))))
+            top.append((value, len(self._map.documents(rows[self.has_any(rows, [value])]))))
         return top
 
-    def _commonest_of_few(self, documents: Documents) -> list[tuple[str, int]]:
+    def _commonest_of_few(self, rows: Numbers) -> list[tuple[str, int]]:
         counts: dict[str, int] = {}
-        for code in self.codes.take(documents).tolist():
+        for code in self.codes.take(rows).tolist():
             for value in self.sets[code]:
                 counts[value] = counts.get(value, 0) + 1
         return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)
 
-    def _counts(self, documents: Documents) -> NDArray[np.intp]:
-        places = self._layers.take(self.codes.take(documents), axis=1)
-        return np.bincount(places.ravel(), minlength=len(self._values) + 1)[:-1]
+    def _counts(self, rows: Numbers) -> Numbers:
+        codes, size = self.codes.take(rows), len(self._values) + 1
+        if not self._map.several:
+            return np.bincount(self._layers.take(codes, axis=1).ravel(), minlength=size)[:-1]
+        # Most documents have the same values in every row. Only the others need sorting.
+        owners = self._map.owners(rows)
+        kept = run_starts(owners) | run_starts(codes)
+        owners, places = owners.compress(kept), self._layers.take(codes.compress(kept), axis=1)
+        alone = run_starts(owners) & run_starts(owners[::-1])[::-1]
+        counts = np.bincount(places.compress(alone, axis=1).ravel(), minlength=size)
+        counts += count_owners(owners.compress(~alone), places.compress(~alone, axis=1), size)
+        return counts[:-1]
 
     @cached_property
     def totals(self) -> dict[str, int]:
-        counts = self._counts(np.flatnonzero(self._live)).tolist()
+        counts = self._counts(self._map.rows_of(np.flatnonzero(self._live))).tolist()
         return {value: count for value, count in zip(self._values, counts, strict=True) if count}

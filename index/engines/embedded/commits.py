@@ -19,7 +19,7 @@ from index.engines.embedded.segment import INDEX_NAME
 from index.engines.protocol import Damaged, State
 
 MANIFEST = "manifest.json"
-_FORMAT = 2  # An index in any other is rebuilt.
+_FORMAT = 3  # An index in any other is rebuilt.
 
 
 @dataclass(frozen=True)

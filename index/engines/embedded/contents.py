@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.engines.embedded.codec import pack_stored
-from index.engines.protocol import Document
+from index.engines.protocol import Document, Row
 
-ROW = np.dtype([("key", "<i8"), ("price", "<f8"), ("first_seen", "<i8"), ("pinned", "?")])
+HEADER = np.dtype([("key", "<i8"), ("first_seen", "<i8"), ("pinned", "?"), ("rows", "<u4")])
 
 Values = tuple[str, ...]
 
@@ -25,10 +25,11 @@ class Contents:
         self._documents = array("I")
         self._impacts = bytearray()
         # One entry for each document.
-        self.rows: list[tuple[int, float, int, bool]] = []
+        self.headers: list[tuple[int, int, bool, int]] = []
         self.sequences: list[bytes] = []
         self.stored: list[bytes] = []
-        self._fields: list[dict[str, Values]] = []
+        # One or more for each document.
+        self.rows: list[Row] = []
 
     @property
     def postings(self) -> int:
@@ -36,24 +37,20 @@ class Contents:
 
     def add(self, document: Document) -> None:
         self._terms.extend(map(self._term_numbers.__getitem__, document.terms))
-        self._documents += array("I", [len(self.rows)]) * len(document.terms)
+        self._documents += array("I", [len(self.headers)]) * len(document.terms)
         self._impacts.extend(document.terms.values())
-        price = np.nan if document.price is None else document.price
-        row = (document.key, price, document.first_seen, document.pinned)
+        header = (document.key, document.first_seen, document.pinned)
         stored = pack_stored({"id": document.id, "name": document.name})
-        self.add_row(row, document.sequence.encode(), stored, document.fields)
+        self.add_unindexed(header, document.sequence.encode(), stored, document.rows)
 
-    def add_row(
-        self,
-        row: tuple[int, float, int, bool],
-        sequence: bytes,
-        stored: bytes,
-        fields: dict[str, Values],
+    def add_unindexed(
+        self, header: tuple[int, int, bool], sequence: bytes, stored: bytes, rows: Sequence[Row]
     ) -> None:
-        self.rows.append(row)
+        """All of a document but its postings."""
+        self.headers.append((*header, len(rows)))
         self.sequences.append(sequence)
         self.stored.append(stored)
-        self._fields.append(fields)
+        self.rows += rows
 
     def add_postings(
         self, blocks: Iterable[tuple[str, Iterable[int], bytes]], numbers: NDArray[np.int64]
@@ -97,8 +94,8 @@ class Contents:
                 yield term, gaps[start:end], impacts[start:end], lasts[number]
 
     def columns(self) -> Iterator[tuple[str, list[Values], NDArray[Any]]]:
-        """Each field, its distinct sets of values, and the number of each document's set."""
-        for name in sorted({name for fields in self._fields for name in fields}):
+        """Each field, its distinct sets of values, and the number of each row's set."""
+        for name in sorted({name for fields, _ in self.rows for name in fields}):
             sets: dict[Values, int] = defaultdict(count().__next__)
-            codes = [sets[fields.get(name, ())] for fields in self._fields]
+            codes = [sets[fields.get(name, ())] for fields, _ in self.rows]
             yield name, list(sets), np.array(codes, np.min_scalar_type(len(sets)))

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
 
 from index.engines.embedded.codec import TermReader, read_stored, write_postings, write_stored
-from index.engines.embedded.contents import ROW, Contents, Values
-from index.engines.protocol import WORD, Damaged
+from index.engines.embedded.contents import HEADER, Contents, Values
+from index.engines.protocol import WORD, Damaged, Row
 
 INDEX_NAME = "MAIN"
 _READ_BYTES = 16_384
@@ -38,7 +38,7 @@ def _paths(storage: Any, entry: Any) -> list[Path]:
 
 def write_segment(storage: Any, contents: Contents) -> Any:
     """Write a new segment's files, and return Whoosh's entry for the table of contents."""
-    entry = W3Segment(W3Codec(), INDEX_NAME, len(contents.rows), secrets.token_hex(8))
+    entry = W3Segment(W3Codec(), INDEX_NAME, len(contents.headers), secrets.token_hex(8))
     vocabulary: dict[str, int] = {}
 
     def noting_words() -> Iterator[Any]:
@@ -51,7 +51,8 @@ def write_segment(storage: Any, contents: Contents) -> Any:
     write_postings(terms, postings, noting_words())
     write_stored(stored, contents.stored)
     arrays: dict[str, Any] = {
-        "rows": np.array(contents.rows, ROW),
+        "headers": np.array(contents.headers, HEADER),
+        "prices": np.array([row.price for row in contents.rows], np.float64),  # None becomes NaN.
         "offsets": np.cumsum([0, *map(len, contents.sequences)]),
         "vocabulary": _packed(vocabulary),
         "postings": np.array(contents.postings),
@@ -72,7 +73,8 @@ class Segment:
         self.name: str = entry.segment_id()
         with np.load(arrays) as stored:
             self._arrays = dict(stored)
-        self.rows: NDArray[Any] = self._arrays["rows"]
+        self.headers: NDArray[Any] = self._arrays["headers"]
+        self.prices: NDArray[np.float64] = self._arrays["prices"]
         self.postings_count = int(self._arrays["postings"])
         self._fields: list[str] = self._unpacked("fields")
         self._columns: dict[str, tuple[list[Values], NDArray[Any]]] = {}
@@ -91,9 +93,9 @@ class Segment:
         return self._unpacked("vocabulary")  # type: ignore[no-any-return]
 
     def column(self, name: str) -> tuple[list[Values], NDArray[Any]]:
-        """A field's distinct sets of values, and the number of each document's set."""
+        """A field's distinct sets of values, and the number of each row's set."""
         if name not in self._fields:
-            return [()], np.zeros(len(self.rows), np.uint8)
+            return [()], np.zeros(len(self.prices), np.uint8)
         if name not in self._columns:
             place = self._fields.index(name)
             sets = list(map(tuple, self._unpacked(f"sets{place}")))
@@ -137,15 +139,19 @@ class Segment:
     def copy_to(self, contents: Contents, live: NDArray[np.bool_]) -> None:
         """Add the documents that are not deleted to a segment in the making."""
         kept = np.flatnonzero(live)
-        numbers = np.where(live, np.cumsum(live) - 1 + len(contents.rows), -1)
+        numbers = np.where(live, np.cumsum(live) - 1 + len(contents.headers), -1)
         with self._lock:
             contents.add_postings(self._terms, numbers)
         columns = [(name, *self.column(name)) for name in self._fields]
-        stored = read_stored(self._stored_path, len(self.rows))
-        rows = zip(kept.tolist(), self.rows[kept].tolist(), self.sequences(kept), strict=True)
-        for number, row, sequence in rows:
-            fields = {name: sets[codes[number]] for name, sets, codes in columns}
-            contents.add_row(row, sequence, stored[number], fields)
+        stored = read_stored(self._stored_path, len(self.headers))
+        ends, prices = np.cumsum(self.headers["rows"]).tolist(), self.prices.tolist()
+        parts = zip(kept.tolist(), self.headers[kept].tolist(), self.sequences(kept), strict=True)
+        for number, header, sequence in parts:
+            rows = [
+                Row({name: sets[codes[row]] for name, sets, codes in columns}, prices[row])
+                for row in range(ends[number] - header[-1], ends[number])
+            ]
+            contents.add_unindexed(header[:-1], sequence, stored[number], rows)
 
 
 def live_documents(entry: Any) -> NDArray[np.bool_]:

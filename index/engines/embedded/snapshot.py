@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.engines.embedded.column import Column
-from index.engines.embedded.contents import ROW, Values
+from index.engines.embedded.contents import HEADER, Values
 from index.engines.embedded.matching import Documents, Shares, find, score
 from index.engines.embedded.postings import PostingsCache, PostingsReader
+from index.engines.embedded.rows import Numbers, RowMap, count_owners
 from index.engines.embedded.segment import Segment, live_documents
 from index.engines.protocol import (
     PRICE_BASIS,
@@ -38,11 +39,14 @@ class WhooshSnapshot:
         live = [live_documents(entry) for entry, _ in parts]
         self._postings = PostingsReader(self._segments, live, cache)
         self.size = int(np.count_nonzero(self._postings.live))
-        rows = [np.zeros(0, ROW), *(segment.rows for segment in self._segments)]
-        self._keys, self._raw_prices, self._first_seen, self._pinned = (
-            np.concatenate([part[name] for part in rows])
-            for name in ("key", "price", "first_seen", "pinned")
+        headers = [np.zeros(0, HEADER), *(segment.headers for segment in self._segments)]
+        self._keys, self._first_seen, self._pinned, row_counts = (
+            np.concatenate([part[name] for part in headers])
+            for name in ("key", "first_seen", "pinned", "rows")
         )
+        self._raw_prices = np.concatenate([np.zeros(0), *(s.prices for s in self._segments)])
+        self._map = RowMap(row_counts)
+        self.has_variants = self._map.several
         self._columns: dict[str, Column] = {}
         # A search asks for its best shares and then executes, mostly with the same clauses.
         self._last_found: tuple[Match, Documents, Shares] | None = None
@@ -76,23 +80,27 @@ class WhooshSnapshot:
         }
         histogram = []
         if plan.price_edges:
-            prices = self._prices(plan, _passing(candidates, masks, but=_PRICE))
-            histogram = _buckets(prices, plan.price_edges)
-        top, scores = self._first(plan, matches, plan.limit)
+            histogram = self._buckets(plan, _passing(candidates, masks, but=_PRICE))
+        documents = self._map.documents(matches)
+        top, scores = self._first(plan, documents, matches, plan.limit)
         keys, pinned = self._keys[top].tolist(), self._pinned[top].tolist()
-        return PlanResult(len(matches), keys, scores.tolist(), pinned, facets, histogram)
+        return PlanResult(len(documents), keys, scores.tolist(), pinned, facets, histogram)
 
     def scan(
         self, plan: Plan, fields: Sequence[str]
     ) -> tuple[list[int], list[float | None], dict[str, list[Values]]]:
         matches = _passing(*self._filter(plan))
-        ordered, _ = self._first(plan, matches, len(matches))
+        documents = self._map.documents(matches)
+        ordered, _ = self._first(plan, documents, matches, len(documents))
+        if self.has_variants:
+            places = np.argsort(ordered)[documents.searchsorted(self._map.owners(matches))]
+            ordered = matches[np.lexsort((self._prices(plan, matches), places))]
         prices = [None if isnan(p) else p for p in self._prices(plan, ordered).tolist()]
         values = {}
         for name in fields:
             column = self._column(name)
             values[name] = [column.sets[code] for code in column.codes[ordered].tolist()]
-        return self._keys[ordered].tolist(), prices, values
+        return self._keys[self._map.owners(ordered)].tolist(), prices, values
 
     def _find(self, match: Match) -> tuple[Documents, Shares]:
         if last := self._last_found:
@@ -107,26 +115,26 @@ class WhooshSnapshot:
         self._last_found = match, documents, shares
         return documents, shares
 
-    def _filter(self, plan: Plan) -> tuple[Documents, dict[str, Mask]]:
-        """The matches within the restrictions, and which of them pass each filter."""
-        documents = self._find(plan.match)[0]
+    def _filter(self, plan: Plan) -> tuple[Numbers, dict[str, Mask]]:
+        """The matches' rows within the restrictions, and which of them pass each filter."""
+        rows = self._map.rows_of(self._find(plan.match)[0])
         for name, values, negated in plan.restrictions:
-            documents = documents[self._column(name).has_any(documents, values) != negated]
+            rows = rows[self._column(name).has_any(rows, values) != negated]
         masks = {
-            name: self._column(name).has_any(documents, values)
+            name: self._column(name).has_any(rows, values)
             for name, values in plan.selections.items()
         }
         low, high = plan.price.low, plan.price.high
         if low is not None or high is not None:
-            prices = self._prices(plan, documents)
+            prices = self._prices(plan, rows)
             masks[_PRICE] = prices >= (-np.inf if low is None else low)
             masks[_PRICE] &= prices <= (np.inf if high is None else high)
-        return documents, masks
+        return rows, masks
 
     def _first(
-        self, plan: Plan, documents: Documents, limit: int
+        self, plan: Plan, documents: Documents, rows: Numbers, limit: int
     ) -> tuple[Documents, NDArray[np.int64]]:
-        """The first documents in the plan's order, and their scores."""
+        """The first documents in the plan's order, and their scores. `rows` are those that pass."""
         if not limit:
             return documents[:0], np.zeros(0, np.int64)
         keys = self._keys[documents]
@@ -137,29 +145,44 @@ class WhooshSnapshot:
         if plan.sort == "newest":
             order = _lowest(-self._first_seen[documents], -keys, limit)
         else:
-            prices = self._prices(plan, documents) * (1 if plan.sort == "price" else -1)
+            prices = self._map.lowest(rows, self._prices(plan, rows))
+            prices *= 1 if plan.sort == "price" else -1
             order = _lowest(np.where(np.isnan(prices), np.inf, prices), keys, limit)
         return documents[order], score(self._postings, plan.match.clauses, documents[order])
 
     def _column(self, name: str) -> Column:
         if name not in self._columns:
-            self._columns[name] = Column(self._segments, name, self._postings.live)
+            self._columns[name] = Column(self._segments, name, self._postings.live, self._map)
         return self._columns[name]
 
-    def _prices(self, plan: Plan, documents: Documents) -> NDArray[np.float64]:
+    def _prices(self, plan: Plan, rows: Numbers) -> NDArray[np.float64]:
         """Converted, and NaN where there is none."""
         bases = self._column(PRICE_BASIS)
         factors = np.array([plan.price_factors.get("".join(b), np.nan) for b in bases.sets])
-        prices = self._raw_prices.take(documents) * factors.take(bases.codes.take(documents))
+        prices = self._raw_prices.take(rows) * factors.take(bases.codes.take(rows))
         return prices.round(PRICE_DECIMALS)  # type: ignore[no-any-return]
 
+    def _buckets(self, plan: Plan, rows: Numbers) -> list[Bucket]:
+        prices = self._prices(plan, rows)
+        priced = ~np.isnan(prices)
+        rising = np.sort(prices[priced])
+        bounds = sorted({0, len(rising), *rising.searchsorted(plan.price_edges).tolist()})
+        counts = [end - start for start, end in pairwise(bounds)]
+        if self.has_variants and counts:
+            bars = rising[bounds[1:-1]].searchsorted(prices[priced], "right")
+            counts = count_owners(self._map.owners(rows[priced]), bars, len(counts)).tolist()
+        return [
+            Bucket(float(rising[start]), float(rising[end - 1]), count)
+            for (start, end), count in zip(pairwise(bounds), counts, strict=True)
+        ]
 
-def _passing(documents: Documents, masks: dict[str, Mask], but: str | None = None) -> Documents:
+
+def _passing(rows: Numbers, masks: dict[str, Mask], but: str | None = None) -> Numbers:
     passing = None
     for name, mask in masks.items():
         if name != but:
             passing = mask if passing is None else passing & mask
-    return documents if passing is None else documents.compress(passing)
+    return rows if passing is None else rows.compress(passing)
 
 
 def _lowest(first: NDArray[Any], second: NDArray[np.int64], limit: int) -> NDArray[np.intp]:
@@ -171,12 +194,3 @@ def _lowest(first: NDArray[Any], second: NDArray[np.int64], limit: int) -> NDArr
     room = limit - len(below)
     places = np.concatenate([below, tied[second[tied].argpartition(room - 1)[:room]]])
     return places[np.lexsort((second[places], first[places]))]
-
-
-def _buckets(prices: NDArray[np.float64], edges: Sequence[float]) -> list[Bucket]:
-    prices = np.sort(prices[~np.isnan(prices)])
-    bounds = sorted({0, len(prices), *prices.searchsorted(edges).tolist()})
-    return [
-        Bucket(float(prices[start]), float(prices[end - 1]), end - start)
-        for start, end in pairwise(bounds)
-    ]

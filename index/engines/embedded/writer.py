@@ -30,7 +30,7 @@ class WhooshWriter:
     def apply(self, documents: Sequence[Document], removed: Sequence[int]) -> None:
         self._changed |= dict.fromkeys(removed)
         for document in documents:
-            self._changed[document.key] = len(self._contents.rows)
+            self._changed[document.key] = len(self._contents.headers)
             self._contents.add(document)
             if self._contents.postings >= SEGMENT_POSTINGS:
                 self._flush()
@@ -43,11 +43,11 @@ class WhooshWriter:
     def _flush(self) -> None:
         changed = np.fromiter(self._changed, np.int64)
         for entry, segment in self._parts:
-            for number in np.flatnonzero(np.isin(segment.rows["key"], changed)).tolist():
+            for number in np.flatnonzero(np.isin(segment.headers["key"], changed)).tolist():
                 entry.delete_document(number)
-        if self._contents.rows:
+        if self._contents.headers:
             entry, segment = self._write(self._contents)
-            for number in set(range(len(segment.rows))).difference(self._changed.values()):
+            for number in set(range(len(segment.headers))).difference(self._changed.values()):
                 entry.delete_document(number)
             self._parts.append((entry, segment))
         self._contents, self._changed = Contents(), {}
@@ -63,7 +63,7 @@ class WhooshWriter:
                 self._parts[place] = self._merged([self._parts[place]])
         # Merge the newest segments once several are together as big as the one before them.
         # Older segments keep their document numbers, and so what searches have cached of them.
-        sizes = [s.postings_count * e.doc_count() // len(s.rows) for e, s in self._parts]
+        sizes = [s.postings_count * e.doc_count() // len(s.headers) for e, s in self._parts]
         for start in range(len(sizes) - MERGE_AT_LEAST + 1):
             together = sum(sizes[start:])
             if 3 * sizes[start] <= together <= SEGMENT_POSTINGS:

@@ -29,8 +29,7 @@ class OpenSearchEngine:
             return None
         current = self._current
         if current is None or current[0] != commit:
-            _, _, state, size = commit
-            current = self._current = commit, OpenSearchSnapshot(self._client, alias, state, size)
+            current = self._current = commit, OpenSearchSnapshot(self._client, alias, *commit[2:])
         return current[1]
 
     def writer(self, *, rebuild: bool) -> OpenSearchWriter:
@@ -43,8 +42,8 @@ class OpenSearchEngine:
         self._current = None
         self._client.close()
 
-    def _commit(self, alias: str) -> tuple[str, int, State, int] | None:
-        """The serving index, the number of its last commit, its state and its size."""
+    def _commit(self, alias: str) -> tuple[str, int, State, int, bool] | None:
+        """The serving index, the number of its last commit, its state, size and any variants."""
         try:
             found = self._client.read("GET", f"/{alias}/_doc/{layout.STATE}")
         except Damaged:
@@ -54,4 +53,4 @@ class OpenSearchEngine:
             return None
         identity, fingerprint, position = held["state"]
         state = State(int(identity), fingerprint, int(position))
-        return found["_index"], found["_seq_no"], state, held["size"]
+        return found["_index"], found["_seq_no"], state, held["size"], held["varied"] > 0

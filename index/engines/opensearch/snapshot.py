@@ -6,10 +6,11 @@ from itertools import islice
 
 import orjson
 
+from index.engines.filtering import converted_price, passes
 from index.engines.opensearch import layout, plans
 from index.engines.opensearch.client import ClusterClient, Json
 from index.engines.opensearch.matching import by_share, having
-from index.engines.protocol import Match, Plan, PlanResult, State, Unavailable
+from index.engines.protocol import PRICE_BASIS, Match, Plan, PlanResult, State, Unavailable
 
 _REMEMBERED_TERMS = 200_000
 _SCROLL_PATIENCE = "2m"
@@ -21,8 +22,10 @@ class OpenSearchSnapshot:
     What it remembers is dropped with it, when the engine sees that commit.
     """
 
-    def __init__(self, client: ClusterClient, alias: str, state: State, size: int) -> None:
-        self.state, self.size = state, size
+    def __init__(
+        self, client: ClusterClient, alias: str, state: State, size: int, has_variants: bool
+    ) -> None:
+        self.state, self.size, self.has_variants = state, size, has_variants
         self._client, self._alias = client, alias
         self._frequencies: dict[str, int] = {}
         self._values: dict[str, dict[str, int]] = {}
@@ -48,10 +51,11 @@ class OpenSearchSnapshot:
         return dict(self._tally("words"))
 
     def execute(self, plan: Plan) -> PlanResult:
-        request = plans.hits_request(plan)
+        writer = plans.RequestWriter(plan, nested=self.has_variants)
+        request = writer.hits()
         request |= {"track_scores": True, "docvalue_fields": ["pinned"], "stored_fields": "_none_"}
         deep = plan.limit > layout.WINDOW
-        counting = {"aggs": plans.aggregations(plan), "track_total_hits": True}
+        counting = {"aggs": writer.aggregations(), "track_total_hits": True}
         answer = self._search(request | counting | {"size": 0 if deep else plan.limit})
         hits, counted = answer["hits"]["hits"], answer.get("aggregations", {})
         if deep:
@@ -69,18 +73,20 @@ class OpenSearchSnapshot:
     def scan(
         self, plan: Plan, fields: Sequence[str]
     ) -> tuple[list[int], list[float | None], dict[str, list[tuple[str, ...]]]]:
-        request = plans.hits_request(plan) | {
-            "_source": list(map(layout.field_path, fields)) or False,
-            "script_fields": {"converted": plans.price_script(plan)},
-        }
+        request = plans.RequestWriter(plan, nested=self.has_variants).hits()
+        read = {PRICE_BASIS, *fields, *plan.selections, *(each.field for each in plan.restrictions)}
         keys, prices = [], []
         values: dict[str, list[tuple[str, ...]]] = {name: [] for name in fields}
         for hit in self._scroll(request):
-            keys.append(hit["sort"][-1])
-            prices.append(hit["fields"]["converted"][0])
-            stored = hit.get("_source", {}).get("fields", {})
-            for name in fields:
-                values[name].append(tuple(stored.get(layout.field_key(name), ())))
+            rows = [layout.read_row(row, read) for row in hit["_source"][layout.ROWS]]
+            priced = [
+                (converted_price(plan, r), r) for r in rows if len(rows) == 1 or passes(plan, r)
+            ]
+            for price, row in sorted(priced, key=lambda pair: (pair[0] is None, pair[0])):
+                keys.append(hit["sort"][-1])
+                prices.append(price)
+                for name in fields:
+                    values[name].append(row.fields[name])
         return keys, prices, values
 
     def _search(self, request: Json, **params: str) -> Json:

@@ -49,9 +49,17 @@ class OpenSearchWriter:
         # The state comes last, so whoever reads it finds all that it stands for.
         if self._client.write("POST", f"/{self._target}/_refresh")["_shards"]["failed"]:
             raise Unavailable("opensearch.not_refreshed")
-        size = self._client.read("POST", f"/{self._target}/_count", {"query": RECORDS})["count"]
+        size, varied = (
+            self._client.read("POST", f"/{self._target}/_count", {"query": query})["count"]
+            for query in (RECORDS, {"term": {"has_variants": True}})
+        )
         # As text, since JSON readers round a number as long as an identity.
-        held = {"format": layout.FORMAT, "size": size, "state": list(map(str, state))}
+        held = {
+            "format": layout.FORMAT,
+            "size": size,
+            "varied": varied,
+            "state": list(map(str, state)),
+        }
         self._send([self._action("index", layout.STATE, {layout.STATE: held})], refresh="true")
         indexes = _indexes(self._client, self._alias)
         if not indexes.get(self._index):
