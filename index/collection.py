@@ -12,8 +12,10 @@ from index.indexer import Indexer
 from index.ranking.signals import TopicSignals
 from index.record import Record
 from index.sample import drop_stale_sample
+from index.search.field_values import FieldValues
+from index.search.matches import Matches
 from index.search.request import SearchRequest
-from index.search.result import Matches, SearchResult
+from index.search.result import SearchResult
 from index.search.searcher import Searcher
 from tussah_core.errors import TussahError
 from tussah_core.topic.home import Home
@@ -53,6 +55,11 @@ class Collection:
     @property
     def topic(self) -> Topic:
         return self._indexer.file.current()
+
+    @property
+    def field_values(self) -> FieldValues:
+        self._notice_topic()
+        return self._searcher.values
 
     @property
     def problem(self) -> TussahError | None:

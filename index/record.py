@@ -102,7 +102,7 @@ class Record:
     pinned: bool = False
 
     def to_json(self) -> dict[str, Any]:
-        data = {name: getattr(self, name) for name in self.__slots__}
+        data = {name: getattr(self, name) for name in Record.__slots__}
         del data["stated_fields"]
         for name in _AMOUNTS:
             data[name] = decimal_text(data[name])

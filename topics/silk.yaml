@@ -86,6 +86,10 @@ synonyms:
   - [旗袍, qipao, cheongsam]
   - [领带, necktie]
   - [纱线, yarn]
+  - [氨纶, elastane, spandex]
+  - [涤纶, 聚酯纤维, polyester]
+  - [锦纶, 尼龙, nylon, polyamide]
+  - [粘胶, 粘纤, viscose, rayon]
 
 # More trade words that must not be cut in two.
 dictionary: [重绉, 顺纡, 弹力缎, 桑波缎, 花罗, 杭罗, 云锦, 蜀锦, 坯绸, 练白, 门幅, 克重, 起订量]

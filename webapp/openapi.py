@@ -20,6 +20,10 @@ _NOTES = dict.fromkeys(_AMOUNTS, "A decimal number, as text.") | {
     "last_seen": "Unix seconds.",
     "currency": "ISO 4217.",
     "specs": "The page's own labels and values.",
+    "unit": "What one price buys, such as m or 500 g. Null for a piece, or a variant's record's.",
+    "variant": "The variant that matched, whose price, unit, stock and fields the hit has.",
+    "sample": "A swatch or sample, which never gives the product its price.",
+    "categories": "The shop's own, widest first.",
     "similar": "How many copies this record stands for.",
     "highlights": "Start and end of each match, in code points.",
     "explanation": "The parts of the score.",
@@ -62,6 +66,7 @@ def _schemas() -> Schema:
     del shapes["Record"]["stated_fields"]
     shapes["FacetValue"] = {"value": value, "count": count}
     shapes["Hit"] = {name: each for name, each in shapes["Record"].items() if name != "text"} | {
+        "variant": {"anyOf": [_named("Variant"), {"type": "null"}]},
         "snippet": _TEXT,
         "highlights": _object(name=spans, snippet=spans),
         **{name: shapes["Hit"][name] for name in ("score", "explanation")},
@@ -95,7 +100,8 @@ def _search() -> list[Schema]:
         _parameter("q", syntax, _TEXT, maxLength=MAX_QUERY_LENGTH),
         field(
             "filters",
-            "f.FIELD=VALUE, repeated for 'or'. min.FIELD and max.FIELD bound a field with a unit.",
+            "f.FIELD=VALUE, repeated for 'or'. min.FIELD and max.FIELD bound a field with a unit, "
+            "and min.FIELD.VALUE and max.FIELD.VALUE a material's share.",
             additionalProperties={"anyOf": [_TEXT, _list(_TEXT)]},
             propertyNames={"pattern": r"^(f|min|max)\."},
         )

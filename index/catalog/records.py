@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import ColumnElement, Dialect, Row, func, select
 
+from index.catalog.corrections import corrected
 from index.catalog.database import Database, chunks, counter
 from index.catalog.tables import blocked_sites, prices, records
 from index.record import Record, Source
@@ -63,11 +64,8 @@ def _by_keys_sql(dialect: Dialect, count: int) -> str:
 def record_of(row: Row[Any] | _Shown) -> Record:
     """The record in a row of `records`, with the editors' corrections applied."""
     data = orjson.loads(row.data)
-    if row.corrections:
-        corrections = orjson.loads(row.corrections)
-        fields = data.get("fields", {}) | corrections.get("fields", {})
-        data |= corrections | {"fields": fields}
-    record = Record.from_json(data)
+    corrections = row.corrections and orjson.loads(row.corrections)
+    record = corrected(data, corrections) if corrections else Record.from_json(data)
     record.site, record.source = row.site, row.source
     record.first_seen, record.last_seen = row.first_seen, row.last_seen
     record.similar, record.pinned = row.similar, bool(row.pinned)
@@ -126,11 +124,18 @@ class Records:
 
     def price_history(self, record_ids: Sequence[str]) -> dict[str, list[PricePoint]]:
         """Each record's first price and every change since, oldest first."""
-        history: dict[str, list[PricePoint]] = {}
+        histories = self.price_histories(record_ids).items()
+        return {record_id: points for (record_id, variant), points in histories if not variant}
+
+    def price_histories(
+        self, record_ids: Sequence[str]
+    ) -> dict[tuple[str, str | None], list[PricePoint]]:
+        """The same by record and variant's key, with None for the record's own."""
+        history: dict[tuple[str, str | None], list[PricePoint]] = {}
         with self.database.read() as connection:
             for piece in chunks(record_ids):
                 query = select(prices).where(prices.c.record_id.in_(piece)).order_by(prices.c.key)
                 for row in connection.execute(query):
                     point = PricePoint(row.seen, Decimal(row.price), row.currency, row.unit)
-                    history.setdefault(row.record_id, []).append(point)
+                    history.setdefault((row.record_id, row.variant), []).append(point)
         return history

@@ -73,6 +73,7 @@ prices = Table(
     Column("price", Text, nullable=False),
     Column("currency", Text),
     Column("unit", Text),
+    Column("variant", Text),  # Its key, or null for the record's own price.
 )
 
 blocked_sites = Table("blocked_sites", metadata, Column("site", Text, primary_key=True))

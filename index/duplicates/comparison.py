@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
-from index.duplicates.fingerprint import SHORT, identity, plain, seller
+from index.duplicates.fingerprint import SHORT, described_fields, identity, plain, seller
 from index.duplicates.methods import KCC
 from index.duplicates.text import HashedText, mix
 from index.record import Record
+from tussah_core.text.words import normalize
 
 # The share of the shorter text that the longer must hold, by the number of reasons for doubt:
 # the headlines differ, and one site's template could explain what they share.
@@ -85,10 +86,11 @@ def skus_conflict(one: Record, other: Record) -> bool:
 
 def fields_conflict(one: Record, other: Record) -> bool:
     """Whether one of the topic's fields is given by both, and differs."""
+    ours, theirs = described_fields(one), described_fields(other)
     return any(
-        set(values) != set(other.fields[name])
-        for name, values in one.fields.items()
-        if values and other.fields.get(name)
+        set(map(normalize, values)) != set(map(normalize, theirs[name]))
+        for name, values in ours.items()
+        if name in theirs
     )
 
 

@@ -9,12 +9,14 @@ from xxhash import xxh3_64_intdigest
 from index.duplicates.methods import MinHash, ReverseSignature
 from index.duplicates.text import HashedText, mix
 from index.record import Record, decimal_text
+from tussah_core.topic.categories import CATEGORY_NAMES
 from tussah_core.urls import host_of
 
 # Text shorter than this many tokens says too little to be the copy of anything but its equal.
 SHORT = 30
 _FINGERPRINTED = 50_000  # Characters.
 _NAME_KEYS = 3
+_SKU_KEYS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +37,34 @@ def plain(text: str | None) -> bytes:
     return HashedText.of(text).tokens.tobytes() if text else b""
 
 
+def described_fields(record: Record) -> dict[str, list[str]]:
+    """Its fields but for the category, which depends on the seller and on the way to the page."""
+    return {
+        name: values
+        for name, values in record.fields.items()
+        if name.lower() not in CATEGORY_NAMES and not set(values) <= set(record.categories)
+    }
+
+
+def variant_skus(record: Record) -> list[str]:
+    return [one.sku for one in record.variants if one.sku and not one.sample]
+
+
 def identity(product: Record) -> int:
     """Everything that two pages of one seller's product must agree on."""
     stated = [product.name, product.sku, product.brand]
     stated += [f"{label} {value}" for label, value in sorted(product.specs.items())]
-    stated += [" ".join([name, *values]) for name, values in sorted(product.fields.items())]
+    stated += [
+        " ".join([name, *values]) for name, values in sorted(described_fields(product).items())
+    ]
     exact = [seller(product), decimal_text(product.price), product.currency, product.unit]
     # Without a SKU, the picture may be all that differs between two patterns.
     exact.append(None if product.sku else (product.image or "").split("/", 3)[-1])
+    # A variant's stock may change between two fetches, and the order of variants means nothing.
+    exact += sorted(
+        repr((sorted(one.options.values()), decimal_text(one.price), one.unit))
+        for one in product.variants
+    )
     return _key([plain(" + ".join(part or "" for part in stated)), repr(exact).encode()])
 
 
@@ -53,7 +75,8 @@ def offer_keys(record: Record) -> tuple[int, ...]:
     name = HashedText.of(record.name)
     marks = repr(sorted(set(name.marks))).encode()
     keys = [_key([marks, b"%d" % pair]) for pair in sorted(name.pairs)[:_NAME_KEYS]]
-    return (*keys, _key([plain(record.sku)])) if record.sku else tuple(keys)
+    skus = filter(None, [record.sku, *variant_skus(record)[:_SKU_KEYS]])
+    return tuple(dict.fromkeys([*keys, *(_key([plain(sku)]) for sku in skus)]))
 
 
 def fingerprint(record: Record) -> Fingerprint:

@@ -1,6 +1,7 @@
 """The same product at other sellers. Offers stay separate records, so prices can be compared."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from index.catalog.database import Database
 from index.catalog.records import SEARCHABLE, Records
 from index.catalog.tables import buckets, records
 from index.duplicates.comparison import fields_conflict, skus_conflict
-from index.duplicates.fingerprint import offer_keys, plain, seller
+from index.duplicates.fingerprint import offer_keys, plain, seller, variant_skus
 from index.duplicates.text import HashedText
 from index.record import Record
 from tussah_core.text.words import normalize
@@ -45,6 +46,11 @@ def offers(database: Database, record: Record) -> list[Record]:
 
 
 def same_product(one: Record, other: Record) -> bool:
+    if one.variants or other.variants:
+        # One seller's product may be one of another's variants.
+        own = [{plain(s): s for s in [r.sku, *variant_skus(r)] if s} for r in (one, other)]
+        if shared := own[0].keys() & own[1].keys():
+            one, other = (replace(record, sku=own[0][min(shared)]) for record in (one, other))
     brands = {plain(record.brand) for record in (one, other) if record.brand}
     if len(brands) > 1 or fields_conflict(one, other):
         return False

@@ -33,6 +33,10 @@ _NAMES = {
     "kind": "kind",
     "filetype": "filetype",
     "tiers": "tiers",
+    "tax": "tax",
+    "categories": "categories",
+    "variants": "variants",
+    "variant": "variant",
     "specs": "specs",
     "fields": "fields",
 }

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import orjson
 
+from index.choices import variant_name, variant_of
 from index.exchange.cells import XLSX_CELL_LENGTH, guard
 from index.record import Record, decimal_text
 from tussah_core.errors import TussahError
@@ -20,19 +21,22 @@ Cell = str | Decimal | int | None
 FIELD_PREFIX = "fields."
 XLSX_ROWS = 1_048_576
 _FIRST = ("id", "name", "price", "price_max", "currency", "unit", "min_order", "brand", "sku")
-# `text` is last, so that in xlsx it can run on into further cells.
-_LAST = ("availability", "url", "image", "kind", "filetype", "tiers", "specs", "text")
+_LATER = ("availability", "tax", "url", "image", "kind", "filetype", "categories", "tiers", "specs")
+# A long list of variants runs on into these columns, since a cell of xlsx holds only so much.
+MORE_VARIANTS = ("variants.2", "variants.3", "variants.4")
 
 
-def write_records(records: Iterable[Record], topic: Topic, form: str, file: IO[bytes]) -> None:
-    """`form` is jsonl, csv or xlsx."""
+def write_records(
+    records: Iterable[Record], topic: Topic, form: str, file: IO[bytes], *, found: bool = False
+) -> None:
+    """`form` is jsonl, csv or xlsx. Records that a search `found` name their matching variant."""
     if form == "jsonl":
         for record in records:
             file.write(orjson.dumps(record.to_json(), option=orjson.OPT_APPEND_NEWLINE))
     elif form == "csv":
-        write_csv(_table(records, topic), file)
+        write_csv(_table(records, topic, found, form), file)
     else:
-        _write_xlsx(_table(records, topic), file)
+        _write_xlsx(_table(records, topic, found, form), file)
 
 
 def write_csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:
@@ -47,16 +51,45 @@ def _csv_cell(cell: Cell) -> str | int | None:
     return guard(cell) if isinstance(cell, str) else cell
 
 
-def _table(records: Iterable[Record], topic: Topic) -> Iterator[list[Cell]]:
-    yield [*_FIRST, *(FIELD_PREFIX + name for name in topic.fields), *_LAST]
+def _table(records: Iterable[Record], topic: Topic, found: bool, form: str) -> Iterator[list[Cell]]:
+    more = MORE_VARIANTS if form == "xlsx" else ()
+    first = [*_FIRST[:2], *(["variant"] if found else ()), *_FIRST[2:]]
+    # `text` is last, so that in xlsx it can run on into further cells.
+    last = [*_LATER, "variants", *more, "text"]
+    yield [*first, *(FIELD_PREFIX + name for name in topic.fields), *last]
     for record in records:
-        nested = {"tiers": [tier.to_json() for tier in record.tiers], "specs": record.specs}
-        as_json = {name: orjson.dumps(v).decode() if v else None for name, v in nested.items()}
+        variants = [{k: v for k, v in one.to_json().items() if v} for one in record.variants]
+        nested = {
+            "categories": record.categories,
+            "tiers": [tier.to_json() for tier in record.tiers],
+            "specs": record.specs,
+        }
+        cells = {name: _json(value) for name, value in nested.items()}
+        pieces = _pieces(variants, len(more) + 1)
+        cells |= zip(("variants", *more), map(_json, pieces), strict=True)
+        cells["variant"] = variant_name(shown) if (shown := variant_of(record)) else None
         yield [
-            *(getattr(record, name) for name in _FIRST),
+            *(cells[name] if name in cells else getattr(record, name) for name in first),
             *("\n".join(record.fields.get(name, ())) for name in topic.fields),
-            *(as_json.get(name, getattr(record, name)) for name in _LAST),
+            *(cells[name] if name in cells else getattr(record, name) for name in last),
         ]
+
+
+def _json(value: object) -> str | None:
+    return orjson.dumps(value).decode() if value else None
+
+
+def _pieces(items: list[Any], count: int) -> list[list[Any]]:
+    """`count` lists, each of which but the last fits a cell as JSON."""
+    pieces: list[list[Any]] = [[] for _ in range(count)]
+    place, length = 0, 1
+    for item in items:
+        size = len(orjson.dumps(item).decode()) + 1
+        if length + size > XLSX_CELL_LENGTH and place < count - 1:
+            place, length = place + 1, 1
+        pieces[place].append(item)
+        length += size
+    return pieces
 
 
 def _write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from index.exchange import values
 from index.exchange.columns import role_of
 from index.exchange.values import BadRow
+from tussah_core.topic.rates import sale_unit
 from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.prices import Price, find_basis, find_min_order, parse_price, tidy
 from tussah_core.trade.units import SPELLINGS, unit_name
@@ -75,7 +76,7 @@ class PriceReader:
             currency, unit = find_basis(text, self._local)
             return currency, unit or (None if currency else unit_name(text))
         per = parse_price(f"1 {text}", self._local) if "/" in text else _NO_PRICE
-        return per.currency, per.unit or unit_name(text)
+        return per.currency, per.unit or sale_unit(text)
 
     def _min_order(self, text: str) -> Decimal | None:
         if self._guess:

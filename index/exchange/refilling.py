@@ -24,7 +24,9 @@ def refill_imported(database: Database, topic: Topic) -> None:
                 batch = [Record.from_json(orjson.loads(row.data)) for row in group]
                 for record in batch:
                     stated = {name: record.fields[name] for name in record.stated_fields}
-                    record.fields = filler.fill(record.name, record.specs) | stated
+                    record.fields = (
+                        filler.fill(record.name, record.specs, record.categories) | stated
+                    )
                 put_records(connection, batch, "imported", seen=seen)
         if not rows:
             return

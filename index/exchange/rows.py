@@ -8,9 +8,11 @@ import orjson
 
 from index.exchange import pricing, values
 from index.exchange.columns import find_columns, role_of
-from index.exchange.exporting import FIELD_PREFIX
+from index.exchange.exporting import FIELD_PREFIX, MORE_VARIANTS
 from index.exchange.values import BadRow
+from index.exchange.variant_cells import read_variants, widen
 from index.record import Kind, Record, Tier, id_for
+from index.variants import set_variants
 from tussah_core.messages import Message
 from tussah_core.topic.fields import FieldFiller
 from tussah_core.topic.schema import Topic
@@ -47,6 +49,7 @@ class RowReader:
             others = {label: v for label, v in others.items() if label not in _BOOKKEEPING}
         record = Record(values.line(parts.pop("id", None)), name=values.line(parts.pop("name", "")))
         fields: dict[str, Any] = {}
+        shown = parts.pop("variant", None)
         for role, value in parts.items():
             if value in (None, "") or role in _PRICE_ROLES:
                 continue
@@ -56,6 +59,15 @@ class RowReader:
                 others[columns[role]] = value  # Its header means something else here.
         if not _PRICE_ROLES.isdisjoint(parts):
             self._set_price(record, parts, columns.get("price", ""))
+        for title in MORE_VARIANTS if record.variants else ():
+            record.variants += read_variants(others.pop(title, None)) or ()
+        of_variant = {}
+        if shown and record.variants:
+            of_variant = self._filler.fill_options(widen(record, shown).options)
+        elif shown:
+            others[columns["variant"]] = shown
+        elif record.price is None and any(one.price for one in record.variants):
+            set_variants(record, record.variants)
         for label, value in others.items():
             if label.startswith(FIELD_PREFIX):
                 fields[label.removeprefix(FIELD_PREFIX)] = values.paragraphs(value).splitlines()
@@ -65,9 +77,12 @@ class RowReader:
         # A topic may have a field for the brand, say.
         named = {columns[role]: getattr(record, role) for role in ("brand", "sku") if role in parts}
         specs = record.specs | {label: text for label, text in named.items() if text}
-        record.fields = self._filler.fill(record.name, specs) | self._given(fields)
+        fields = {name: value for name, value in fields.items() if name not in of_variant}
+        record.fields = self._filler.fill(record.name, specs, record.categories) | self._given(
+            fields
+        )
         if fields or named:
-            derived = self._filler.fill(record.name, record.specs)
+            derived = self._filler.fill(record.name, record.specs, record.categories)
             record.stated_fields = [k for k, v in record.fields.items() if v != derived.get(k)]
         return record
 
@@ -109,6 +124,18 @@ def _set(record: Record, role: str, value: Any) -> bool:
         if (kind := values.line(value).lower()) not in _KINDS:
             return False
         record.kind = kind  # type: ignore[assignment]
+    elif role == "variants":
+        record.variants = (variants := read_variants(value)) or []
+        return variants is not None
+    elif role == "categories":
+        names = values.nested(value, list)
+        if names is None or not all(isinstance(name, str) for name in names):
+            return False
+        record.categories = list(filter(None, map(values.line, names)))
+    elif role == "tax":
+        if (tax := values.line(value).lower()) not in ("included", "excluded"):
+            return False
+        record.tax = tax  # type: ignore[assignment]
     elif role in ("brand", "sku", "filetype"):
         setattr(record, role, values.line(value) or None)
     else:
@@ -142,9 +169,13 @@ def derived_id(record: Record, cells: dict[str, Any]) -> str:
         if value and (label == "fields" or label.startswith(FIELD_PREFIX))
     }
     identity["specs"] = {k: v for k, v in record.specs.items() if not _ROW_NUMBER.fullmatch(k)}
+    # As specs, so that a row's id does not depend on whether these columns were understood.
+    for label, value in cells.items():
+        if (role := role_of(label)) and role.name in ("tax", "categories") and identity[role.name]:
+            identity["specs"][_label(label)], identity[role.name] = values.line(value), None
     if record.url or record.sku:
         identity["specs"] = {k: v for k, v in identity["specs"].items() if not _is_passing(k)}
-        identity |= dict.fromkeys(("price", "price_max", "tiers", "availability"))
+        identity |= dict.fromkeys(("price", "price_max", "tiers", "availability", "variants"))
     stated = {name: value for name, value in identity.items() if value}
     return id_for(orjson.dumps(stated, option=orjson.OPT_SORT_KEYS).decode())
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from index.catalog.records import Records
+from index.choices import variant_key
 from index.engines.protocol import Bucket
-from index.search.result import Matches
+from index.search.matches import Matches
 from tussah_core.topic.rates import Rates
 from tussah_core.topic.schema import Topic
 
@@ -64,12 +65,19 @@ def distribution(prices: Sequence[float | None]) -> list[Bucket]:
 
 
 def spread_by(matches: Matches, field: str, limit: int) -> dict[str, Spread]:
-    """The spread for each of a field's commonest values, the commonest first."""
+    """The spread for each of a field's commonest values, the commonest first.
+
+    Under each value, a product counts once, by its cheapest variant that has the value.
+    """
     groups = defaultdict(list)
-    for values, price in zip(matches.fields[field], matches.prices, strict=True):
+    for key, values, price in zip(matches.keys, matches.fields[field], matches.prices, strict=True):
         if price is not None:
-            for value in values:
-                groups[value].append(price)
+            lowest = dict.fromkeys(values, price)
+            for fields, its_price in matches.others.get(key, ()):
+                if its_price is not None:
+                    lowest = dict.fromkeys(fields[field], its_price) | lowest
+            for value, amount in lowest.items():
+                groups[value].append(amount)
     commonest = sorted(groups, key=lambda value: (-len(groups[value]), value))[:limit]
     return {value: found for value in commonest if (found := spread(groups[value]))}
 
@@ -81,11 +89,15 @@ def trend(matches: Matches, records: Records, topic: Topic) -> list[TrendPoint]:
     if not keys or matches.basis is None:
         return []
     sample = records.by_keys(keys[:: math.ceil(len(keys) / TREND_RECORDS)]).values()
+    histories = records.price_histories([record.id for record in sample])
+    shown = [
+        (record.id, variant_key(matches.picker.pick(record, cheapest=True))) for record in sample
+    ]
     rates = Rates(topic.prices, {(matches.basis.currency, matches.basis.unit): 1})
     events = sorted(
         (point.seen, order, record_id, float(price))
-        for record_id, history in records.price_history([record.id for record in sample]).items()
-        for order, point in enumerate(history)
+        for record_id, variant in shown
+        for order, point in enumerate(histories.get((record_id, variant), ()))
         if (price := rates.convert(point.price, point.currency, point.unit)) is not None
     )
     if not events:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import orjson
 from xxhash import xxh3_64_hexdigest
 
-from index.engines.protocol import MAX_IMPACT, PRICE_BASIS, WORD, Document
+from index.choices import choices
+from index.engines.protocol import MAX_IMPACT, WORD, Document
 from index.record import Record
-from index.search.prices import price_basis
+from index.search.field_values import FieldValues
 from index.search.terms import all_units, inner_pairs, pairs, size_pairs, units
 from tussah_core.text.han import is_han
 from tussah_core.text.stop_words import STOP_WORDS
@@ -20,10 +21,7 @@ from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
 # Raise this when terms or impacts change, and every index is rebuilt.
-_VERSION = 4
-# Fields that every topic has, unless its file defines one of that name.
-BUILT_IN_FACETS = ("site", "kind", "source")
-BUILT_IN_FIELDS = (*BUILT_IN_FACETS, "filetype", "brand", "availability")
+_VERSION = 5
 _SHORT = 30
 _BREAK = "|"  # No phrase crosses it.
 
@@ -88,12 +86,13 @@ class DocumentMaker:
         self._words = analyzer.written_words
         # Brands, colours and the like repeat from record to record.
         self._analyze_short = lru_cache(20_000)(self._analyze_detail)
-        self._built_in = [name for name in BUILT_IN_FIELDS if name not in topic.fields]
+        self.values = FieldValues(topic)
         self._units = {name: f" {f.unit}" for name, f in topic.fields.items() if f.unit}
         # An index with another fingerprint was made differently, and must be rebuilt.
-        self.fingerprint = xxh3_64_hexdigest(
-            orjson.dumps([_VERSION, analyzer.known, self._built_in, self._units])
-        )
+        fields = {name: field.model_dump(exclude={"facet"}) for name, field in topic.fields.items()}
+        # Variants' options are read into fields as they are indexed.
+        reading = [fields, topic.synonyms, topic.exclude] if fields else None
+        self.fingerprint = xxh3_64_hexdigest(orjson.dumps([_VERSION, analyzer.known, reading]))
 
     def document(self, key: int, record: Record) -> Document:
         words = self._words(record.name)
@@ -116,22 +115,25 @@ class DocumentMaker:
             sequence += its_units
         if record.kind != "product":
             impacts = dict(zip(impacts, map(_LOWERED.__getitem__, impacts.values()), strict=True))
-        price = None if record.price is None else float(record.price)
         return Document(
             key,
             impacts,
             f" {' '.join(sequence)} ",
-            self._fields(record),
-            price,
+            *self.values.row(record),
             record.first_seen or 0,
             record.pinned,
             record.id,
             record.name,
+            self.values.rows(record, choices(record)) if record.variants else (),
         )
 
     def _details(self, record: Record) -> list[str]:
         details = [record.brand, record.sku, *record.specs.values()]
-        for name, values in record.fields.items():
+        fields = list(record.fields.items())
+        for variant in record.variants:
+            details += [variant.sku, *variant.options.values()]
+            fields += self.values.of_options(variant).items()
+        for name, values in fields:
             details += [value + self._units.get(name, "") for value in values]
         return list(dict.fromkeys(filter(None, details)))
 
@@ -140,14 +142,3 @@ class DocumentMaker:
         sequence = all_units(words)
         spelled = (WORD + word for word in words if len(word) > 1 and word.isalpha())
         return [*sequence, *pairs(sequence), *size_pairs(sequence), *spelled], sequence
-
-    def _fields(self, record: Record) -> dict[str, tuple[str, ...]]:
-        fields = {name: tuple(dict.fromkeys(values)) for name, values in record.fields.items()}
-        for name in self._built_in:
-            if value := getattr(record, name):
-                fields[name] = (value,)
-        if record.filetype is None and record.source == "crawled":
-            fields.setdefault("filetype", ("html",))
-        if record.price is not None:
-            fields[PRICE_BASIS] = (price_basis(record.currency, record.unit),)
-        return fields

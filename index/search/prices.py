@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from index.engines.protocol import Bucket
 from index.search.result import PriceBasis
-from tussah_core.topic.rates import Rates
+from tussah_core.topic.rates import Rates, common_unit
 from tussah_core.topic.schema import Prices
 
 MAX_BARS = 12
@@ -53,8 +53,9 @@ class PriceComparer:
         commonest = sorted(counts, key=lambda basis: (-counts[basis], basis))[:_CONTENDERS]
         if not commonest:
             return None, {}
+        units = {_parts(basis)[1] for basis in counts}
         rates, factors = max(
-            (self._converting(*_parts(basis)) for basis in commonest),
+            (self._converting(c, common_unit(unit, units)) for c, unit in map(_parts, commonest)),
             key=lambda found: sum(counts.get(basis, 0) for basis in found[1]),
         )
         return PriceBasis(rates.currency, rates.unit, not factors.keys() >= counts.keys()), factors

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from index.choices import variant_of
 from index.engines.protocol import Bucket
-from index.record import Record
+from index.record import Record, Variant
 
 Span = tuple[int, int]
 
@@ -32,6 +33,7 @@ class Marked:
 @dataclass(slots=True)
 class Hit:
     key: int
+    # With the price, unit, stock and fields of `variant`, if the product has variants.
     record: Record
     name: Marked
     snippet: Marked
@@ -39,8 +41,13 @@ class Hit:
     # The parts that add up to the score, when the request asks for them.
     explanation: dict[str, float] | None = None
 
+    @property
+    def variant(self) -> Variant | None:
+        return variant_of(self.record)
+
     def to_json(self) -> dict[str, Any]:
         data = self.record.to_json()
+        data.setdefault("variant", None)
         del data["text"]
         data["snippet"] = self.snippet.text
         data["highlights"] = {"name": self.name.spans, "snippet": self.snippet.spans}
@@ -103,14 +110,3 @@ class SearchResult:
             "corrected": self.corrected,
             "did_you_mean": self.did_you_mean,
         }
-
-
-@dataclass(slots=True)
-class Matches:
-    """Every match of a search in its order, as parallel lists."""
-
-    keys: list[int]
-    # In `basis`. None where a record has no price that can be compared.
-    prices: list[float | None]
-    fields: dict[str, list[tuple[str, ...]]]
-    basis: PriceBasis | None

@@ -4,13 +4,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from index.catalog.records import Records
 from index.engines.protocol import (
     PRICE_BASIS,
+    Bucket,
     Plan,
     PlanResult,
     Range,
@@ -23,12 +23,15 @@ from index.search.documents import DocumentMaker
 from index.search.filters import Filters
 from index.search.highlight import Highlighter
 from index.search.interpreter import Interpretation, Interpreter
+from index.search.matches import Matches
+from index.search.picking import VariantPicker
 from index.search.prices import EDGES, PriceComparer, bars
 from index.search.ranking import WINDOW, Ranked, explain, rank
 from index.search.relaxing import Relaxer
 from index.search.request import MAX_QUERY_LENGTH, SearchRequest
-from index.search.result import FacetValue, Hit, Matches, PriceBasis, SearchResult
+from index.search.result import FacetValue, Hit, PriceBasis, SearchResult
 from index.search.signals import Signals
+from index.search.spellings import Spellings
 from index.search.suggestions import suggest
 from index.search.synonyms import Thesaurus
 from index.search.syntax import Query, QueryText, parse_query
@@ -37,7 +40,7 @@ from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
 FACET_VALUES = 30
-_PRICE_BASES = 100
+_PRICE_BASES = 500
 _PAST_QUERIES = 1000
 # A big vocabulary is slow to load and changes little, so it may lag by this much.
 _VOCABULARY_LAG = 0.02
@@ -51,8 +54,10 @@ class Searcher:
         self._signals = signals
         self._analyzer = Analyzer(topic)
         self._thesaurus = Thesaurus(topic, self._analyzer)
-        self._filters = Filters(topic)
         self._maker = DocumentMaker(topic, self._analyzer)
+        self.values = self._maker.values
+        self._filters = Filters(topic, self.values)
+        self._spellings = Spellings(self.values)
         self._comparer: tuple[State, PriceComparer] | None = None
         self._known_words: tuple[State, float, Vocabulary] | None = None
 
@@ -64,19 +69,23 @@ class Searcher:
         basis = self._compare_prices(snapshot, request, plan)
         end = request.page * request.size
         plan.limit = max(end, WINDOW) if end and request.sort == "relevance" else end
-        plan.facets = dict.fromkeys(self._filters.facets, FACET_VALUES)
+        plan.facets = dict.fromkeys(self._filters.facets(snapshot), FACET_VALUES)
         plan.price_edges = EDGES if request.histogram else ()
         answer = snapshot.execute(plan)
         page = rank(answer, self._boosts(plan, answer, words), end - request.size, end)
         facets = {}
         for name, counts in answer.facets.items():
             chosen = plan.selections.get(name, ())
-            facets[name] = [FacetValue(value, count, value in chosen) for value, count in counts]
+            shown = self._spellings.spell(snapshot, name, [value for value, _ in counts])
+            facets[name] = [
+                FacetValue(spelled, count, value in chosen)
+                for spelled, (value, count) in zip(shown, counts, strict=True)
+            ]
         return SearchResult(
             answer.total,
-            self._hits(page, reading, request.explain),
+            self._hits(page, plan, reading, request.explain),
             facets,
-            bars(answer.histogram),
+            self._bars(snapshot, plan, answer.histogram),
             basis,
             reading.relaxed,
             reading.corrected,
@@ -86,18 +95,22 @@ class Searcher:
     def matches(self, snapshot: Snapshot, request: SearchRequest, fields: Sequence[str]) -> Matches:
         for name in fields:
             self._filters.check(name)
-        plan, _, words = self._plan(snapshot, request)
+        plan, reading, words = self._plan(snapshot, request)
         basis = self._compare_prices(snapshot, request, plan)
         keys, prices, values = snapshot.scan(plan, fields)
-        answer = snapshot.execute(replace(plan, limit=WINDOW))
+        for name, column in values.items():
+            held = list({value for each in set(column) for value in each})
+            spelled = dict(zip(held, self._spellings.spell(snapshot, name, held), strict=True))
+            sets = {each: tuple(spelled[value] for value in each) for each in set(column)}
+            column[:] = map(sets.__getitem__, column)
+        found = Matches(
+            keys, prices, values, basis, VariantPicker(self.values, plan, reading.words)
+        )
+        answer, first = snapshot.execute(replace(plan, limit=WINDOW)), found.keys[:WINDOW]
         # A server's index may have moved on between the two calls.
-        if answer.keys == keys[:WINDOW] and (boosts := self._boosts(plan, answer, words)):
-            places = {key: place for place, key in enumerate(keys[:WINDOW])}
-            order = [places[ranked.key] for ranked in rank(answer, boosts)]
-            columns: list[list[Any]] = [keys, prices, *values.values()]
-            for column in columns:
-                column[:WINDOW] = [column[place] for place in order]
-        return Matches(keys, prices, values, basis)
+        if answer.keys == first and (boosts := self._boosts(plan, answer, words)):
+            found.rearrange([first.index(ranked.key) for ranked in rank(answer, boosts)], WINDOW)
+        return found
 
     def similar(self, snapshot: Snapshot, record: Record, limit: int) -> list[Record]:
         """The records of the same kind that have most of this one's name and field values."""
@@ -154,14 +167,24 @@ class Searcher:
             return {}
         return dict(self._signals.boosts(words, np.array(answer.keys[:WINDOW], np.int64)))
 
-    def _hits(self, page: list[Ranked], reading: Interpretation, explained: bool) -> list[Hit]:
+    def _bars(self, snapshot: Snapshot, plan: Plan, buckets: list[Bucket]) -> list[Bucket]:
+        joined = bars(buckets)
+        if len(joined) == len(buckets) or not snapshot.has_variants:
+            return joined
+        # A product may be in several of the buckets that a bar joins, so they are counted again.
+        edges = [bar.low for bar in joined[1:]]
+        return snapshot.execute(replace(plan, limit=0, facets={}, price_edges=edges)).histogram
+
+    def _hits(
+        self, page: list[Ranked], plan: Plan, reading: Interpretation, explained: bool
+    ) -> list[Hit]:
         records = self._records.by_keys([ranked.key for ranked in page])
         highlighter = Highlighter(reading.words)
-        hits = []
+        picker, hits = VariantPicker(self.values, plan, reading.words), []
         for ranked in page:
             if record := records.get(ranked.key):
                 name, snippet = highlighter.mark(record.name), highlighter.snippet(record)
-                hit = Hit(ranked.key, record, name, snippet, ranked.score)
+                hit = Hit(ranked.key, picker.pick(record), name, snippet, ranked.score)
                 if explained:
                     hit.explanation = explain(reading, self._maker.document(0, record), ranked)
                 hits.append(hit)

@@ -38,8 +38,19 @@ class Query:
         return " ".join(part.text for group in self.groups for part in group)
 
 
+def _field(label: str, field_names: Mapping[str, str]) -> str | None:
+    """In `material.silk`, a field's label is followed by one of its values."""
+    first, dot, value = label.partition(".")
+    if label not in field_names and value and first + dot in field_names:
+        return field_names[first + dot] + value
+    return field_names.get(label)
+
+
 def parse_query(typed: str, field_names: Mapping[str, str]) -> Query:
-    """`field_names` has the field for each normalised name that may stand before a colon."""
+    """`field_names` has the field for each normalised name that may stand before a colon.
+
+    A name that ends with a dot may be followed by anything.
+    """
     query = Query()
     after_text = joining = False
     for token in _TOKEN.finditer(unicodedata.normalize("NFKC", typed).translate(_QUOTES)):
@@ -50,7 +61,7 @@ def parse_query(typed: str, field_names: Mapping[str, str]) -> Query:
         if token[0] in ("AND", "*"):
             continue
         text, after_text = bare or phrase, False
-        if label and (name := field_names.get(normalize(label))):
+        if name := label and _field(normalize(label), field_names):
             query.conditions.append(Condition(name, text, bool(minus)))
         else:
             part = QueryText(f"{label} {text}" if label else text, quoted=not bare)

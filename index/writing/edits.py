@@ -8,20 +8,26 @@ from typing import Any, NoReturn, get_args
 import orjson
 from sqlalchemy import Connection, Row, delete, select
 
+from index.catalog.corrections import OF_VARIANT
 from index.catalog.database import Database, upsert
 from index.catalog.records import record_of
 from index.catalog.tables import blocked_sites, records
+from index.choices import variant_keys
 from index.record import Availability, Kind, Record, decimal_text
 from index.writing.records import change_records
 from tussah_core.errors import TussahError
+from tussah_core.topic.rates import sale_unit
 from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.prices import parse_number, tidy
-from tussah_core.trade.units import unit_name
 from tussah_core.urls import clean_url, host_of, site_of
 
 _TEXTS = ("name", "text", "brand", "sku")
 _AMOUNTS = ("price", "price_max", "min_order")
-_CHOICES = {"kind": get_args(Kind), "availability": get_args(Availability)}
+_CHOICES = {
+    "kind": get_args(Kind),
+    "availability": get_args(Availability),
+    "tax": ("included", "excluded"),
+}
 CORRECTABLE = (*_TEXTS, *_AMOUNTS, *_CHOICES, "currency", "unit", "image", "specs", "fields")
 _LARGEST_AMOUNT = Decimal(10) ** 15
 
@@ -37,10 +43,13 @@ def correct(database: Database, record_id: str, changes: Mapping[str, Any]) -> N
     """Override parts of a record, named as in its JSON, on top of earlier corrections.
 
     An empty value clears that part. `fields` are overridden one by one, and `specs` as a whole.
+    `variants` has the price, availability or unit of single variants, by their keys.
     """
-    checked = {name: _checked(name, value) for name, value in changes.items()}
+    checked = {name: _checked(name, value) for name, value in changes.items() if name != "variants"}
     with database.write() as connection:
         row = _row(connection, record_id)
+        if "variants" in changes:
+            checked["variants"] = _checked_variants(record_of(row), changes["variants"])
         if "price" in checked and checked["price"] != decimal_text(record_of(row).price):
             # The page's range and tiers belong to the price that was wrong.
             checked = {"price_max": None, "tiers": []} | checked
@@ -56,6 +65,15 @@ def store_corrections(connection: Connection, row: Row[Any], checked: dict[str, 
     corrections = earlier | checked
     if "fields" in checked:
         corrections["fields"] = earlier.get("fields", {}) | checked["fields"]
+    # What is now said of the whole record replaces what was said of single variants.
+    variants = {
+        key: {name: value for name, value in parts.items() if name not in checked}
+        for key, parts in earlier.get("variants", {}).items()
+    }
+    for key, parts in checked.get("variants", {}).items():
+        variants[key] = variants.get(key, {}) | parts
+    if variants:
+        corrections["variants"] = variants
     stored = orjson.dumps(corrections).decode() if corrections else None
     change_records(connection, records.c.key == row.key, corrections=stored)
 
@@ -144,7 +162,19 @@ def _checked(name: str, value: Any) -> Any:
         return currency_code(text) or _refuse("edits.not_a_currency", text=text)
     if name == "image":
         return clean_url(text) or _refuse("edits.bad_picture", text=text)
-    return unit_name(text) if name == "unit" else text
+    return sale_unit(text) if name == "unit" else text
+
+
+def _checked_variants(record: Record, changes: Any) -> dict[str, dict[str, Any]]:
+    if not isinstance(changes, Mapping) or not all(
+        isinstance(c, Mapping) for c in changes.values()
+    ):
+        raise TussahError("edits.not_a_mapping", name="variants")
+    if changes.keys() - variant_keys(record):
+        raise TussahError("edits.no_variant")
+    for name in {name for parts in changes.values() for name in parts}.difference(OF_VARIANT):
+        raise TussahError("edits.not_correctable", name=name, correctable=OF_VARIANT)
+    return {key: {n: _checked(n, v) for n, v in parts.items()} for key, parts in changes.items()}
 
 
 def _refuse(code: str, text: str) -> NoReturn:

@@ -37,8 +37,8 @@ def follow_moves(connection: Connection, redirects: Mapping[str, str]) -> None:
 def _join_histories(connection: Connection, old_id: str, new_id: str) -> None:
     either = prices.c.record_id.in_([old_id, new_id])
     connection.execute(update(prices).where(either).values(record_id=new_id))
-    last = None
+    last: dict[str | None, object] = {}
     for row in connection.execute(select(prices).where(either).order_by(prices.c.key)).all():
-        if (row.price, row.currency, row.unit) == last:
+        if (row.price, row.currency, row.unit) == last.get(row.variant):
             connection.execute(delete(prices).where(prices.c.key == row.key))
-        last = row.price, row.currency, row.unit
+        last[row.variant] = row.price, row.currency, row.unit

@@ -10,14 +10,14 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from index.catalog.database import advance, chunks, insert
 from index.catalog.tables import prices, records
+from index.choices import every_choice, variant_keys
 from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys
 from index.duplicates.groups import elect, families_of
 from index.duplicates.matching import NewRecord, admit, forget
-from index.record import Record, Source
+from index.record import Record, Source, Variant, decimal_text
 from tussah_core.urls import host_of
 
 _IN_COLUMNS = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
-_OFFER = ("price", "currency", "unit")
 _KNOWN = select(*records.c["key", "id", "url", "data", "source", "on_topic", "gone"])
 
 
@@ -56,11 +56,12 @@ def put_records(
             if old and all(getattr(old, name) == value for name, value in row.items()):
                 unchanged.append(old.key)
                 continue
-            if "price" in data:
-                offer = {name: data.get(name) for name in _OFFER}
-                old_data = orjson.loads(old.data) if old else {}
-                if any(old_data.get(name) != offer[name] for name in _OFFER):
-                    new_prices.append(offer | {"record_id": record.id, "seen": now})
+            earlier = _prices(Record.from_json(orjson.loads(old.data))) if old else {}
+            new_prices += [
+                price | {"record_id": record.id, "variant": variant, "seen": now}
+                for variant, price in _prices(record).items()
+                if earlier.get(variant) != price
+            ]
             site = host_of(page) if page else None
             row |= {"id": record.id, "site": site}
             rows.append(row | {"first_seen": now, "last_seen": now})
@@ -77,6 +78,18 @@ def put_records(
             left = forget(connection, [before[r.id].key for r in changed if r.id in before])
             grown = admit(connection, _new_records(connection, changed, source))
             elect(connection, left | grown)
+
+
+def _prices(record: Record) -> dict[str | None, dict[str, Any]]:
+    """The record's own price under None, and each variant's under its key."""
+    priced: dict[str | None, Record | Variant] = {None: record}
+    if record.variants:
+        priced |= zip(variant_keys(record), (c.variant for c in every_choice(record)), strict=True)
+    return {
+        key: {"price": decimal_text(one.price), "currency": record.currency, "unit": one.unit}
+        for key, one in priced.items()
+        if one.price is not None
+    }
 
 
 def _store(connection: Connection, rows: list[dict[str, Any]]) -> None:

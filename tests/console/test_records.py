@@ -2,9 +2,11 @@ from decimal import Decimal
 
 import pytest
 
+from index.choices import variant_keys
 from index.record import Record
 from index.writing.records import put_records
 from tests.console.editor import Editor, html, text
+from tests.search.test_variants import charmeuse
 
 RECORDS = "/admin/topics/tea/records"
 RECORD = "/admin/topics/tea/record?id=a/1"
@@ -118,3 +120,13 @@ def test_a_proposed_word_is_accepted(editor, tea, home):
     editor.press(page, "Add the ticked words", {"word": word})
     assert home.topic("tea").dictionary == [word]
     editor.wait_until_idle("tea")
+
+
+def test_one_variants_price_is_corrected(editor, tea):
+    satin = charmeuse()
+    with tea.database.write() as connection:
+        put_records(connection, [satin], "crawled")
+    page = editor.get("/admin/topics/tea/record?id=charmeuse")
+    editor.press(page, "Save", {f"variants/{variant_keys(satin)[1]}/price": "180"})
+    record = tea.records.get("charmeuse")
+    assert (record.price, record.price_max, record.variants[1].price) == (180, 198, 180)

@@ -45,9 +45,9 @@ RECORDS = [
 ]
 
 
-def exported(records, topic, form):
+def exported(records, topic, form, **options):
     file = io.BytesIO()
-    write_records(records, topic, form, file)
+    write_records(records, topic, form, file, **options)
     return file.getvalue()
 
 
@@ -74,6 +74,7 @@ def test_the_guard_comes_off_exactly(text):
 
 
 ROLES = "id name price price_max currency unit min_order url image kind tiers specs fields 产地"
+ROLES += " variants variant tax categories"
 VALUES = st.recursive(
     st.none()
     | st.booleans()
@@ -81,7 +82,8 @@ VALUES = st.recursive(
     | st.floats()
     | st.text("019.,-e$元/米 [{", max_size=8),
     lambda inner: (
-        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["price", "weight"]), inner)
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(["price", "weight", "options", "unit"]), inner)
     ),
     max_leaves=3,
 )

@@ -1,3 +1,4 @@
+import random
 from decimal import Decimal
 
 import pytest
@@ -14,7 +15,7 @@ FILLER = FieldFiller(Topic(keywords={}, fields={"width": {"unit": "cm"}, "colour
     ("name", "fields"),
     [
         ("19姆米素绉缎 114cm", {"weave": ["素绉缎"], "momme": ["19"], "width": ["114"]}),
-        ('19mm Charmeuse, 45" wide', {"weave": ["素绉缎"], "momme": ["19"], "width": ["114.3"]}),
+        ('19mm Charmeuse, 45" wide', {"weave": ["素绉缎"], "momme": ["19"], "width": ["114"]}),
         ("16m/m Crepe de Chine 1.14m", {"weave": ["双绉"], "momme": ["16"], "width": ["114"]}),
         ("门幅1140mm", {"width": ["114"]}),
         ("真絲棉混纺", {"material": ["真丝", "棉"]}),
@@ -82,3 +83,87 @@ def test_filled_values_are_already_canonical(name, value):
 def test_weights_that_are_spelled_out(text, grams):
     filler = FieldFiller(Topic(keywords={"茶": 1}, fields={"净含量": {"unit": "g"}}))
     assert filler.fill("绿茶", {"净含量": text}).get("净含量") == grams
+
+
+@pytest.mark.parametrize(
+    ("unit", "text", "value"),
+    [
+        ("cm", '139.7 cm (55")', "140"),
+        ("cm", "137.2cm", "137"),
+        ("cm", '36"', "91"),
+        ("cm", '1"', "2.5"),
+        ("cm", "12.5 cm", "12.5"),
+        ("cm", "1.145 m", "114.5"),
+        ("m", '45"', "1.14"),
+        ("in", "140 cm", "55"),
+        ("mm", '3/4"', "19.05"),
+        ("mm", "1 1/4 in", "31.75"),
+        ("mm", "25.4", "25.4"),
+        ("mm", "6204 mm", "6204"),
+        ("momme", "12.5", "12.5"),
+        ("g", "8 oz", "227"),
+        ("g", "226.8 g", "227"),
+        ("kg", "1 lb", "0.45"),
+        ("kg", "125 g", "0.125"),
+    ],
+)
+def test_a_measure_keeps_the_digits_that_mean_something(unit, text, value):
+    filler = FieldFiller(Topic(keywords={}, fields={"size": {"unit": unit}}))
+    assert filler.fill("", {"size": text}) == {"size": [value]}
+
+
+@pytest.mark.parametrize(
+    ("text", "shares"),
+    [
+        ("Shell: 100% Wool; Lining: 92,5% Viscose, 7,5% Lycra", "Wool 100 Viscose 92.5 Lycra 7.5"),
+        ("Shell: 100% Wool Lining: 100% Viscose", "Wool 100 Viscose 100"),
+        ("Wool: 70%, Cashmere: 30%", "Wool 70 Cashmere 30"),
+        ("羊毛（含量95％以上）", "羊毛 95"),
+        ("面料 70%羊毛+30%羊绒", "羊毛 70 羊绒 30"),
+        ("100% pure Wool", "Wool 100"),
+    ],
+)
+def test_compositions(text, shares):
+    assert " ".join(f"{name} {n}" for name, n in FILLER.read_shares("colour", text)) == shares
+
+
+def test_any_composition_reads_back():
+    chance = random.Random(0)
+    for _ in range(300):
+        names = chance.sample(
+            ["Wool", "Merino Wool", "Lyocell", "羊绒", "氨纶"], chance.randint(1, 3)
+        )
+        pairs = [(name, Decimal(chance.randint(2, 200)) / 2) for name in names]
+        form = chance.choice(["{1}% {0}", "{1} %{0}", "{0} {1}%", "{0}({1}%)", "{0}：{1}％"])
+        text = chance.choice([", ", ",", " ", "/", " + ", "、"]).join(
+            form.format(*p) for p in pairs
+        )
+        assert FILLER.read_shares("colour", text) == pairs, text
+
+
+@pytest.mark.parametrize(
+    ("options", "fields"),
+    [
+        ({"Select width": '55"', "姆米": "30"}, {"momme": ["30"], "width": ["140"]}),
+        ({"Option 1": "22mm / 114cm"}, {"momme": ["22"], "width": ["114"]}),
+        ({"Weight": "30 momme"}, {"momme": ["30"]}),
+        ({"Length": "50cm", "Hem": "5mm", "Lining": "Cotton"}, {}),
+    ],
+)
+def test_fields_from_a_variants_options(silk, options, fields):
+    assert FieldFiller(silk).fill_options(options) == fields
+
+
+@pytest.mark.parametrize(
+    ("name", "categories", "value"),
+    [
+        ("Dress weight", ["Scarves", "Silk Fabrics"], "Fabric"),
+        ("Red tie", ["Scarves & Ties"], "Tie"),
+        ("Red tie", ["New in"], "Tie"),
+        ("Red", ["Gifts", "Cushions"], "Cushions"),
+    ],
+)
+def test_a_category_among_listed_values(name, categories, value):
+    field = {"labels": ["分类"], "values": {"Fabric": [], "Scarves": [], "Tie": [], "Dress": []}}
+    filler = FieldFiller(Topic(keywords={}, fields={"sort": field}))
+    assert filler.fill(name, {}, categories) == {"sort": [value]}

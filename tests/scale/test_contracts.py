@@ -15,6 +15,8 @@ CATALOG = [
 ENGINE = ["search/test_engine.py", "search/test_queries.py", "search/test_indexer.py"]
 WHOLE = [
     "search/test_facets.py",
+    "search/test_clean_facets.py",
+    "search/test_variants.py",
     "search/test_api.py",
     "site/test_pages.py",
     "ranking/test_after_a_crawl.py",

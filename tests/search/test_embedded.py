@@ -31,7 +31,9 @@ def test_a_commit_reads_only_its_own_segment(shop, monkeypatch):
     shop.search("silk")
     shop.add("silk tie")
     sizes, read = [], Segment.postings
-    monkeypatch.setattr(Segment, "postings", lambda s, t: sizes.append(len(s.headers)) or read(s, t))
+    monkeypatch.setattr(
+        Segment, "postings", lambda s, t: sizes.append(len(s.headers)) or read(s, t)
+    )
     assert shop.search("silk").total == 21
     assert set(sizes) == {1}
 

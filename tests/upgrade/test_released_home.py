@@ -7,13 +7,17 @@ corrected, hid and pinned a record each. `exported.jsonl` is what that release e
 import json
 import tarfile
 from contextlib import closing
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
 from crawler.report.facts import report
 from index.catalog.records import Records
+from index.choices import variant_keys
+from index.record import Variant
 from index.usage.log import UsageLog
+from index.writing.records import put_records
 from tests.crawl.web import Project, product
 
 SHOP = "http://shop.example"
@@ -53,6 +57,23 @@ def test_it_opens_whole_and_can_be_reprocessed(old):
     assert "It is in search" in old.run("tussah", "explain", "trial", f"{SHOP}/cheaper")
     old.run("tussah", "reprocess", "trial")
     assert_whole(old)
+
+
+def assert_variants_join_the_history(database):
+    records = Records(database)
+    (record,) = (each for each in records.where() if each.url == f"{SHOP}/cheaper")
+    for large in (95, 90):
+        record.variants = [Variant({"Size": s}, Decimal(p)) for s, p in (("S", 70), ("L", large))]
+        with database.write() as connection:
+            put_records(connection, [record], "crawled")
+    held = records.price_histories([record.id])
+    prices = [[p.price for p in held[record.id, key]] for key in (None, *variant_keys(record))]
+    assert prices == [[88, 70], [70], [95, 90]]
+
+
+def test_its_prices_stay_when_a_record_gains_variants(old):
+    with old.database() as database:
+        assert_variants_join_the_history(database)
 
 
 def test_its_crawl_goes_on(old):

@@ -110,12 +110,18 @@ def _lines(result: "SearchResult", first: int, by_price: bool) -> Iterator[str]:
 
 
 def _hit_lines(number: int, hit: "Hit") -> Iterator[str]:
+    from index.choices import variant_name
+
     record = hit.record
     yield f"{number}. {_styled(hit.name)}"
     if record.price is not None:
         amount = f"{record.price:f}" + (f"–{record.price_max:f}" if record.price_max else "")
         unit = f"/{record.unit}" if record.unit else ""
-        yield plain(f"   {amount} {record.currency or ''}".rstrip() + unit)
+        tax = {"included": " incl. tax", "excluded": " excl. tax", None: ""}[record.tax]
+        yield plain(f"   {amount} {record.currency or ''}".rstrip() + unit + tax)
+    if variant := hit.variant:
+        sold_out = ", out of stock" if variant.availability == "OutOfStock" else ""
+        yield plain(f"   {variant_name(variant)} (1 of {len(record.variants)} variants{sold_out})")
     if hit.snippet.text:
         yield f"   {_styled(hit.snippet)}"
     yield click.style(plain(f"   {record.url or record.id}"), dim=True)

@@ -1,13 +1,42 @@
 """Makes prices comparable, by the rates and units that the topic file states."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from tussah_core.topic.schema import Prices
-from tussah_core.trade.units import PIECE, convert, unit_name
+from tussah_core.trade.units import PIECE, convert, measured, multiple, unit_name
 
 Basis = tuple[str | None, str | None]  # A price's currency and unit.
+
+_MULTIPLE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?([^\d.\s].*)")
+# Packs of several sizes are compared by these, as on a shelf's labels.
+_SHELF_UNITS = {"mg": "g", "g": "kg", "liang": "jin", "ml": "l", "mm": "m", "cm": "m", "in": "yd"}
+
+
+def split_unit(unit: str | None) -> tuple[Decimal, str]:
+    """The count and the named unit in a unit of sale, such as `500 g`."""
+    if (found := _MULTIPLE.fullmatch(unit or "")) and Decimal(found[1]):
+        return Decimal(found[1]), unit_name(found[2])
+    return Decimal(1), unit_name(unit or PIECE)
+
+
+def sale_unit(text: str) -> str:
+    """The one spelling of a unit of sale: `500 g` for 500克."""
+    count, name = split_unit(text)
+    return multiple(count, name) if measured(name) else unit_name(text)
+
+
+def common_unit(unit: str | None, others: Iterable[str | None]) -> str:
+    """What to compare by where `unit` leads. A pack's size serves only if there is no other."""
+    count, name = split_unit(unit)
+    if count == 1 or all(
+        each == (count, name) or not convert(Decimal(1), each[1], name)
+        for each in map(split_unit, others)
+    ):
+        return multiple(count, name)
+    return _SHELF_UNITS.get(name, name)
 
 
 class Rates:
@@ -28,10 +57,15 @@ class Rates:
                 currencies[currency] += count
         self.currency = prices.currency.upper() if prices.currency else _commonest(currencies)
         units: Counter[str] = Counter()
+        kinds: Counter[str] = Counter()
         for (currency, unit), count in counts.items():
             if self._rate(currency):
-                units[unit_name(unit or PIECE)] += count
-        self.unit = unit_name(prices.unit) if prices.unit else _commonest(units) or PIECE
+                units[sale_unit(unit or PIECE)] += count
+                kinds[_kind(unit)] += count
+        kind = _commonest(kinds)
+        leading = _commonest(Counter({u: n for u, n in units.items() if _kind(u) == kind}))
+        self.unit = sale_unit(prices.unit) if prices.unit else common_unit(leading, units)
+        self._count, self._name = split_unit(self.unit)
 
     def factor(self, currency: str | None, unit: str | None) -> Decimal | None:
         """What to multiply such a price by, or None if it cannot be compared."""
@@ -47,13 +81,16 @@ class Rates:
 
     def _size(self, unit: str) -> Decimal | None:
         """How many of the common unit are in `unit`, which may be a multiple such as `500 g`."""
-        count, _, single = unit.partition(" ")
-        is_multiple = single and count.replace(".", "", 1).isdecimal()
-        amount, name = (Decimal(count), single) if is_multiple else (Decimal(1), unit)
-        name = unit_name(name)
+        amount, name = split_unit(unit)
         if name in self._sizes:
             return amount * self._sizes[name]
-        return convert(amount, name, self.unit)
+        size = convert(amount, name, self._name)
+        return size and size / self._count
+
+
+def _kind(unit: str | None) -> str:
+    name = split_unit(unit)[1]
+    return measured(name) or name
 
 
 def _commonest(counts: Counter[str]) -> str | None:

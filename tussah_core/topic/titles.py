@@ -31,5 +31,7 @@ def field_title(topic: Topic, name: str, language: str) -> str:
 def value_title(topic: Topic, name: str, value: str, language: str) -> str:
     """A field's value, or the first of its other words that is in the reader's language."""
     others = topic.fields[name].values.get(value, []) if name in topic.fields else []
+    if not others and name in topic.fields:
+        others = next((group for group in topic.synonyms if value in group), [])
     title = _choose([value, *others], language)
     return title if title == value else title[:1].upper() + title[1:]

@@ -1,6 +1,7 @@
 """Correcting, pinning and hiding records, and blocking sites."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from flask_babel import gettext
 from sqlalchemy import true
 
 from index.catalog.database import Database
+from index.choices import every_choice, variant_keys, variant_name
 from index.errors import BadRequest
 from index.record import Record
 from index.search.request import SearchRequest
@@ -20,7 +22,7 @@ from webapp.console.access import go_back
 from webapp.console.context import ConsoleContext
 from webapp.console.form.controls import Control, Input
 from webapp.console.form.inputs import RECORD
-from webapp.console.form.kinds import Words
+from webapp.console.form.kinds import Number, Words
 from webapp.language import worded
 
 _CHANGES: dict[str, Callable[[Database, str], None]] = {
@@ -100,7 +102,30 @@ def _boxes(console: ConsoleContext, record: Record) -> list[Control]:
         for name in console.topic.fields
     ]
     inputs, data = [*RECORD[:-2], *fields, *RECORD[-2:]], record.to_json()
+    if record.variants:
+        inputs, data["variants"] = _with_variants(inputs, record)
     return [Control(each, data, posted) for each in inputs]
+
+
+def _with_variants(inputs: list[Input], record: Record) -> tuple[list[Input], dict[str, Any]]:
+    """A box for each variant's price, in place of the range that follows from them."""
+    variants = dict(
+        zip(variant_keys(record), (c.variant for c in every_choice(record)), strict=True)
+    )
+    hint = gettext(
+        "A price typed here holds for every option, apart from samples and packs of other sizes."
+    )
+    inputs = [replace(each, hint=hint) if each.setting == ("price",) else each for each in inputs]
+    place = [each.setting for each in inputs].index(("price_max",))
+    inputs[place : place + 1] = [
+        Input(
+            ("variants", key, "price"),
+            Number(),
+            gettext("Price of %(option)s", option=variant_name(one)),
+        )
+        for key, one in variants.items()
+    ]
+    return inputs, {key: one.to_json() for key, one in variants.items()}
 
 
 def _corrections(console: ConsoleContext, boxes: list[Control]) -> dict[str, Any]:
@@ -111,6 +136,8 @@ def _corrections(console: ConsoleContext, boxes: list[Control]) -> dict[str, Any
             field = box.setting[1]
             values = [filler.canonical(field, typed) for typed in box.value]
             changes.setdefault("fields", {})[field] = values
+        elif box.touched and box.setting[0] == "variants":
+            changes.setdefault("variants", {})[box.setting[1]] = {"price": box.value}
         elif box.touched:
             changes[box.setting[0]] = box.value
     return changes

@@ -7,9 +7,11 @@ from urllib.parse import quote_plus
 
 from markupsafe import Markup
 
+from index.choices import variant_key, variant_of
 from index.record import Record
 from index.search.result import Hit, Marked
 from webapp.site.context import SiteContext
+from webapp.site.variants import option_words
 
 MAX_TAGS = 4
 MAX_TAG_LENGTH = 30
@@ -26,6 +28,8 @@ class Card(NamedTuple):
     converted: str
     tags: list[str]
     seen: str
+    options: str  # Those of the variant whose price it shows.
+    tax: str
 
 
 def web_link(url: str | None) -> str | None:
@@ -40,9 +44,10 @@ def name_of(record: Record) -> str:
 def card(
     site: SiteContext, record: Record, href: str = "", name: str = "", snippet: str = ""
 ) -> Card:
+    variant = variant_of(record)
     return Card(
         record,
-        href or site.item_url(record),
+        href or site.item_url(record, variant_key(record)),
         name or name_of(record),
         snippet,
         web_link(record.image),
@@ -51,6 +56,8 @@ def card(
         site.converted(record),
         _tags(site, record),
         site.day(record.last_seen) if record.last_seen else "",
+        option_words(variant) if variant else "",
+        site.tax(record),
     )
 
 
@@ -61,12 +68,17 @@ def hit_cards(site: SiteContext, hits: list[Hit], query: str, first: int) -> lis
         card(
             site,
             hit.record,
-            f"{go}&n={position}&id={quote_plus(hit.record.id)}" if query else "",
+            f"{go}&n={position}&{_address(hit.record)}" if query else "",
             _marked(hit.name),
             _marked(_after(hit.record.name, hit.snippet)),
         )
         for position, hit in enumerate(hits, first)
     ]
+
+
+def _address(record: Record) -> str:
+    key = variant_key(record)
+    return f"id={quote_plus(record.id)}" + (f"&v={key}" if key else "")
 
 
 def _after(name: str, snippet: Marked) -> Marked:
@@ -88,7 +100,10 @@ def _marked(text: Marked) -> str:
 def _tags(site: SiteContext, record: Record) -> list[str]:
     """The key specs: the topic's fields, measures first since a name says them least clearly."""
     known = site.topic.fields
-    names = sorted((n for n in record.fields if n in known), key=lambda n: not known[n].unit)
+    variant = variant_of(record)
+    said = site.collection.field_values.of_options(variant) if variant else ()
+    names = [name for name in record.fields if name in known and name not in said]
+    names.sort(key=lambda name: not known[name].unit)
     tags = [site.value_title(name, value) for name in names for value in record.fields[name][:1]]
     if not tags and record.specs:
         tags = [f"{label} {value}" for label, value in islice(record.specs.items(), MAX_TAGS)]

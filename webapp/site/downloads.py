@@ -27,12 +27,13 @@ _TYPES = {
 
 def export(topic: str, form: str) -> Response:
     site = SiteContext(topic)
-    keys = site.collection.matches(parse_request(request.args)).keys[:MAX_EXPORT]
+    matches = site.collection.matches(parse_request(request.args))
     if not _exporting.acquire(blocking=False):
         abort(429)
     try:
         file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
-        write_records(_in_order(site.collection.records, keys), site.topic, form, file)
+        records = _in_order(site.collection.records, matches.keys[:MAX_EXPORT])
+        write_records(map(matches.picker.pick, records), site.topic, form, file, found=True)
     finally:
         _exporting.release()
     return download(file, topic, form)

@@ -37,10 +37,10 @@ def feed(topic: str) -> Response:
     records = site.collection.records
     entries = []
     for record in records.by_keys(matches.keys[:ENTRIES]).values():
-        new = card(site, record)
+        new = card(site, matches.picker.pick(record))
         title = gettext("New: %(name)s", name=new.name)
         entries.append(Entry(_uuid(topic, record.id), record.first_seen or 0, title, new))
-    for record, before, after in recent_drops(records, set(matches.keys), ENTRIES):
+    for record, before, after in recent_drops(records, matches, ENTRIES):
         cheaper = card(site, record)
         title = gettext(
             "Down from %(before)s to %(after)s: %(name)s",

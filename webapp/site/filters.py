@@ -1,11 +1,13 @@
 """The facets beside the results, and the chips that show what is chosen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from flask_babel import gettext
 
 from index.engines.protocol import Bucket, Range
+from index.search.field_values import SHARE, split_share
 from index.search.request import SearchRequest
 from index.search.result import SearchResult
 from webapp import formats
@@ -29,7 +31,8 @@ class Option(NamedTuple):
 class Facet(NamedTuple):
     name: str
     title: str
-    unit: str  # Only a measure has one, and it also takes a range.
+    # The name and caption of each range that it takes: a measure's own, or materials' shares.
+    ranges: list[tuple[str, str]]
     shown: list[Option]
     more: list[Option]
 
@@ -48,16 +51,41 @@ def in_order(value: str) -> float:
         return float("inf")
 
 
+def as_spelled(request: SearchRequest, result: SearchResult) -> SearchRequest:
+    """With chosen values as the facets spell them, so that links can take them away again."""
+    spelled = {}
+    for name, typed in request.filters.items():
+        chosen = [each.value for each in result.facets.get(name, ()) if each.selected]
+        if chosen and set(chosen) != set(typed):
+            spelled[name] = chosen
+    return replace(request, filters={**request.filters, **spelled})
+
+
+def _share_ranges(
+    site: SiteContext, request: SearchRequest, result: SearchResult, name: str
+) -> list[tuple[str, str]]:
+    """For the materials that are bounded or chosen, or else for the commonest."""
+    field = name.removesuffix(SHARE)
+    names = [bounded for bounded in request.ranges if bounded.startswith(f"{field}.")]
+    materials = [split_share(each.value)[1] for each in result.facets[name]]
+    chosen = [material for material in request.filters.get(field, ()) if material in materials]
+    names = names or [f"{field}.{material}" for material in chosen or materials[:1]]
+    return [(each, f"{site.field_title(each)} (%)") for each in names]
+
+
 def facets(
     site: SiteContext, request: SearchRequest, result: SearchResult, links: Links
 ) -> list[Facet]:
     found = []
     for name, values in result.facets.items():
-        chosen = name in request.filters or name in request.ranges
+        unit = site.field_unit(name) if name in site.topic.fields else ""
+        ranges = [(name, "")] if unit else []
+        if name.endswith(SHARE):
+            ranges = _share_ranges(site, request, result, name)
+        chosen = name in request.filters or any(each in request.ranges for each, _ in ranges)
         # A choice that every result has would narrow nothing.
         if not chosen and all(value.count == result.total for value in values):
             continue
-        unit = site.field_unit(name) if name in site.topic.fields else ""
         first = [value for at, value in enumerate(values) if at < SHOWN or value.selected]
         rest = [value for value in values[SHOWN:MAX_OPTIONS] if not value.selected]
         if len(rest) <= 2:
@@ -77,7 +105,7 @@ def facets(
             ]
             for part in (first, rest)
         )
-        found.append(Facet(name, site.field_title(name), unit, shown, more))
+        found.append(Facet(name, site.field_title(name), ranges, shown, more))
     return found
 
 

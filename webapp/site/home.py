@@ -4,6 +4,7 @@ from flask import current_app, render_template
 
 from index.search.request import SearchRequest
 from tussah_core.errors import TussahError
+from tussah_core.topic.categories import CATEGORY
 from webapp.site import filters
 from webapp.site.cards import card
 from webapp.site.context import SiteContext
@@ -29,7 +30,9 @@ def home() -> str:
             {
                 "site": site,
                 "total": result.total,
-                "browse": [facet for facet in facets if facet.name in site.topic.fields][:1],
+                "browse": [
+                    facet for facet in facets if facet.name in (*site.topic.fields, CATEGORY)
+                ][:1],
                 "cards": [card for card in cards if card.image][:PICTURES],
             }
         )

@@ -7,6 +7,7 @@ from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
+from index.choices import choices, every_choice, variant_key, variant_keys, variant_of
 from index.duplicates.groups import copies
 from index.duplicates.offers import offers
 from index.record import Record
@@ -16,6 +17,7 @@ from webapp import formats
 from webapp.charts import LineChart, line_chart
 from webapp.site.cards import card, web_link
 from webapp.site.context import SiteContext
+from webapp.site.variants import variant_rows
 
 MAX_COMPARED = 4
 MAX_LISTED = 20
@@ -35,6 +37,27 @@ def _record(site: SiteContext) -> Record:
     return ("\0" not in record_id and site.collection.records.get(record_id)) or abort(404)
 
 
+def _chosen(site: SiteContext, record: Record) -> Record:
+    """The product as the variant in the address. One that is gone leaves the whole product."""
+    keys, wanted = variant_keys(record), request.args.get("v")
+    if wanted in keys:
+        return site.as_variant(record, every_choice(record)[keys.index(wanted)])
+    # A range of prices means nothing across packs of several sizes.
+    mixed = len({choice.variant.unit for choice in choices(record)}) > 1
+    return site.offered(record) if mixed or record.price is None else record
+
+
+def _fields(site: SiteContext, record: Record) -> dict[str, list[str]]:
+    """The topic's fields, with the values of every variant unless the record is one."""
+    found: dict[str, list[str]] = {}
+    for choice in () if variant_of(record) else choices(record):
+        for name, values in (
+            record.fields | site.collection.field_values.of_options(choice.variant)
+        ).items():
+            found[name] = list(dict.fromkeys([*found.get(name, ()), *values]))
+    return found or record.fields
+
+
 def go(topic: str) -> ResponseReturnValue:
     """Counts a click on a result. Where it leads depends on the record alone."""
     site = SiteContext(topic)
@@ -43,21 +66,26 @@ def go(topic: str) -> ResponseReturnValue:
     if request.method == "GET" and len(query) <= MAX_QUERY_LENGTH and 0 < position <= MAX_DEPTH:
         words = site.collection.words(query)
         site.collection.signals.clicked(words, record.id, position, visitor_of(request.remote_addr))
-    return redirect(site.item_url(record))
+    variant = request.args.get("v")
+    return redirect(site.item_url(record, variant if variant in variant_keys(record) else None))
 
 
 def item(topic: str) -> str:
     site = SiteContext(topic)
-    record = _record(site)
+    product = _record(site)
     database = site.collection.database
-    sellers = offers(database, record)
-    site.compare_among([record, *sellers])
+    sellers = offers(database, product)
+    site.compare_among([product, *sellers])
+    record = _chosen(site, product)
+    sellers = [site.offered(offer, like=variant_of(record)) for offer in sellers]
     sellers.sort(key=lambda offer: site.comparable(offer) or Decimal("Infinity"))
     # Each product once, however many sell it.
     listed = {offer.id for offer in sellers}
-    alike = site.collection.similar(record, 3 * MAX_SIMILAR)
+    alike = site.collection.similar(product, 3 * MAX_SIMILAR)
     similar = list({other.name: other for other in alike if other.id not in listed}.values())
-    history = site.collection.records.price_history([record.id]).get(record.id, [])
+    stored = site.collection.records.price_histories([record.id])
+    histories = {variant: points for (_, variant), points in stored.items()}
+    history = histories.get(variant_key(record), [])
     # Prices in another currency or unit do not belong on one axis.
     history = [p for p in history if (p.currency, p.unit) == (record.currency, record.unit)]
     return render_template(
@@ -65,12 +93,15 @@ def item(topic: str) -> str:
         site=site,
         record=record,
         this=card(site, record),
+        variant=variant_of(record),
+        variants=variant_rows(site, product, histories, variant_key(record)),
+        fields=_fields(site, record),
         source=web_link(record.url),
         history=history,
         chart=_history_chart(site, record, [(p.seen, float(p.price)) for p in history]),
         offers=[card(site, offer) for offer in sellers[:MAX_LISTED]],
-        copies=[card(site, copy) for copy in copies(database, record)[:MAX_LISTED]],
-        similar=[card(site, other) for other in similar[:MAX_SIMILAR]],
+        copies=[card(site, site.offered(copy)) for copy in copies(database, record)[:MAX_LISTED]],
+        similar=[card(site, site.offered(other)) for other in similar[:MAX_SIMILAR]],
         snapshot=record.text[:MAX_SNAPSHOT].splitlines(),
         compared=[record.id, *(offer.id for offer in sellers)][:MAX_COMPARED],
     )
@@ -93,10 +124,12 @@ def compare(topic: str) -> str:
     ids = [text for text in dict.fromkeys(request.args.getlist("id")) if "\0" not in text]
     records = list(filter(None, map(site.collection.records.get, ids[:MAX_COMPARED])))
     site.compare_among(records)
+    fields = [_fields(site, record) for record in records]
+    records = [site.offered(record) for record in records]
     lines = [
         ComparedRow(
             site.field_title(name),
-            [", ".join(site.value_title(name, v) for v in r.fields.get(name, ())) for r in records],
+            [", ".join(site.value_title(name, v) for v in its.get(name, ())) for its in fields],
         )
         for name in site.topic.fields
     ]
@@ -115,7 +148,7 @@ def compare(topic: str) -> str:
         lowest=min(prices) if len(set(prices)) > 1 else None,
         too_many=len(ids) > MAX_COMPARED,
         orders=[
-            (r.min_order and f"{formats.number(r.min_order)} {site.unit(r.unit)}") or ""
+            (r.min_order and f"{formats.number(r.min_order)} {site.times(r.unit)}") or ""
             for r in records
         ],
         stock=[stock.get(record.availability or "", "") for record in records],

@@ -31,6 +31,7 @@ def results(topic: str) -> ResponseReturnValue:
     visitor = visitor_of(request.remote_addr) if request.method == "GET" else None
     result = site.collection.search(replace(search, histogram=True), visitor)
     site.basis = result.prices or site.basis
+    search = filters.as_spelled(search, result)
     view = request.args.get("view")
     view = view if view in VIEWS else None
     links = Links(site.url, search, view)

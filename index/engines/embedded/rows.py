@@ -21,7 +21,8 @@ class RowMap:
             return documents
         counts = self._counts.take(documents)
         shifts = self._firsts.take(documents) - (np.cumsum(counts) - counts)
-        return np.repeat(shifts, counts) + np.arange(counts.sum())
+        rows: Numbers = np.repeat(shifts, counts) + np.arange(counts.sum())
+        return rows
 
     def owners(self, rows: Numbers) -> Numbers:
         """Each row's document."""

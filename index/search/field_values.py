@@ -1,0 +1,143 @@
+"""The values that the index holds for a record's fields, and for each of its variants'."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from index.choices import Choice
+from index.engines.protocol import PRICE_BASIS, Row
+from index.record import Record, Variant, decimal_text
+from index.search.prices import price_basis
+from tussah_core.text.words import normalize
+from tussah_core.topic.categories import CATEGORY, category_field
+from tussah_core.topic.precision import nominal
+from tussah_core.topic.schema import Topic
+from tussah_core.trade.units import unit_name
+
+if TYPE_CHECKING:
+    from tussah_core.topic.fields import FieldFiller
+
+Fields = dict[str, tuple[str, ...]]
+
+# Fields that every topic has, unless its file defines one of that name.
+BUILT_IN_FACETS = ("site", "kind", "source")
+_BUILT_IN_FIELDS = (*BUILT_IN_FACETS, "filetype", "brand", "availability")
+# After a field's name, these name the fields of its shares (93% silk) and of its spellings.
+SHARE, SPELLING = ".share", "$spelling"
+_FRACTIONAL = re.compile(r"\d{1,9}\.\d{1,9}")
+_HYPHEN = re.compile(r"(?<=[a-z])[-_](?=[a-z])")
+
+
+@lru_cache(50_000)
+def fold(value: str) -> str:
+    """The same for Off-White, OFF WHITE and off white."""
+    return " ".join(_HYPHEN.sub(" ", normalize(value)).split()) or value
+
+
+class FieldValues:
+    def __init__(self, topic: Topic) -> None:
+        self._topic = topic
+        self.built_in = [name for name in _BUILT_IN_FIELDS if name not in topic.fields]
+        self.own_category = CATEGORY not in topic.fields and not category_field(topic)
+        self.worded = [name for name, field in topic.fields.items() if not field.unit]
+        # The fields whose values are folded, with the spellings beside them.
+        self.folded = {*self.worded, *({"brand", CATEGORY} - topic.fields.keys())}
+        # Values and options repeat from record to record.
+        self._indexed = lru_cache(20_000)(self._index)
+        self._options = lru_cache(20_000)(self._read_options)
+
+    @cached_property
+    def filler(self) -> "FieldFiller":
+        from tussah_core.topic.fields import FieldFiller
+
+        return FieldFiller(self._topic)
+
+    def of_options(self, variant: Variant) -> dict[str, list[str]]:
+        """The topic's fields that a variant's options fill. The result is shared."""
+        return self._options(tuple(variant.options.items()))[0]
+
+    def rounded(self, name: str, value: str) -> str:
+        """What a measure's stored value is found under: 140 for 139.7 cm."""
+        field = self._topic.fields.get(name)
+        if not (field and field.unit and _FRACTIONAL.fullmatch(value)):
+            return value
+        return f"{nominal(Decimal(value), unit_name(field.unit)).normalize():f}"
+
+    def row(self, record: Record) -> Row:
+        fields = self._of_record(record)
+        if record.price is None:
+            return Row(fields, None)
+        fields[PRICE_BASIS] = (price_basis(record.currency, record.unit),)
+        return Row(fields, float(record.price))
+
+    def rows(self, record: Record, choices: Iterable[Choice]) -> list[Row]:
+        shared, rows = self._of_record(record), []
+        for _, variant, counts in choices:
+            fields = shared | self._options(tuple(variant.options.items()))[1]
+            if variant.availability and "availability" in self.built_in:
+                fields["availability"] = (variant.availability,)
+            price = float(variant.price) if counts and variant.price is not None else None
+            if price is not None:
+                fields[PRICE_BASIS] = (price_basis(record.currency, variant.unit),)
+            rows.append(Row(fields, price))
+        return rows
+
+    def _of_record(self, record: Record) -> Fields:
+        fields: Fields = {}
+        for name, values in record.fields.items():
+            fields |= self._indexed(name, tuple(values))
+        if record.fields:
+            fields |= self._shares(record.name, record.specs, fields)
+        for name in self.built_in:
+            if value := getattr(record, name):
+                fields |= self._indexed(name, (value,))
+        if self.own_category and record.categories:
+            fields |= self._indexed(CATEGORY, tuple(record.categories))
+        if record.filetype is None and record.source == "crawled":
+            fields.setdefault("filetype", ("html",))
+        return fields
+
+    def _read_options(
+        self, options: tuple[tuple[str, str], ...]
+    ) -> tuple[dict[str, list[str]], Fields]:
+        filled = self.filler.fill_options(dict(options)) if self._topic.fields else {}
+        # The record's shares do not hold for a variant of another material.
+        fields: Fields = {name + SHARE: () for name in filled if name in self.worded}
+        for name, values in filled.items():
+            fields |= self._indexed(name, tuple(values))
+        return filled, fields | self._shares("", dict(options), fields)
+
+    def _index(self, name: str, values: tuple[str, ...]) -> Fields:
+        """A value may be as an editor or a file stated it, or as an earlier release read it."""
+        if name not in self.folded:
+            values = tuple(self.rounded(name, value) for value in values)
+            return {name: tuple(dict.fromkeys(values))}
+        fields: Fields = {}
+        if name in self.worded and any("%" in value for value in values):
+            shares = [pair for value in values for pair in self.filler.read_shares(name, value)]
+            fields[name + SHARE] = _share_values(shares)
+            parts = ((self.filler.read(name, v) if "%" in v else ()) or [v] for v in values)
+            values = tuple(part for some in parts for part in some)
+        fields[name] = tuple(dict.fromkeys(map(fold, values)))
+        return fields | {name + SPELLING: tuple(dict.fromkeys(values))}
+
+    def _shares(self, name: str, specs: dict[str, str], fields: Fields) -> Fields:
+        """Only of the values that the fields have, which an editor may have corrected."""
+        found = self.filler.shares(name, specs) if self.worded else {}
+        return {
+            field + SHARE: _share_values(p for p in pairs if fold(p[0]) in fields.get(field, ()))
+            for field, pairs in found.items()
+            if not fields.get(field + SHARE)
+        }
+
+
+def _share_values(pairs: Iterable[tuple[str, Decimal]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(f"{decimal_text(share)}% {fold(value)}" for value, share in pairs))
+
+
+def split_share(value: str) -> tuple[str, str]:
+    """The number and the material of a value such as `93% Silk`."""
+    number, _, material = value.partition("%")
+    return number.strip(), material.strip()
