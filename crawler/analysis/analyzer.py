@@ -8,6 +8,7 @@ from crawler.analysis.directives import directives
 from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, pack_body
 from crawler.extract import Extractor
 from crawler.extract.page_kind.obstacles import obstacle
+from crawler.extract.site_name import stated_site_name
 from crawler.extract.template import TemplateChooser
 from crawler.focus import Featurizer
 from crawler.page.reading import read_page
@@ -48,6 +49,7 @@ class PageAnalyzer:
             noindex=page.noindex or "noindex" in told,
             feeds=page.feeds,
             obstacle=obstacle(page),
+            site_name=stated_site_name(page),
         )
         if features.mentions_topic or always_extract:
             chooser = TemplateChooser(template or Template())

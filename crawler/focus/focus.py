@@ -64,6 +64,13 @@ class Focus:
     def waiting_hosts(self) -> list[str]:
         return self._selector.queue.waiting_hosts()
 
+    def waiting_counts(self) -> dict[str, int]:
+        return self._selector.queue.waiting_counts()
+
+    def refused(self) -> list[str]:
+        """The URLs that were met and not admitted."""
+        return [url for url, node in self._graph.numbers.items() if node == NONE]
+
     def depth(self, url: str) -> int:
         node = self._graph.numbers.get(url, NONE)
         return 0 if node == NONE else int(self._graph.nodes["depth"][node])

@@ -112,6 +112,10 @@ class Queue:
             self.best_of_host(host)
         return [self.host_names[host] for host in np.flatnonzero(bounds > ABSENT)]
 
+    def waiting_counts(self) -> dict[str, int]:
+        counts = np.bincount(self.hosts[self.priorities > ABSENT])
+        return {self.host_names[host]: int(counts[host]) for host in np.flatnonzero(counts)}
+
     def best_of_host(self, host: int) -> int:
         buckets, bounds = self._buckets_of[host], self._buckets["bound"]
         while True:

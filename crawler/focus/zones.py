@@ -23,9 +23,13 @@ _SELLER = re.compile(
 )
 
 
+def title_parts(title: str) -> list[str]:
+    return [part.strip() for part in _TITLE_BREAKS.split(title) if part.strip()]
+
+
 def split_title(page: Page) -> tuple[str, list[str]]:
     """The page's own name, and the other parts of its title, which name its section and site."""
-    parts = [part.strip() for part in _TITLE_BREAKS.split(page.title) if part.strip()]
+    parts = title_parts(page.title)
     name = next((part for part in parts if not _SITE_NAME.search(part)), "".join(parts[:1]))
     # A heading may as well be the company's name or a word such as Feedback.
     headings = [

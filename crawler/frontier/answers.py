@@ -103,6 +103,7 @@ class Answers:
             detail=NEEDS_JAVASCRIPT if analysis.obstacle else NOINDEX if analysis.noindex else None,
             fetched=now,
             title=analysis.title,
+            site_name=analysis.site_name,
             kind=analysis.kind,
             digest=analysis.digest,
             etag=first_header(response, "ETag") or None,

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -59,6 +59,7 @@ class Hosts:
         self.busy: set[str] = set()
         # Busy for so long that the crawl does not wait. They return if it is still running.
         self.away: set[str] = set()
+        self.requests: Counter[str] = Counter()  # Those that have ended, and are not yet stored.
         self.connections = math.inf  # How many requests the downloader makes at once.
         self._first = self._further = 0
 
@@ -172,6 +173,7 @@ class Hosts:
     def _end(self, name: str, now: float) -> Host:
         host = self._hosts[name]
         host.active -= 1
+        self.requests[name] += 1
         host.last_answer = max(host.last_answer, now)
         return host
 

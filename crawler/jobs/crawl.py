@@ -28,9 +28,11 @@ from crawler.jobs.options import Options
 from crawler.jobs.ranking import rank
 from crawler.sources.found import Found
 from crawler.store.focus_state import FocusState, as_crawled
+from crawler.store.host_counts import add_requests, store_counts
 from crawler.store.pages import page_state
 from crawler.store.review import Chain, reread, settle
-from crawler.store.runs import Tally, begin_run, end_run, results_of, update_run
+from crawler.store.runs import Tally, begin_run, count_new_records, end_run, results_of, update_run
+from crawler.store.site_names import name_sites
 from crawler.store.templates import SiteTemplates
 from crawler.store.writer import BatchWriter, Outcome, Seed
 from index.catalog.database import Database, is_postgres, upsert
@@ -49,6 +51,7 @@ logger = logging.getLogger(__name__)
 QUERY_PAGES = 100
 QUERY_SECONDS = 120
 HUBS = 20
+COUNT_SECONDS = 2
 
 
 class Run:
@@ -61,6 +64,7 @@ class Run:
         self.begun = False
         self.reason = "finished"
         self._is_last = True
+        self._counted = 0.0
         self._settled_at: int | None = None
         SiteExtras(topic).check()
         if any(site.javascript for site in topic.sites.values()):
@@ -137,9 +141,14 @@ class Run:
                 frontier.revisit(state)
             frontier.sources.changed_at.clear()
             upsert(connection, hosts, frontier.hosts.news())
+            add_requests(connection, frontier.hosts.requests)
+            if time.time() > self._counted + COUNT_SECONDS:
+                self._counted = time.time()
+                self.tally.new_records = count_new_records(connection, self.id)
             stop = update_run(connection, self.id, self.tally, self._stored)
             if leases:
                 leases.sync(connection, frontier, self.focus_state.position)
+        frontier.hosts.requests.clear()
         self._stored = replace(self.tally)
         if leases:
             self.focus_state.catch_up(self.writer.id)
@@ -171,17 +180,19 @@ class Run:
 
     def finish(self, reason: str) -> None:
         self.reason = self._why_finished() if reason == "finished" else reason
+        with self.database.write() as connection:
+            self.tally.new_records = count_new_records(connection, self.id)
         if not self._is_last:
             return
         self.focus_state.checkpoint(self.writer.id)
+        seeds = with_landings(self.database, self.topic.seeds)
+        store_counts(self.database, self.focus_state, seeds)
+        name_sites(self.database)
         # Ranking a large crawl needs the memory.
         del self.focus_state.focus
         self.pool.close()
         rank(self.database)
-        hubs = [
-            *with_landings(self.database, self.topic.seeds),
-            *best_hubs(self.database, HUBS),
-        ]
+        hubs = [*seeds, *best_hubs(self.database, HUBS)]
         revisit_often(self.database, hubs, self.topic.crawl.every_hours * 3600)
         end_run(self.database, self.id, self.reason)
 

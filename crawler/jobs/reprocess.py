@@ -20,6 +20,7 @@ from crawler.page.warc import read_warc
 from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.pages import PageState, page_state
 from crawler.store.review import Chain, analyze, reread, settle, store
+from crawler.store.site_names import name_sites
 from crawler.store.templates import SiteTemplates
 from crawler.store.writer import Outcome
 from index.catalog.database import Database
@@ -49,6 +50,7 @@ class _Session:
         """Returns the number of searchable records."""
         await settle(self.database, focus_state.verdicts(), self.pool, self.chain)
         focus_state.checkpoint()
+        name_sites(self.database)
         rank(self.database)
         catch_up_if_possible(self.home, self.topic.name)
         return Records(self.database).count()

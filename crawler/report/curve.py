@@ -11,7 +11,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 64, 616, 34, 268
 def curve_svg(
     curve: Sequence[tuple[int, int]],
     across: str = "Pages fetched",
-    up: str = "Pages on topic",
+    up: str = "Records",
 ) -> str:
     across, up = escape(across), escape(up)
     x_ticks, y_ticks = _ticks(curve[-1][0]), _ticks(curve[-1][1])

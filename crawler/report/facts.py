@@ -1,34 +1,43 @@
 """The figures of the crawl report."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
+from crawler.report.shops import ShopFacts, shop_facts
 from crawler.store.pages import NEEDS_JAVASCRIPT
 from index.catalog.database import Database
-from index.catalog.tables import hosts, pages
+from index.catalog.records import SEARCHABLE
+from index.catalog.tables import hosts, pages, records
 from tussah_core.messages import Message
 
 CURVE_POINTS = 200
 _STORED = pages.c.digest.is_not(None)
 _PROBLEMS = ("error", "refused", "unreadable", "wall", "trap", "missing", "gone")
+# A filter page or a copy may be on topic, but only a record of its own is harvest.
+_HARVESTED = SEARCHABLE & (records.c.source == "crawled")
+_POOR_DEGREE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
 class HostFacts:
     host: str
     pages: int
-    on_topic: int
+    fruitful: int  # Pages that gave a record.
     products: int
     errors: int
     scripted: int  # Pages that look as if they need JavaScript.
     walled: int  # Pages that answered with a login or captcha, or 401 or 403.
+    records: int
+    name: str | None
     trouble: Message | None
 
     @property
     def degree(self) -> float:
-        return self.on_topic / max(1, self.pages)
+        return self.fruitful / max(1, self.pages)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +50,11 @@ class FailureGroup:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    # (pages fetched, of them on topic), in the order in which they were first fetched.
+    # (pages fetched, records from them), in the order in which they were first fetched.
     curve: list[tuple[int, int]]
     hosts: list[HostFacts]
     problems: list[FailureGroup]
+    shops: list[ShopFacts]
 
     @property
     def pages(self) -> int:
@@ -52,17 +62,19 @@ class Report:
 
     @property
     def degree(self) -> float:
-        """The share of stored pages that are on topic."""
-        return self.curve[-1][1] / max(1, self.pages)
+        """The share of stored pages that gave a record."""
+        return sum(host.fruitful for host in self.hosts) / max(1, self.pages)
 
     def best_hosts(self, count: int) -> list[HostFacts]:
-        good = [host for host in self.hosts if host.on_topic]
-        return sorted(good, key=lambda host: -host.on_topic)[:count]
+        good = [host for host in self.hosts if host.records]
+        return sorted(good, key=lambda host: -host.records)[:count]
 
     def worst_hosts(self, count: int) -> list[HostFacts]:
         """Those that cost the most pages for the least."""
-        poor = [host for host in self.hosts if host.pages and host.degree < 0.5]
-        return sorted(poor, key=lambda host: 2 * host.on_topic - host.pages)[:count]
+        poor = [
+            host for host in self.hosts if host.pages and host.records < _POOR_DEGREE * host.pages
+        ]
+        return sorted(poor, key=lambda host: host.records / _POOR_DEGREE - host.pages)[:count]
 
     @property
     def scripted_hosts(self) -> list[HostFacts]:
@@ -73,16 +85,18 @@ class Report:
         return [host for host in self.hosts if host.walled]
 
 
-def report(database: Database) -> Report:
+def report(database: Database, seeds: Sequence[str]) -> Report:
     with database.read() as connection:
-        return Report(_curve(connection), _hosts(connection), _problems(connection))
+        shops = shop_facts(connection, seeds)
+        return Report(_curve(connection), _hosts(connection), _problems(connection), shops)
 
 
 def _curve(connection: Connection) -> list[tuple[int, int]]:
-    verdicts = connection.scalars(
-        select(pages.c.on_topic).where(_STORED).order_by(pages.c.sequence)
-    )
-    points = list(enumerate(accumulate(map(bool, verdicts), initial=0)))
+    given = Counter(connection.scalars(select(records.c.url).where(_HARVESTED)))
+    fetched = connection.scalars(select(pages.c.url).where(_STORED).order_by(pages.c.sequence))
+    gains = [given.pop(url, 0) for url in fetched]
+    # The rest came with no page of their own, so the curve starts from them.
+    points = list(enumerate(accumulate(gains, initial=given.total())))
     return [*points[: -1 : max(1, len(points) // CURVE_POINTS)], points[-1]]
 
 
@@ -91,18 +105,28 @@ def _count(condition: ColumnElement[bool]) -> ColumnElement[int]:
 
 
 def _hosts(connection: Connection) -> list[HostFacts]:
+    given = Counter(connection.scalars(select(records.c.site).where(_HARVESTED)))
     query = select(
         pages.c.host,
         _count(_STORED),
-        _count(pages.c.on_topic),
+        _count(_STORED & pages.c.url.in_(select(records.c.url).where(_HARVESTED))),
         _count(pages.c.on_topic & (pages.c.kind == "product")),
         _count(pages.c.outcome == "error"),
         _count(pages.c.detail == NEEDS_JAVASCRIPT),
         _count(pages.c.outcome == "wall"),
+        func.max(hosts.c.name),
         func.max(hosts.c.trouble),
     ).outerjoin(hosts, hosts.c.host == pages.c.host)
     rows = connection.execute(query.group_by(pages.c.host))
-    return [HostFacts(*row[:-1], trouble=row[-1] and Message.load(row[-1])) for row in rows]
+    return [
+        HostFacts(
+            *row[:-2],
+            records=given[row.host],
+            name=row[-2],
+            trouble=row[-1] and Message.load(row[-1]),
+        )
+        for row in rows
+    ]
 
 
 def _problems(connection: Connection) -> list[FailureGroup]:

@@ -46,6 +46,7 @@ class PageState:
     misses: int = 0
     interval: float | None = None
     due: float | None = None
+    site_name: str | None = None
 
     @property
     def cause(self) -> Message:

@@ -55,6 +55,7 @@ async def analyze(
             state.outcome, state.detail = "unreadable", error.message.dump()
             return Outcome(state)
         state.title, state.kind, state.digest = analysis.title, analysis.kind, analysis.digest
+        state.site_name = analysis.site_name
         return Outcome(state, raw, analysis)
 
     for state, raw in copies:

@@ -7,8 +7,11 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import Connection, func, select, update
 
 from index.catalog.database import Database
-from index.catalog.tables import pages, runs
+from index.catalog.records import SEARCHABLE
+from index.catalog.tables import pages, records, runs
 from tussah_core.messages import Message
+
+_LAST_KEY = select(func.coalesce(func.max(records.c.key), 0)).scalar_subquery()
 
 
 @dataclass(slots=True)
@@ -17,17 +20,14 @@ class Tally:
     on_topic: int = 0
     products: int = 0
     queued: int = 0
-
-    @property
-    def harvest(self) -> float:
-        return self.on_topic / max(1, self.pages)
+    new_records: int = 0  # The harvest: searchable, and stored by no earlier run.
 
     @property
     def message(self) -> Message:
         return Message(
             "crawl.tally",
             pages=self.pages,
-            harvest=self.harvest,
+            records=self.new_records,
             products=self.products,
             queued=self.queued,
         )
@@ -46,7 +46,7 @@ class RunState:
 def begin_run(connection: Connection, query: str, budget: int) -> int:
     now = time.time()
     added = runs.insert().values(started=now, updated=now, query=query, budget=budget)
-    added = added.values(asdict(Tally()))
+    added = added.values(**asdict(Tally()), last_key=_LAST_KEY)
     number: int = connection.execute(added.returning(runs.c.id)).scalar_one()
     return number
 
@@ -60,6 +60,14 @@ def update_run(connection: Connection, run: int, tally: Tally, stored: Tally) ->
     changed = update(runs).where(runs.c.id == run)
     changed = changed.values(updated=time.time(), queued=tally.queued, **counts)
     return bool(connection.scalar(changed.returning(runs.c.stop_requested)))
+
+
+def count_new_records(connection: Connection, run: int) -> int:
+    """Counted afresh, since a record may later be judged off topic or a copy."""
+    new = (records.c.key > runs.c.last_key) & (records.c.source == "crawled") & SEARCHABLE
+    count = select(func.count(records.c.key)).where(new).scalar_subquery()
+    changed = update(runs).where(runs.c.id == run).values(new_records=count)
+    return int(connection.execute(changed.returning(runs.c.new_records)).scalar_one())
 
 
 def end_run(database: Database, run: int, reason: str) -> None:
@@ -82,7 +90,7 @@ def latest_runs(database: Database, count: int = 1) -> list[RunState]:
             row.started,
             row.updated,
             row.query,
-            Tally(row.pages, row.on_topic, row.products, row.queued),
+            Tally(row.pages, row.on_topic, row.products, row.queued, row.new_records),
             row.stop_reason,
         )
         for row in rows

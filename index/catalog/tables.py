@@ -103,6 +103,7 @@ pages = Table(
     Column("misses", Integer, nullable=False, server_default="0"),  # 404s in a row.
     Column("interval", Float),
     Column("due", Float),
+    Column("site_name", Text),  # What it says that its site is called.
     Index("ix_pages_due", "due"),
 )
 
@@ -149,7 +150,7 @@ seeds = Table(
     Column("change", BigInteger, nullable=False, index=True),
 )
 
-# Hosts that asked for a rest, or that a worker has leased.
+# What is known of each host: its standing, its lease, and facts for readers.
 hosts = Table(
     "hosts",
     metadata,
@@ -157,6 +158,9 @@ hosts = Table(
     Column("not_before", Float, nullable=False, server_default="0"),
     Column("trouble", Text),
     Column("worker", Integer),
+    Column("name", Text),  # As it is shown. No two hosts have the same.
+    Column("requests", Integer, nullable=False, server_default="0"),
+    Column("counts", Text),  # For a seed's site, as JSON: what the last crawl saw and skipped.
 )
 
 # Editors' verdicts on pages.
@@ -181,6 +185,9 @@ runs = Table(
     Column("queued", Integer, nullable=False),
     Column("stop_requested", Boolean, nullable=False, server_default="0"),
     Column("stop_reason", Text),
+    # The last of `records.key` when it began, and the searchable records that came after.
+    Column("last_key", Integer, nullable=False, server_default="0"),
+    Column("new_records", Integer, nullable=False, server_default="0"),
 )
 
 workers = Table(

@@ -33,7 +33,8 @@ def crawl(name: str) -> ResponseReturnValue:
 
     console = ConsoleContext(name)
     activity = console.activity  # First, so that the figures of a crawl that has ended are final.
-    facts, rules = report(console.database), ScopeRules(console.topic)
+    topic = _with_all_seeds(console)
+    facts, rules = report(console.database, topic.seeds), ScopeRules(topic)
     seeds = [] if console.topic.uses_sample else console.topic.seeds
     return console.page(
         "crawl",
@@ -42,7 +43,7 @@ def crawl(name: str) -> ResponseReturnValue:
         curve=line_chart(facts.curve, _whole, _whole),
         runs=latest_runs(console.database, RUNS_SHOWN),
         blocked=blocked(console.database),
-        can_start=_with_all_seeds(console).has_start,
+        can_start=topic.has_start,
         refused_seeds={seed: rule for seed in seeds if (rule := rules.refusal(seed))},
         log=crawl_notes(console.home, name),
     )
