@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from index.catalog.database import Database
 from index.catalog.records import Records
+from index.catalog.sites import site_names
 from index.engines.protocol import Damaged, Snapshot
 from index.indexer import Indexer
 from index.ranking.signals import TopicSignals
@@ -75,6 +76,8 @@ class Collection:
     def search(self, request: SearchRequest, visitor: str | None = None) -> SearchResult:
         """With a visitor, the search is logged, unless it only pages, sorts or filters another."""
         result = self._ask(Searcher.search, request)
+        for hit in result.hits:
+            hit.site_name = self.site_name(hit.record.site)
         if visitor and request.query and request.is_new:
             # A search that had to be mended or relaxed is no good to suggest to others.
             found = 0 if result.relaxed or result.corrected else result.total
@@ -90,6 +93,10 @@ class Collection:
 
     def suggest(self, prefix: str, limit: int = 8) -> list[str]:
         return self._ask(Searcher.suggest, prefix, limit)
+
+    def site_name(self, host: str | None) -> str | None:
+        """What a site calls itself, or else its host."""
+        return host and site_names(self.database).get(host, host)
 
     def words(self, query: str) -> list[str]:
         """The terms under which clicks on this query's results are kept."""

@@ -78,10 +78,11 @@ def suggest(topic: str) -> Response:
 
 @blueprint.get("/<topic>/records/<path:record_id>")
 def record(topic: str, record_id: str) -> Response:
-    found = _collection(topic).records.get(record_id)
+    collection = _collection(topic)
+    found = collection.records.get(record_id)
     if found is None:
         return _error(Message("web.no_record", id=record_id), 404)
-    return _json(found.to_json())
+    return _json(found.to_json() | {"site_name": collection.site_name(found.site)})
 
 
 @blueprint.route("/<path:_>", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])

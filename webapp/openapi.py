@@ -25,6 +25,7 @@ _NOTES = dict.fromkeys(_AMOUNTS, "A decimal number, as text.") | {
     "sample": "A swatch or sample, which never gives the product its price.",
     "categories": "The shop's own, widest first.",
     "similar": "How many copies this record stands for.",
+    "site_name": "What the site calls itself, or else its host. Filter by `site`.",
     "highlights": "Start and end of each match, in code points.",
     "explanation": "The parts of the score.",
     "prices": "What prices are compared in.",
@@ -64,6 +65,7 @@ def _schemas() -> Schema:
     shapes = {name: schema["properties"] for name, schema in found.items()}
     spans = shapes.pop("Marked")["spans"]
     del shapes["Record"]["stated_fields"]
+    shapes["Record"]["site_name"] = shapes["Hit"]["site_name"]
     shapes["FacetValue"] = {"value": value, "count": count}
     shapes["Hit"] = {name: each for name, each in shapes["Record"].items() if name != "text"} | {
         "variant": {"anyOf": [_named("Variant"), {"type": "null"}]},

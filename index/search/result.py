@@ -40,6 +40,7 @@ class Hit:
     score: float
     # The parts that add up to the score, when the request asks for them.
     explanation: dict[str, float] | None = None
+    site_name: str | None = None
 
     @property
     def variant(self) -> Variant | None:
@@ -49,6 +50,7 @@ class Hit:
         data = self.record.to_json()
         data.setdefault("variant", None)
         del data["text"]
+        data["site_name"] = self.site_name
         data["snippet"] = self.snippet.text
         data["highlights"] = {"name": self.name.spans, "snippet": self.snippet.spans}
         data["score"] = self.score

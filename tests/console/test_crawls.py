@@ -3,10 +3,11 @@
 import json
 import threading
 from contextlib import closing
+from urllib.parse import unquote
 
 from crawler.jobs.locking import sole_crawler
 from tests.console.editor import Editor, html, text
-from tests.crawl.web import Reply, hub, product, wait_for
+from tests.crawl.web import Reply, Site, hub, product, wait_for
 from webapp.app import create_app
 from webapp.console import applying
 
@@ -121,3 +122,26 @@ def test_the_console_runs_the_homes_own_pipeline(editor, home, site):
     editor.wait_until_idle("silk")
     [hit] = editor.get("/api/silk/search").json["hits"]
     assert (hit["brand"], hit["fields"]) == ("Ours", {"width": ["114"]})
+
+
+def test_shops_are_shown_by_name_and_chosen_by_host(editor, home, site):
+    name = "Silk & <b>Sons</b>"
+    head = '<meta property="og:site_name" content="Silk &amp; <b>Sons</b>">'
+    site.pages |= {"/": hub("/a", "/cart", head=head), "/a": product("habotai")}
+    with closing(Site({"/": product("twill", 30, head=head)})) as namesake:
+        write_topic(home, seeds=[site.url, namesake.url])
+        editor.press(DESK, "Start a crawl")
+        editor.wait_until_idle("silk")
+    shops = text(editor.get(DESK), "#shops")
+    assert f"{name} {site.host}" in shops and "Links to a cart, an account or an action: 1" in shops
+    assert "Products: 1 seen, 1 kept, 0 left out. Requests: 3." in shops
+
+    label = f"{name} ({site.host})"
+    chosen = {"f.site": site.host}
+    (hit,) = editor.get("/api/silk/search", **chosen).json["hits"]
+    record = editor.get(f"/api/silk/records/{hit['id']}").json
+    assert (hit["site"], hit["site_name"], record["site_name"]) == (site.host, label, label)
+    assert label in text(editor.get("/silk/", **chosen), ".seller")
+    assert label in text(editor.get("/silk/item", id=hit["id"]))
+    (option,) = (a for a in html(editor.get("/silk/", q="silk")).css("a") if label in a.text())
+    assert f"f.site={site.host}" in unquote(option.attributes["href"])

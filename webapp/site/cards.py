@@ -30,6 +30,7 @@ class Card(NamedTuple):
     seen: str
     options: str  # Those of the variant whose price it shows.
     tax: str
+    seller: str
 
 
 def web_link(url: str | None) -> str | None:
@@ -58,6 +59,7 @@ def card(
         site.day(record.last_seen) if record.last_seen else "",
         option_words(variant) if variant else "",
         site.tax(record),
+        site.seller(record),
     )
 
 

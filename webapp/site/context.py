@@ -70,6 +70,8 @@ class SiteContext:
             if name.endswith(SHARE):
                 number, material = split_share(value)
                 label = f"{number}% {self.value_title(name.removesuffix(SHARE), material)}"
+            elif name == "site":
+                label = self.collection.site_name(value) or value
             elif name not in self.topic.fields:
                 label = self._built_in.get((name, value), value)
             elif unit := self.field_unit(name):
@@ -78,6 +80,9 @@ class SiteContext:
                 label = value_title(self.topic, name, value, self.language)
             self._labels[name, value] = label
         return label
+
+    def seller(self, record: Record) -> str:
+        return self.value_title("site", record.site) if record.site else ""
 
     def field_unit(self, name: str) -> str:
         field = self.topic.fields.get(name)

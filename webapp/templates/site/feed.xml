@@ -14,7 +14,7 @@
     <title type="text">{{ entry.title }}</title>
     <updated>{{ stamp(entry.time) }}</updated>
     <link rel="alternate" type="text/html" href="{{ origin }}{{ card.href }}"/>
-    <summary type="text">{{ ([card.price and card.price ~ card.per, card.tax, card.options] + card.tags + [card.record.site])|select|join(" · ") }}</summary>
+    <summary type="text">{{ ([card.price and card.price ~ card.per, card.tax, card.options] + card.tags + [card.seller])|select|join(" · ") }}</summary>
   </entry>
   {% endfor %}
 </feed>
