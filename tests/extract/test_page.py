@@ -153,6 +153,7 @@ def test_limits(body, content_type, cause):
         ("<title>Shop</title><p>Please confirm that you are a human.</p>", "captcha"),
         ("<title>提示</title><form>验证码 <img src=/captcha.php><input></form>", "captcha"),
         ("<title>Shop</title><p>Sign in to continue.</p>", "login"),
+        ("<title>Incense</title><p>Zen sticks</p><p>Login to view price.</p>", None),
         ("<title>Seite nicht gefunden</title><h1>Oh nein</h1>", "not found"),
         ("<title>滑动轴承</title><h1>滑动轴承</h1><p>直线导轨滑块，自润滑。</p>", None),
         ("<title>在线留言</title><textarea name=m></textarea><p>请输入验证码</p>", None),
