@@ -11,6 +11,8 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.lexicon import words
 from crawler.page import Block, Box, Link, Page
 from crawler.page.boilerplate import name_words
+from tussah_core.trade.currencies import SIGNS
+from tussah_core.trade.units import longest_of
 from tussah_core.urls import clean_url
 
 MAX_PRICE_LINE = 160
@@ -19,11 +21,11 @@ MAX_PANEL_BLOCKS = 30
 
 _SIGN = "[$€£¥￥₹₩₽₴₺₪฿₫₱₦]"
 _DIGIT_OR_SIGN = re.compile(rf"[\d{_SIGN[1:]}")
+_NAMES = longest_of(sign for sign in SIGNS if not sign.isascii() and sign != "р")
 # A quick test for a line that may hold an amount of money.
 _MONEY_HINT = re.compile(
     rf"{_SIGN}(?:\W{{0,2}}\d|$)|\d ?{_SIGN}|"
-    r"\d ?(?:[万萬]|[元円원]|[A-Z]{3}\b|zł|Kč|kr|Ft|lei|руб|р\.|грн|лв|TL|đ|"
-    r"[,.:]-|ر\.س|د\.إ)|"
+    rf"\d ?(?:[万萬]|[A-Z]{{3}}\b|kr|Ft|lei|TL|[,.:]-|(?i:{_NAMES}))|"
     r"\b(?:[A-Z]{3}|Rs|Rp|RM|R|kr)\.? ?\d+[.,\d]{2}"
 )
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.IGNORECASE)

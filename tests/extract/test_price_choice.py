@@ -32,6 +32,7 @@ PRICES = [
     ("<div class=buy><span class=promo-price>47 <sup>95</sup></span></div>", "47.95"),
     ("<p class=price>$1<sup>50 USD</sup></p>", "1.5"),
     ("<p class=price>12<span>90</span> zł</p>", "12.9"),
+    ("<p>1,290 บาท</p>", 1290),
     ("<p>Only 2</p><p class=price>$25.00</p>", 25),
     ("<p>96,99 €</p><p>oder nur 10,00 € pro Monat</p>", "96.99"),
     ("<form><select><option>Choose<option>Wide - $16<option>Narrow - $14</select></form>", 14),

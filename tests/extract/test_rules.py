@@ -55,6 +55,11 @@ def test_a_unit_rule(ruled, text, unit):
     assert ruled(body, price=".price", unit="input").unit == unit
 
 
+def test_a_unit_rule_outlasts_the_pages_own_words(ruled):
+    body = "<h1>Silk charmeuse</h1><p class=price>$5 per yard</p><button>Add to cart</button>"
+    assert (ruled(body).unit, ruled(body, unit="string('m')").unit) == ("yd", "m")
+
+
 def test_a_unit_rule_may_be_a_constant(ruled):
     body = "<h1>Silk charmeuse</h1><p class=price>$40</p><button>Add to cart</button>"
     assert ruled(body, unit="string('m')").unit == "m"

@@ -70,6 +70,22 @@ def test_a_line_that_never_changes_is_no_evidence():
     assert read(banner, learn(taught(banner + "<p>Price: ${}.00</p>")))[0] is None
 
 
+def test_a_permanent_sold_out_notice_is_no_evidence():
+    def stock(number, template=NONE, head=""):
+        html = (
+            f"<title>Silk twill</title>{head}<h1>Silk twill</h1><p class=price>${number}.00</p>"
+            "<p class=alert>Availability: Out of stock</p><button>Add to cart</button>"
+        )
+        chooser = TemplateChooser(template)
+        page = read_page("https://shop.example/product/1", html.encode(), "text/html")
+        return EXTRACTOR.extract(page, chooser).records[0].availability, chooser.observation
+
+    offer = {"@type": "Product", "name": "Silk twill", "offers": {"availability": "InStock"}}
+    markup = f"<script type=application/ld+json>{json.dumps(offer)}</script>"
+    template = learn([stock(number, head=markup)[1] for number in range(30, 36)])
+    assert (stock(50)[0], stock(50, template)[0]) == ("OutOfStock", "InStock")
+
+
 def test_a_shop_may_have_one_price():
     assert read(USUAL.format(9), learn(taught(USUAL, [9] * 8)))[0] == 9
 

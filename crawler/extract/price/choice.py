@@ -43,9 +43,9 @@ def choose_price(layout: Layout, markup: Markup, local: str | None, chooser: Cho
     leader = max(candidates, key=lambda one: one.score, default=None)
     # Tiers are costly to look for, and make a row of look-alikes the price.
     tiered = with_tiers(Price(leader.value), layout, shown).tiers if leader else ()
-    sold_out = bool(shown) and bool(has_notice(layout, "OutOfStock"))
     far = {one.money.low for one in shown if layout.distance(one.place) > FAR}
     far -= {one.money.low for one in shown if layout.distance(one.place) <= FAR}
+    sold_out = bool(far and has_notice(layout, "OutOfStock"))
     for at, one in enumerate(candidates):
         context = weigh(
             WEIGHTS,
