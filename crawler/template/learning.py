@@ -52,7 +52,7 @@ def learn(observations: Sequence[Observation]) -> Template:
 
 
 class _Vote(NamedTuple):
-    value: int
+    reading: tuple[int, int]  # Its value and its line.
     won: bool
     labelled: bool
 
@@ -65,7 +65,7 @@ def _votes(choices: Iterable[Choice], key: str) -> dict[int, list[_Vote]]:
             found = {getattr(option, key): option for option in reversed(choice.options)}
             for where, option in found.items():
                 votes[where].append(
-                    _Vote(option.value, option.value == winner.value, winner.stated)
+                    _Vote((option.value, option.line), option.value == winner.value, winner.stated)
                 )
     votes.pop(0, None)
     return votes
@@ -85,7 +85,7 @@ def _usual_places(choices: list[Choice]) -> Iterator[int]:
     sound = (c for c in choices if c.winner and (c.winner.stated or c.winner.place not in wrong))
     for place, votes in _votes(sound, "place").items():
         # A buy button wins on every page in stock, and says the same on those sold out.
-        varies = len({vote.value for vote in votes if vote.won}) > 1
+        varies = len({vote.reading for vote in votes if vote.won}) > 1
         holds = _share_won(votes) >= USUAL_SHARE and any(vote.won for vote in votes[:LATEST])
         if len(votes) >= LEAST_PAGES and varies and holds:
             yield place
@@ -95,9 +95,14 @@ def _constant_lines(choices: list[Choice], identifying: bool) -> Iterator[int]:
     """Lines that never change, though the value does. A shop may also have all in stock."""
     least = max(LEAST_PAGES, CONSTANT_SHARE * sum(bool(choice.winner) for choice in choices))
     # Products differ in name and code, so a constant one is wrong if there is one that differs.
-    shown = [[option for option in choice.options if option.place] for choice in choices]
-    differs = identifying and len({o.value for options in shown for o in options}) >= least
-    for line, votes in _votes(choices, "line").items():
+    lines = {option.line for choice in choices for option in choice.options}
+    differs = identifying and len(lines) > least
+    for line, votes in _votes(map(_by_markup, choices), "line").items():
         unlabelled = not any(vote.won and vote.labelled for vote in votes)
         if len(votes) >= least and (_share_won(votes) < 0.5 or (differs and unlabelled)):
             yield line
+
+
+def _by_markup(choice: Choice) -> Choice:
+    """Puts what markup states first. One line can beat it on one page, but hardly on them all."""
+    return choice._replace(options=sorted(choice.options, key=lambda option: not option.stated))
