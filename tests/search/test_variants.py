@@ -105,6 +105,8 @@ def test_packs_compare_by_weight_with_no_unit_in_the_topic(shop):
     assert shown(shop, price_min=500) == [("tin", 30)]
     assert shop.ids(price_min=41, price_max=43, basis="CNY/100 g") == ["loose"]
     assert shop.collection.matches(SearchRequest(sort="price")).prices == [400, 420, 440]
+    shop.write_topic(prices={"unit": "100克"})
+    assert shop.collection.matches(SearchRequest(sort="price")).prices == [40, 42, 44]
 
 
 def test_searches_equal_a_count_by_hand(shop):

@@ -95,6 +95,10 @@ def test_the_market_the_feed_and_an_export_have_the_matching_variant(client):
     assert "Down from" not in client.get("/silk/feed.atom?f.momme=16").text
 
 
+def test_a_facet_that_only_picks_a_variant_is_offered(client):
+    assert "30 momme" in texts(get(client, "/silk/?q=charmeuse"), ".facet li span")
+
+
 def test_a_value_typed_in_another_case_can_be_taken_away(client):
     page = get(client, "/silk/?f.colour=iVoRy")
     assert (total(page), texts(page, ".facet .on span")[0]) == (2, "Ivory")

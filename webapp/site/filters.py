@@ -83,8 +83,9 @@ def facets(
         if name.endswith(SHARE):
             ranges = _share_ranges(site, request, result, name)
         chosen = name in request.filters or any(each in request.ranges for each, _ in ranges)
-        # A choice that every result has would narrow nothing.
-        if not chosen and all(value.count == result.total for value in values):
+        # A choice that every result has would narrow nothing, unless it picks among variants.
+        picks = len(values) > 1 and any(hit.variant for hit in result.hits)
+        if not (chosen or picks) and all(value.count == result.total for value in values):
             continue
         first = [value for at, value in enumerate(values) if at < SHOWN or value.selected]
         rest = [value for value in values[SHOWN:MAX_OPTIONS] if not value.selected]
