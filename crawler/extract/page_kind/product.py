@@ -53,7 +53,7 @@ def product_evidence(
         "kind.named_address": product_url and _address_has_name(layout),
         "kind.selling_title": bool(words("kind.selling_title").search(page.title.lower())),
         "kind.home_page": is_home,
-        "kind.featured": is_home and not _is_titled(layout),
+        "kind.featured": is_home and bool(page.title) and not _is_titled(layout),
         "kind.side_page": addresses.is_side_page(page.url),
         "kind.list_address": addresses.is_list(page.url),
         "kind.list_template": classes.is_list_template(layout),
