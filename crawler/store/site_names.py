@@ -38,18 +38,21 @@ def name_sites(database: Database) -> None:
 
 
 def choose_name(stated: Sequence[str | None], titles: Sequence[str | None]) -> str | None:
-    """The name that most pages state, or else the part that most titles share."""
+    """The name that most pages state, or else a part that titles share, the home page's first."""
     votes = Counter(filter(None, map(_tidy, stated)))
     for name, count in votes.most_common(1):
         if count > votes.total() / 2:
             return name
     split = [list(map(_tidy, title_parts(title))) for title in dict.fromkeys(filter(None, titles))]
     counts = Counter(part for parts in split for part in dict.fromkeys(parts) if part)
-    shared = [
-        p for p, count in counts.items() if count >= _FEWEST_TITLES and count > len(split) / 2
-    ]
+    # Many shops leave their name out of products' titles, but the home page's has it.
+    shared = (
+        part
+        for part, count in counts.items()
+        if count >= _FEWEST_TITLES and (count > len(split) / 2 or part in split[0])
+    )
     # Of several, such as a name and a slogan, the home page puts the name first.
-    return next(iter(shared), None)
+    return next(shared, None)
 
 
 def distinct(names: Mapping[str, str | None]) -> dict[str, str | None]:
@@ -70,6 +73,7 @@ def distinct(names: Mapping[str, str | None]) -> dict[str, str | None]:
 def _tidy(text: str | None) -> str | None:
     """Without control characters, which could reverse or hide the text around a name."""
     name = " ".join("".join(c for c in text or "" if c.isprintable() or c.isspace()).split())
+    name = name.strip(" -–—·:|")  # Left by an empty slogan.
     return name if len(name) <= MAX_NAME and _letters(name) else None
 
 

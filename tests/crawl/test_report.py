@@ -105,6 +105,8 @@ def test_markup_names_the_site_and_not_a_brand(items, name):
     [
         (["Home | Loom", "Tie - Red | Loom", "Scarf - Red | Loom"], "Loom"),
         ([f"{page}锦绣丝绸 - Powered by ECShop" for page in ("", "围巾_", "睡衣_")], "锦绣丝绸"),
+        (["All | Loom -", "Tie | Loom -", "Scarf | Loom -"], "Loom"),
+        (["Loom", "Ties - Loom", "Scarves - Loom", *"abcdef"], "Loom"),
         (["Loom", "Tie", "Scarf"], None),
         (["Tie - Red", "Scarf - Red"], None),
     ],
