@@ -41,7 +41,7 @@ def test_each_seeds_shop_is_accounted_for(project):
             "/": hub("/a", "/b", "/rug", *filters, *others, head=HEAD),
             "/a": product("habotai"),
             "/b": product("charmeuse", 120),
-            "/rug": product("rug"),
+            "/rug": product("rug").replace("Silk fabric", "Wool").replace("mulberry", "wool and"),
             "/members-only": Reply(status=403),
             "/broken": Reply(status=400),
             **dict.fromkeys(filters, hub("/a", "/b")),
@@ -52,7 +52,7 @@ def test_each_seeds_shop_is_accounted_for(project):
     project.set(
         seeds=[moved.url, shop.url, away.url],
         scope={"deny": ["/denied"]},
-        examples={"off_topic": [f"{shop.url}/rug"]},
+        exclude=["wool"],
     )
     assert "2 new records" in project.crawl()
     found, run = facts(project)
