@@ -10,7 +10,7 @@ import numpy as np
 from crawler.focus.corpus import Corpus, TermWeights
 from crawler.focus.features import PAGE_TERMS, Features
 from crawler.focus.keywords import ARTICLE, LISTING, PRODUCT, Keywords
-from crawler.focus.measures import FEW_PAGES, Neighbours, Scale
+from crawler.focus.measures import FEW_PAGES, Neighbours, Scale, logistic
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import Terms, slots_of
 from index.record import Kind
@@ -160,7 +160,7 @@ def _keyword_odds(evidence: Array) -> Array:
 
 
 def _scores(odds: Array, evidence: Array, marks: Array) -> Array:
-    scores = 0.5 + 0.5 * np.tanh(odds / 2)
+    scores = logistic(odds)
     scores = np.where(evidence > 0, scores, np.minimum(scores, 0.9 * ON_TOPIC))
     return np.where(marks, marks > 0, scores)
 

@@ -42,7 +42,7 @@ class Explanation:
     allowance: float | None = None
     # From a seed or other find to the page that links here.
     path: list[Step] = field(default_factory=list)
-    # What each kind of evidence adds to the expected score.
+    # What each kind of evidence adds to the log-odds of the expected score.
     evidence: dict[str, float] = field(default_factory=dict)
     # The keywords and excluded words in the anchor of the first link to it.
     keywords: list[str] = field(default_factory=list)
@@ -59,7 +59,7 @@ def explain(url: str, graph: Graph, selector: LinkSelector, keywords: Keywords) 
     score, evidence = step.score, {}
     if score is None:
         shares = model.evidence(np.array([node]))[0] * model.weights
-        score = float(np.clip(shares.sum() + model.bias, 0, 1))
+        score = float(model.scores(np.array([node]))[0])
         evidence = {name: float(x) for name, x in zip(PRIOR_WEIGHTS, shares, strict=True) if x}
     return Explanation(
         state,

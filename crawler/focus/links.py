@@ -1,43 +1,42 @@
-"""The relevance expected of a page that is not yet fetched, from all the links to it."""
+"""The chance that a page which is not yet fetched is on topic, from all the links to it."""
 
 import numpy as np
 
 from crawler.focus.classifier import Classifier
 from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS
 from crawler.focus.graph import Graph, UrlState
+from crawler.focus.measures import logistic
 from crawler.focus.shapes import Shape
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import SLOTS, slots_of
 
-# The weight of each kind of evidence until the crawl's own results adjust it.
+# The log-odds that a unit of each kind of evidence adds, until the crawl's own results adjust them.
 PRIOR_WEIGHTS = {
-    "relevance of the linking pages": 0.15,
-    "number of links": -0.1,
-    "other links of those pages": 0.2,
-    "links beside it": 0.35,
-    "keywords in the anchor or URL": 0.35,
-    "keywords near the link": 0.2,
-    "words of the anchor": 0.5,
-    "best word of the anchor": 0.5,
-    "rarest word of the anchor": 0.1,
-    "words near the link": 2.0,
-    "links with like anchors": 0.3,
-    "URLs of like shape": 0.5,
-    "mean relevance of the linking pages": 0.0,
+    "other links of the linking pages": 5.0,
+    "links beside it": 5.0,
+    "number of links": -0.6,
+    "keywords in the anchor or URL": 2.0,
+    "best word of the anchor": 8.0,
+    "rarest word of the anchor": 1.2,
+    "words near the link": 24.0,
+    "URLs of like shape": 6.0,
+    "relevance of the linking pages": 0.0,
+    "keywords near the link": 0.0,
     "length of the anchor": 0.0,
 }
 # Until the topic is reached there is nothing to learn from, so the crawl follows keywords and
-# otherwise goes to general pages, which have short, familiar names and many links.
+# otherwise goes to general pages, which have short, familiar names.
 SEARCH_WEIGHTS = {
-    "mean relevance of the linking pages": 1.5,
-    "keywords in the anchor or URL": 1.0,
-    "keywords near the link": 1.0,
-    "number of links": 0.05,
-    "length of the anchor": -0.2,
-    "rarest word of the anchor": -0.15,
+    "relevance of the linking pages": 18.0,
+    "keywords in the anchor or URL": 12.0,
+    "keywords near the link": 12.0,
+    "length of the anchor": -2.4,
+    "rarest word of the anchor": -1.8,
 }
+_PRIOR_BIAS = -6.0
 _SURE, _SURE_PAGES = 0.85, 3  # The search is over when so many pages have this relevance.
-_STIFFNESS = 15.0  # How many fetches it takes to move the weights.
+_STIFFNESS = 3.0  # The pull toward the prior weights.
+_FITTING_STEPS = 8
 _CONTEXTS = 3
 _REACH = 3  # Links either side that count as beside a link.
 _UNTRIED = 3  # A page's own relevance counts as this many of its links' results.
@@ -51,7 +50,7 @@ class LinkModel:
         self._vocabulary = classifier.vocabulary
         self._prior = np.array(list(PRIOR_WEIGHTS.values()), np.float32)
         self._searching = np.array([SEARCH_WEIGHTS.get(name, 0) for name in PRIOR_WEIGHTS])
-        self.weights, self.bias = self._searching, 0.0
+        self.weights, self.bias = self._searching, _PRIOR_BIAS
         self.nodes = Table(
             # Sums over the pages that link here.
             links=np.float32,
@@ -69,8 +68,8 @@ class LinkModel:
         )
         # Each fetched link's evidence as it stood just before.
         self.trials = Table(node=np.int32, evidence=(np.float32, len(self._prior)))
-        # By slot of an anchor's term or a shape: how many such links were tried, and how far
-        # above the mean they turned out.
+        # By slot of a shape or host: how many such URLs were tried, and how far above the mean
+        # they turned out.
         self._tried, self._gained = np.zeros((2, SLOTS), np.float32)
         self._mean = 0.0
 
@@ -111,11 +110,9 @@ class LinkModel:
             self._credit(nodes, self._graph.nodes["relevance"][nodes])
 
     def _credit(self, nodes: Array, outcomes: Array) -> None:
-        slots = np.hstack([self.nodes["anchor"][nodes], self.nodes["shapes"][nodes]]).ravel()
-        gains = np.repeat((outcomes - self._mean).astype(np.float32), ANCHOR_TERMS + 2)
-        np.add.at(self._tried, slots, np.float32(1))
-        np.add.at(self._gained, slots, gains)
-        self._gained[0] = 0
+        shapes = self.nodes["shapes"][nodes]
+        np.add.at(self._tried, shapes, np.float32(1))
+        np.add.at(self._gained, shapes, (outcomes - self._mean).astype(np.float32)[:, None])
 
     def _results(self, targets: Array) -> tuple[Array, Array]:
         tried = self._graph.nodes["state"][targets] == UrlState.FETCHED.value
@@ -133,27 +130,34 @@ class LinkModel:
         self.nodes["parents"][:] = np.bincount(targets, relevance[sources], count)
         self.nodes["siblings"][:] = np.bincount(targets, rates[sources], count)
         self.nodes["beside"][:] = np.bincount(targets, beside, count)
-        # A listing is never kept, but is worth what it leads to.
-        outcomes = np.where(self._graph.nodes["listing"], np.maximum(relevance, rates), relevance)
-        weights, bias = self._fit(outcomes[self.trials["node"]])
+        weights, bias = self._prior, _PRIOR_BIAS
+        if len(pages := self.trials["node"]):
+            # A listing is never kept, but is worth what it leads to.
+            leads_to = rates[pages] * self._graph.nodes["listing"][pages]
+            outcomes = np.maximum(relevance[pages], leads_to)
+            self._mean = outcomes.mean()
+            self._tried.fill(0)
+            self._gained.fill(0)
+            self._credit(pages, outcomes)
+            weights, bias = self._fit(np.maximum(self._graph.nodes["score"][pages], leads_to))
         arrived = min(np.count_nonzero(relevance >= _SURE) / _SURE_PAGES, 1)
         self.weights = arrived * weights + (1 - arrived) * self._searching
-        self.bias = arrived * bias
+        self.bias = arrived * bias + (1 - arrived) * _PRIOR_BIAS
 
-    def _fit(self, outcomes: Array) -> tuple[Array, float]:
-        if not len(outcomes):
-            return self._prior, 0
-        self._mean = outcomes.mean()
-        self._tried.fill(0)
-        self._gained.fill(0)
-        self._credit(self.trials["node"], outcomes)
-        # Ridge regression, pulled toward the prior weights rather than toward zero.
-        evidence = self.trials["evidence"].astype(float)
-        centred = evidence - evidence.mean(0)
-        normal = centred.T @ centred + _STIFFNESS * np.eye(len(self._prior))
-        errors = outcomes - evidence @ self._prior
-        weights = self._prior + np.linalg.solve(normal, centred.T @ errors)
-        return weights, self._mean - evidence.mean(0) @ weights
+    def _fit(self, scores: Array) -> tuple[Array, float]:
+        """Logistic regression, pulled toward the prior weights rather than toward zero.
+
+        It predicts scores and not relevance, which would lead to the pages that repeat the
+        keywords most, whether or not they are the kind of page that the seeds are.
+        """
+        evidence = np.column_stack([self.trials["evidence"], np.ones(len(scores))])
+        weights = prior = np.append(self._prior, _PRIOR_BIAS)
+        # Newton's method with the loss's greatest curvature, so that no step can overshoot.
+        step = np.linalg.inv(evidence.T @ evidence / 4 + _STIFFNESS * np.eye(len(prior)))
+        for _ in range(_FITTING_STEPS):
+            errors = scores - logistic(evidence @ weights)
+            weights = weights + step @ (errors @ evidence - _STIFFNESS * (weights - prior))
+        return weights[:-1], weights[-1]
 
     def evidence(self, nodes: Array) -> Array:
         """A row for each URL, with a column for each of `PRIOR_WEIGHTS`."""
@@ -161,29 +165,25 @@ class LinkModel:
         links, sightings = rows["links"], rows["sightings"]
         anchor, shapes = rows["anchor"], rows["shapes"]
         context = rows["contexts"].reshape(len(rows), -1)
-        anchor_leanings, anchor_size = vocabulary.term_weights[anchor], (anchor > 0).sum(1) + 0.5
         named = rows["anchor_keywords"] / np.maximum(sightings, 1) + rows["url_keywords"]
         columns = [
-            np.log1p(rows["parents"]),
-            np.log1p(links),
             rows["siblings"] / (links + 1),
             rows["beside"] / (links + 1),
+            np.log1p(links),
             np.minimum(named, 1),
-            rows["nearby_keywords"] / (sightings + 1),
-            anchor_leanings.sum(1) / anchor_size,
-            anchor_leanings.max(1),
+            vocabulary.term_weights[anchor].max(1),
             vocabulary.rarity[anchor].max(1),
             vocabulary.term_weights[context].sum(1) / ((context > 0).sum(1) + 4),
-            (self._gained[anchor] / (self._tried[anchor] + 1)).sum(1) / anchor_size,
-            (self._gained[shapes] / (self._tried[shapes] + 2)).sum(1) / 2,
+            (self._gained[shapes] / (self._tried[shapes] + 2)).mean(1),
             rows["parents"] / (links + 1),
-            np.minimum(anchor_size / 4, 1),
+            rows["nearby_keywords"] / (sightings + 1),
+            np.minimum((anchor > 0).sum(1) / 4, 1),
         ]
         return np.array(columns, np.float32).T
 
     def scores(self, nodes: Array) -> Array:
-        scores: Array = self.evidence(nodes) @ self.weights + self.bias
-        return scores
+        """Each URL's chance of being on topic."""
+        return logistic(self.evidence(nodes) @ self.weights + self.bias)
 
 
 def _yield(relevance: Array, tried: Array, results: Array) -> Array:

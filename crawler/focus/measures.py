@@ -10,6 +10,12 @@ FEW_PAGES = 5
 _OWN_WEIGHT = 0.3
 
 
+def logistic(odds: Array) -> Array:
+    """The chance that has these log-odds, without overflow."""
+    chance: Array = 0.5 + 0.5 * np.tanh(odds / 2)
+    return chance
+
+
 class Scale(NamedTuple):
     """Puts a measure on a scale where the usual page off topic is at -1/2 and on topic at 1/2."""
 

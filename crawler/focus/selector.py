@@ -20,7 +20,7 @@ from tussah_core.urls import host_of
 
 _SEED_PRIORITY = 1e12
 _DEMAND_PRIORITY = 10
-_DEMOTION = 0.02  # For each step of allowance used up.
+_DEPTH_DECAY = 0.4
 # A link under the first is not worth a fetch while a busy host has one over the second.
 _POOR, _GOOD = 0.15, 0.5
 _SWEEP = 20_000  # URLs scored at once, which bounds the memory that it takes.
@@ -180,7 +180,7 @@ class LinkSelector:
         if not len(nodes):
             return
         allowance = self.tunneling.nodes["allowance"][nodes]
-        priorities = self._priorities(nodes, allowance)
+        priorities = self._priorities(nodes)
         if self._demand:
             priorities = priorities + _DEMAND_PRIORITY * self._demand.nodes["match"][nodes]
         priorities = np.where(allowance < 0, ABSENT, priorities)
@@ -189,7 +189,7 @@ class LinkSelector:
         seeds = self._graph.nodes["seed"][nodes]
         self.queue.set(nodes, np.where(seeds, _SEED_PRIORITY - nodes, priorities))
 
-    def _priorities(self, nodes: Array, allowance: Array) -> Array:
+    def _priorities(self, nodes: Array) -> Array:
         match self._crawl.strategy:
             case "bfs":
                 return -nodes.astype(float)
@@ -199,6 +199,11 @@ class LinkSelector:
                 parents = self._graph.nodes["parent"][nodes]
                 return np.where(parents == NONE, 0.0, self._graph.nodes["score"][parents])
             case "focused":
-                used = self.tunneling.steps - np.maximum(allowance, 0)
-                priorities: Array = self.model.scores(nodes) - _DEMOTION * used
+                # Of links that are about as sure, those near the seeds are the most like them.
+                # But a listing's last page is as good as its first.
+                graph = self._graph.nodes
+                parents = graph["parent"][nodes]
+                listed = (parents != NONE) & graph["listing"][parents]
+                depths = np.where(listed, 0, graph["depth"][nodes])
+                priorities: Array = self.model.scores(nodes) / (depths + 1.0) ** _DEPTH_DECAY
                 return priorities

@@ -79,6 +79,29 @@ def test_the_crawl_learns_which_urls_pay():
     assert sum("goods" in url for url in order) >= 36
 
 
+@pytest.mark.parametrize(("kind", "order"), [("article", "near far"), ("listing", "far near")])
+def test_of_sure_links_the_nearer_to_a_seed_is_first_unless_on_a_listing(kind, order):
+    focus = Focus(TOPIC, anywhere)
+    seen(focus, link("/near", "silk") + link("/one"))
+    seen(focus, link("/two"), url=A + "one")
+    body = f"<p>silk silk {link('/far', 'silk')} silk silk</p>"
+    focus.observe(A + "two", features_of(TOPIC, body, "Silk"), kind)
+    assert 0.5 < focus.explain(A + "near").score < focus.explain(A + "far").score
+    assert drain(focus) == order
+
+
+def test_a_links_expected_score_is_a_chance_that_follows_the_results():
+    def expected(title):
+        urls = [f"{A}{n}" for n in range(40)]
+        web = Web(TOPIC).put(A, "Silk", "".join(map(link, urls)))
+        for url in urls:
+            web.put(url, title, "<p>text</p>")
+        return web.crawl(A, budget=30)[0].explain(urls[-1]).score
+
+    assert 0 < expected("Wool") < 0.2
+    assert 0.8 < expected("Silk") < 1
+
+
 def test_a_rare_product_is_reached_through_pagination_before_the_rest():
     web = Web(SILK)
     _, order = web.crawl(add_shop(web, "shop.test", "zh", 0.03), budget=60)
