@@ -23,7 +23,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from crawler.focus import Features, Featurizer, Focus
+from crawler.focus import Features, Focus
+from crawler.focus.featurizer import Featurizer
 from crawler.page.reading import read_page
 from tussah_core.topic.schema import Crawl, Topic
 

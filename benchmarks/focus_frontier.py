@@ -15,7 +15,8 @@ from collections import deque
 from dataclasses import replace
 from random import Random
 
-from crawler.focus import Features, Featurizer, Focus
+from crawler.focus import Features, Focus
+from crawler.focus.featurizer import Featurizer
 from crawler.page.reading import read_page
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import host_of

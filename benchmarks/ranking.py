@@ -22,7 +22,8 @@ import networkx
 import numpy as np
 from scipy import sparse
 
-from crawler.focus import Features, Featurizer, Focus
+from crawler.focus import Features, Focus
+from crawler.focus.featurizer import Featurizer
 from crawler.jobs.ranking import PageGraph
 from crawler.page.reading import read_page
 from index.ranking.links import Vector, hits, kf_hits, page_keywords, pagerank, prior, weighted

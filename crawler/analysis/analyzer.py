@@ -6,19 +6,25 @@ from xxhash import xxh3_64_intdigest
 
 from crawler.analysis.directives import directives
 from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, pack_body
-from crawler.extract import Extractor
+from crawler.extract import Extraction, Extractor
+from crawler.extract.catalogue import catalogue_of, is_catalogue, read_catalogue
 from crawler.extract.page_kind.obstacles import obstacle
 from crawler.extract.site_name import stated_site_name
 from crawler.extract.template import TemplateChooser
-from crawler.focus import Featurizer
+from crawler.focus.featurizer import Featurizer
+from crawler.page import Block, Page
 from crawler.page.reading import read_page
 from crawler.template.learning import Template
 from crawler.template.observation import dump
+from index.record import Record, id_for
 from tussah_core.topic.schema import Topic
 
 THIN_LENGTH, THIN_LINKS = 400, 10
 _NUMBERS = re.compile(r"\d+")
 _SHAPE_LENGTH = 2000
+_MAY_SELL = re.compile(
+    rb"<(?:img|form|button|script|IMG|FORM)\b|[Pp]rice|\xc2[\xa3\xa5]|\xef\xbf\xa5|\$\d"
+)
 
 
 def _digest(text: str) -> int:
@@ -34,10 +40,23 @@ class PageAnalyzer:
     def __call__(
         self, raw: RawPage, always_extract: bool = False, template: Template | None = None
     ) -> PageAnalysis:
-        page = read_page(raw.url, raw.body, raw.content_type)
+        chooser = TemplateChooser(template or Template())
+        extraction: Extraction | None
+        if is_catalogue(raw.url):
+            cards, catalogue = read_catalogue(raw.url, raw.body)
+            page = Page(raw.url, "", [Block(card.name, "li", False) for card in cards])
+            extraction = Extraction([Record(id_for(raw.url), raw.url, "listing")], {}, cards=cards)
+        else:
+            page = read_page(raw.url, raw.body, raw.content_type)
+            catalogue = catalogue_of(raw.url, raw.body)
+            # A product need not name the topic, since its category may.
+            may_sell = always_extract or _MAY_SELL.search(raw.body)
+            extraction = self._extractor.extract(page, chooser) if may_sell else None
         told = directives(raw.robots)
         page.nofollow |= "nofollow" in told
-        features = self._featurizer.features(page)
+        features = self._featurizer.features(page, extraction, catalogue)
+        if not extraction and features.mentions_topic:
+            extraction = self._extractor.extract(page, chooser)
         text = f"{page.title}\n{page.text}"
         analysis = PageAnalysis(
             title=page.title[:300],
@@ -51,9 +70,7 @@ class PageAnalyzer:
             obstacle=obstacle(page),
             site_name=stated_site_name(page),
         )
-        if features.mentions_topic or always_extract:
-            chooser = TemplateChooser(template or Template())
-            extraction = self._extractor.extract(page, chooser)
+        if extraction:
             # A page that is no product may become one, when the template vouches for its price.
             price = chooser.observation.get("price")
             if extraction.kind == "product" or (price and price.options):

@@ -15,6 +15,7 @@ from crawler.download.client import Client
 from crawler.download.content_types import accepted_types
 from crawler.download.responses import content_type
 from crawler.download.robots import RobotsGuard
+from crawler.extract.catalogue import is_catalogue
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import absolute_url, host_of
 
@@ -81,7 +82,8 @@ class GuardedHandler(BaseDownloadHandler):
     async def _download(self, request: Request) -> Response:
         spider, client = self._spider, self._client
         is_page = spider.is_page(request)
-        response = await client.download(request, self._wanted if is_page else None)
+        is_document = is_page and not is_catalogue(request.url)
+        response = await client.download(request, self._wanted if is_document else None)
         if not (
             spider.topic.site(host_of(f"{request.url}/")).javascript
             and (is_page or not spider.is_crawl)

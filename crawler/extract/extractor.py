@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from crawler.extract import identity, sku, stock
 from crawler.extract.breadcrumbs import find_categories
 from crawler.extract.buttons import has_buy_button
+from crawler.extract.cards import Card, read_cards
 from crawler.extract.evidence import Candidate, Chooser, Clue, Value
 from crawler.extract.layout import Layout
 from crawler.extract.markup import Markup, read_markup
@@ -44,6 +45,7 @@ class Extraction:
     variant_of: str | None = None  # The page of the product that this one is a variant of.
     variant_urls: list[str] = field(default_factory=list)  # The pages of the product's variants.
     chooser: Chooser = field(default_factory=Chooser)
+    cards: list[Card] = field(default_factory=list)  # The other products that it shows.
 
     @property
     def kind(self) -> Kind:
@@ -104,6 +106,7 @@ class Extractor:
         self._apply_rules(ruled, page, local, result)
         if record.kind == "product":
             _read_offer(result, layout, tree, markup, local, ruled.keys())
+        result.cards = read_cards(layout, local)
         return rows if record.kind != "product" and len(rows) > 1 else []
 
     def _read_product(

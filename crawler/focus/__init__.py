@@ -3,7 +3,6 @@
 from crawler.focus.classifier import Verdict
 from crawler.focus.explanation import Explanation, Step
 from crawler.focus.features import Features
-from crawler.focus.featurizer import Featurizer
 from crawler.focus.focus import Focus
 
-__all__ = ["Explanation", "Features", "Featurizer", "Focus", "Step", "Verdict"]
+__all__ = ["Explanation", "Features", "Focus", "Step", "Verdict"]

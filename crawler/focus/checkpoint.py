@@ -21,12 +21,15 @@ class Checkpoint:
         self, topic: Topic, graph: Graph, classifier: Classifier, selector: LinkSelector
     ) -> None:
         self._graph, self._classifier, self._queue = graph, classifier, selector.queue
+        self._shops = selector.shops
         self._tables: dict[str, Table] = {
             "nodes": graph.nodes,
             "pages": classifier.pages,
             "mentions": classifier.keywords.mentions,
             "evidence": selector.model.nodes,
             "trials": selector.model.trials,
+            "shops": selector.shops.nodes,
+            "copies": selector.shops.copies.nodes,
             "allowances": selector.tunneling.nodes,
         }
         layouts = [str(table.rows.dtype) for table in self._tables.values()]
@@ -69,6 +72,7 @@ class Checkpoint:
             graph.links[source] = arrays["targets"][ends[place] : ends[place + 1]]
         graph.nodes["state"][graph.having(UrlState.TAKEN)] = UrlState.NEW
         self._classifier.rows = {url: row for row, url in enumerate(_unpack(arrays["judged"]))}
+        self._shops.restore()
         self._queue.extend(list(map(host_of, graph.urls)))
         return True
 

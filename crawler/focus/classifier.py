@@ -11,6 +11,7 @@ from crawler.focus.corpus import Corpus, TermWeights
 from crawler.focus.features import PAGE_TERMS, Features
 from crawler.focus.keywords import ARTICLE, LISTING, PRODUCT, Keywords
 from crawler.focus.measures import FEW_PAGES, Neighbours, Scale, logistic
+from crawler.focus.products import ProductEvidence
 from crawler.focus.table import Array, Table
 from crawler.focus.terms import Terms, slots_of
 from index.record import Kind
@@ -52,19 +53,27 @@ class Classifier:
     def __init__(self, topic: Topic, terms: Terms) -> None:
         self.keywords = Keywords(topic, terms)
         self.vocabulary = TermWeights()
+        self._products = ProductEvidence(topic)
         self.rows: dict[str, int] = {}
         self.pages = Table(
             kind=np.int8,
             mark=np.int8,  # An editor's: 1 for on topic, -1 for off.
             host=np.uint32,
             length=np.int32,
+            # Of a product.
+            category=np.float32,
+            composition=np.int8,
+            imitation=np.bool_,
             mentions=(np.int32, 2),  # Where its own begin and end.
             slots=(np.int32, PAGE_TERMS),
             counts=(np.uint16, PAGE_TERMS),
         )
         self._bias = self._base = 0.0
 
-    def read(self, features: Features, kind: Kind | None, url: str) -> PageVector:
+    def read(
+        self, features: Features, kind: Kind | None, url: str, category: float = 0
+    ) -> PageVector:
+        """`category` is how surely the listings that show the page are of the topic."""
         slots = slots_of(features.terms)
         host = crc32(host_of(url).encode()) if url else 0
         own = len(features.counts)
@@ -72,6 +81,9 @@ class Classifier:
         page["kind"], page["host"] = _KINDS.get(kind, ARTICLE), host
         page["length"] = features.length
         page["slots"][0, :own], page["counts"][0, :own] = slots[:own], features.counts
+        if shop := features.shop:
+            page["category"] = max(category, shop.category)
+            page["composition"], page["imitation"] = shop.composition, shop.imitation
         if url in self.rows:
             page["mark"] = self.pages["mark"][self.rows[url]]
         return PageVector(page, self.keywords.read(features, host), slots)
@@ -94,12 +106,12 @@ class Classifier:
     def judge(self, page_vector: PageVector) -> tuple[float, float]:
         """One page's score and relevance, by what was last learned."""
         page, slots = page_vector.page, page_vector.page["slots"][0]
-        evidence = self.keywords.evidence(page, page_vector.mentions)
+        evidence = self._products.weigh(page, self.keywords.evidence(page, page_vector.mentions))
         vector = self.vocabulary.vector(slots, page["counts"][0])
         like = vector @ self.vocabulary.similarity[slots] + self._bias
         learned = min(max(like, -_LIKE_PAGES), _LIKE_PAGES) + self._base
         odds = _keyword_odds(evidence) + _TRUST_IN_SIMILARITY[page["kind"]] * learned
-        scores = _scores(odds + vector @ self.vocabulary.examples[slots], evidence, page["mark"])
+        scores = _scores(odds, evidence, page["mark"], vector @ self.vocabulary.examples[slots])
         return float(scores[0]), float(_relevance(scores, evidence)[0])
 
     def learn(self, sources: Array, targets: Array) -> tuple[Array, Array]:
@@ -109,7 +121,9 @@ class Classifier:
         """
         pages, marks = self.pages.rows, self.pages["mark"]
         self.keywords.find_templates(pages["host"])
-        evidence = self.keywords.evidence(pages, self.keywords.mentions.rows)
+        mentions = self.keywords.evidence(pages, self.keywords.mentions.rows)
+        self._products.learn(pages, mentions)
+        evidence = self._products.weigh(pages, mentions)
         odds = prior = _keyword_odds(evidence)
         trust = _TRUST_IN_SIMILARITY[pages["kind"]]
         corpus, neighbours = Corpus(pages), Neighbours(sources, targets, len(pages))
@@ -123,12 +137,11 @@ class Classifier:
             self._base = 2 * max(0, np.log((on + FEW_PAGES) / (off + FEW_PAGES)))
             learned = _LIKE_PAGES * like(similarity) + _LINKED_PAGES * near(nearby) + self._base
             odds = prior + trust * learned
-        examples = np.zeros(len(term_weights))
+        examples, corrections = np.zeros(len(term_weights)), np.zeros(len(pages))
         if marks.any():
             errors = marks * np.maximum(_EXAMPLE_MARGIN - marks * odds, 0)
             examples, corrections = corpus.corrections(_EXAMPLE_REACH * errors, marks != 0)
-            odds = odds + corrections
-        scores = _scores(odds, evidence, marks)
+        scores = _scores(odds, evidence, marks, corrections)
         relevance = _relevance(scores, evidence)
         link_term_weights = corpus.term_weights(relevance - relevance.mean(), _LINK_SHRINKAGE)
         slope = _LIKE_PAGES * like.trust * like.slope
@@ -159,9 +172,11 @@ def _keyword_odds(evidence: Array) -> Array:
     return odds
 
 
-def _scores(odds: Array, evidence: Array, marks: Array) -> Array:
-    scores = logistic(odds)
-    scores = np.where(evidence > 0, scores, np.minimum(scores, 0.9 * ON_TOPIC))
+def _scores(odds: Array, evidence: Array, marks: Array, corrections: Array | float = 0) -> Array:
+    """Without a keyword, only a close likeness to the editor's examples puts a page on topic."""
+    scores = logistic(odds + corrections)
+    may_pass = (evidence > 0) | (corrections > _EXAMPLE_MARGIN)
+    scores = np.where(may_pass, scores, np.minimum(scores, 0.9 * ON_TOPIC))
     return np.where(marks, marks > 0, scores)
 
 

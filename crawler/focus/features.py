@@ -1,9 +1,10 @@
 """What the crawl needs to know of a page, in a form small enough to keep for every page."""
 
+import json
 import struct
 import zlib
-from dataclasses import dataclass
-from enum import IntEnum
+from dataclasses import asdict, dataclass, field
+from enum import IntEnum, IntFlag
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from crawler.focus.table import Array
 
 # Raise this when `to_bytes` changes, so that stored features are made again and not misread.
-FORMAT = 1
+FORMAT = 2
 
 PAGE_TERMS = 200
 ANCHOR_TERMS = 6
@@ -26,6 +27,33 @@ class Zone(IntEnum):
     LEAD = 2  # Headings and the first words of the text.
     BODY = 3
     LINKS = 4  # Lines that are little more than links.
+
+
+class Role(IntFlag):
+    """What a link on a shop's page is."""
+
+    CARD = 1
+    MENU = 2  # Only in a menu, a sidebar or a list of recommendations.
+    NEXT = 4  # The listing's next page.
+    CATALOGUE = 8  # A page of the shop's own list of products.
+    VARIANT = 16
+    CATEGORY = 32  # A card whose own category is the topic, among others or not.
+    SOLE_CATEGORY = 64
+    OTHER_PAGE = 128  # Any other page of the same listing.
+
+
+@dataclass(slots=True)
+class ShopFacts:
+    """What a product or a listing says beyond its words."""
+
+    roles: list[int] = field(default_factory=list)  # For each link.
+    category: float = 0  # How surely its category is the topic, from 0 to 1.
+    composition: int = 0  # 1 if what it is made of names the topic, -1 if it names other things.
+    imitation: bool = False  # Its name says that it is only like the topic.
+    # Hashes, to tell one product from another.
+    name: int = 0
+    sku: int = 0
+    canonical: str = ""
 
 
 # A keyword or excluded word on one line. The line's hash tells a site's template from its content.
@@ -43,21 +71,27 @@ class Features:
     mentions: Array
     urls: list[str]
     links: Array  # A row for each of `urls`.
+    shop: ShopFacts | None = None
 
     @property
     def mentions_topic(self) -> bool:
-        """A page without any of the topic's words is on topic only if an editor says so."""
         return len(self.mentions) > 0
 
     def to_bytes(self) -> bytes:
         arrays = self.counts, self.mentions, self.links
         header = _HEADER.pack(self.length, len(self.terms), *map(len, arrays))
         text = "\n".join(self.terms + self.urls).encode()
-        return zlib.compress(b"".join([header, *(array.tobytes() for array in arrays), text]), 1)
+        packed = zlib.compress(b"".join([header, *(array.tobytes() for array in arrays), text]), 1)
+        return packed + (
+            zlib.compress(json.dumps(asdict(self.shop)).encode(), 1) if self.shop else b""
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        data = zlib.decompress(data)
+        stream = zlib.decompressobj()
+        data = stream.decompress(data)
+        rest = stream.unused_data
+        shop = ShopFacts(**json.loads(zlib.decompress(rest))) if rest else None
         length, terms, *sizes = _HEADER.unpack_from(data)
         arrays, offset = [], _HEADER.size
         for dtype, size in zip((np.dtype("<u2"), MENTION, LINK), sizes, strict=True):
@@ -65,4 +99,4 @@ class Features:
             offset += arrays[-1].nbytes
         lines = data[offset:].decode().split("\n")
         counts, mentions, links = arrays
-        return cls(lines[:terms], counts, length, mentions, lines[terms:], links)
+        return cls(lines[:terms], counts, length, mentions, lines[terms:], links, shop)

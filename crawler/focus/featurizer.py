@@ -1,11 +1,13 @@
 """Turns a parsed page into features, segmenting its text once."""
 
 from collections import Counter
-from itertools import chain
+from itertools import chain, islice
 from zlib import crc32
 
 import numpy as np
 
+from crawler.extract import Extraction
+from crawler.extract.cards import Card
 from crawler.focus.features import (
     ANCHOR_TERMS,
     CONTEXT_TERMS,
@@ -13,8 +15,11 @@ from crawler.focus.features import (
     MENTION,
     PAGE_TERMS,
     Features,
+    Role,
     Zone,
 )
+from crawler.focus.goods import GoodsReader
+from crawler.focus.roles import link_roles, shop_facts
 from crawler.focus.terms import Terms
 from crawler.focus.zones import seller_lines, split_title, zone_of
 from crawler.page import Block, Page
@@ -28,6 +33,7 @@ _PARAGRAPH, _AROUND_LINK = 120, 60  # In characters.
 # Only so many lines are told apart. A template's lines are at the start or the end.
 _EDGE_LINES = 10
 _PADDING = [""] * CONTEXT_TERMS
+_SHOP_KINDS = ("product", "listing")
 _EXTRA_WEIGHT = {Zone.NAME: 4, Zone.LEAD: 1}
 
 _Line = tuple[Zone, list[str]]
@@ -39,9 +45,18 @@ _Sighting = tuple[list[str], list[str]]  # A link's anchor terms and context ter
 class Featurizer:
     def __init__(self, topic: Topic) -> None:
         self._terms = Terms(topic)
+        self._goods = GoodsReader(self._terms)
 
-    def features(self, page: Page) -> Features:
+    def features(
+        self, page: Page, extraction: Extraction | None = None, catalogue: str | None = None
+    ) -> Features:
+        """`catalogue` is the next page of the shop's own list of products, if there is one."""
         name, rest = split_title(page)
+        title, is_product = name, False
+        if extraction and (is_product := extraction.kind == "product"):
+            title = extraction.records[0].name or name
+            rest = [part for part in (name, *rest) if part not in title and title not in part]
+            name = self._goods.without_imitations(title)
         sellers = seller_lines(page)
         lines: list[_Line] = [(Zone.NAME, self._name(name, [*sellers.values(), *rest[-1:]]))]
         lines += [(Zone.LINKS, self._terms.of(part)) for part in rest]
@@ -54,17 +69,35 @@ class Featurizer:
                 continue
             start = len(stream)
             self._read(block, stream, spans, skim)
-            if skim or block.text == name or not (words := stream[start:]):
+            if skim or block.text == title or not (words := stream[start:]):
                 continue
+            if is_product and not self._terms.listed.isdisjoint(words):
+                words = self._terms.of(self._goods.without_imitations(block.text))
             zone = Zone.LINKS if place in sellers else zone_of(block, len(words))
             length += 0 if zone is Zone.LINKS else len(words)
             if zone is Zone.BODY and prose < _LEAD_LENGTH:
                 lines.append((Zone.LEAD, words[: _LEAD_LENGTH - prose]))
                 prose, words = prose + len(words), words[_LEAD_LENGTH - prose :]
             lines.append((zone, words))
-        links = {} if page.nofollow else self._sightings(stream, spans)
+        links = self._sightings(stream, spans)
+        shop = None
+        if extraction and (extraction.cards or catalogue or extraction.kind in _SHOP_KINDS):
+            roles = link_roles(page, extraction, catalogue, self._goods)
+            links = {url: ([], []) for url in roles} | links
+            links |= {card.url: self._of_card(card) for card in extraction.cards}
+            shop = shop_facts(page, extraction.records[0], self._goods)
         links.pop(page.url, None)
-        return self._pack(lines, links)
+        links = {} if page.nofollow else dict(islice(links.items(), MAX_LINKS))
+        features = self._pack(lines, links)
+        if shop:
+            shop.roles = [int(roles.get(url, Role.MENU)) for url in links]
+            features.shop = shop
+        return features
+
+    def _of_card(self, card: Card) -> _Sighting:
+        """Its own words alone, since its neighbours are other products."""
+        name, text = (self._goods.without_imitations(each) for each in (card.name, card.text))
+        return self._terms.of(name), self._terms.listed_first(self._terms.of(text))
 
     def _name(self, name: str, brands: list[str]) -> list[str]:
         """A cotton towel from the Silk House is not silk."""

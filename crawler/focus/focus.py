@@ -12,10 +12,12 @@ from crawler.focus.demand import Demand
 from crawler.focus.explanation import Explanation, explain
 from crawler.focus.features import Features
 from crawler.focus.graph import NONE, Graph, UrlState
+from crawler.focus.novelty import ShopSummary
 from crawler.focus.selector import LinkSelector
 from crawler.focus.terms import Terms
 from index.record import Kind
 from tussah_core.topic.schema import Topic
+from tussah_core.urls import host_of
 
 GIVE_UP_AFTER = 1000
 # Learning costs in proportion to what is known, so it waits until that has grown by a share.
@@ -108,7 +110,8 @@ class Focus:
 
     def done(self, url: str) -> None:
         """The fetch failed or was refused, and the URL is never offered again."""
-        self._finish(url, UrlState.FAILED)
+        node = self._finish(url, UrlState.FAILED)
+        self._unlearned += bool(self._selector.shops.nodes["shop"][node])  # A copy may stand in.
         self._learn_if_due()
 
     def redirected(self, url: str, target: str) -> None:
@@ -129,13 +132,19 @@ class Focus:
         """Judge a fetched page and queue its links. It need not have been taken, or be new."""
         selector, nodes = self._selector, self._graph.nodes
         node = selector.node(url, anyway=True)
-        page_vector = self._classifier.read(features, kind, url)
+        is_new = node not in self._graph.links
+        if is_new and nodes["state"][node] != UrlState.TAKEN.value:
+            selector.novelty.take(node)
+        selector.shops.observe(node, features, kind, is_new)
+        category = float(selector.shops.category_of(np.array([node]))[0])
+        page_vector = self._classifier.read(features, kind, url, category)
         score, relevance = self._classifier.judge(page_vector)
         nodes["score"][node], nodes["relevance"][node] = score, relevance
         nodes["row"][node] = self._classifier.remember(url, page_vector)
         nodes["listing"][node] = kind == "listing"
+        nodes["kept"][node] = kind in ("product", "article")
         nodes["redirect_target"][node] = node
-        if node not in self._graph.links:
+        if is_new:
             selector.model.tried(node)
         selector.mark(node, UrlState.FETCHED)
         # Nothing is cut off until the crawl has reached the topic.
@@ -144,6 +153,8 @@ class Focus:
             self._found = True
             selector.tunneling.reward_finder(node)
         selector.add_links(node, features, page_vector.slots)
+        if is_new:
+            selector.novelty.observe(node)
         self._unlearned += 1
         self._learn_if_due()
         if self._interval() > _LONG_WAIT and self._unlearned % 4 == 1:
@@ -176,6 +187,19 @@ class Focus:
         scores = self._graph.nodes["score"].tolist()
         return {self._graph.urls[node]: Verdict.of(scores[node]) for node in self._graph.links}
 
+    def is_in_shop(self, url: str) -> bool:
+        """Whether the URL is a shop's, so that the shop's tunnels decide if it is worth a fetch."""
+        is_tunneled = self._topic.crawl.tunneling == "variable"
+        return is_tunneled and host_of(url) in self._selector.shops.hosts
+
+    def listings(self) -> list[str]:
+        """The shops' listings to read again for new products, the likeliest first."""
+        self._learn()
+        return [self._graph.urls[node] for node in self._selector.listings()]
+
+    def shops(self) -> dict[str, ShopSummary]:
+        return self._selector.novelty.summaries()
+
     def explain(self, url: str) -> Explanation:
         return explain(url, self._graph, self._selector, self._classifier.keywords)
 
@@ -201,7 +225,12 @@ class Focus:
     def _learn_if_due(self) -> None:
         # New scores and shorter paths may open a URL that is cut off.
         last_chance = self._unlearned and not self.queued and not self._selector.taken
-        if self._unlearned >= self._interval() or self._taught or last_chance:
+        if (
+            self._unlearned >= self._interval()
+            or self._taught
+            or last_chance
+            or self._selector.shops.is_stale
+        ):
             self._learn()
 
     def _learn(self) -> None:
@@ -210,6 +239,8 @@ class Focus:
         sources, targets = self._graph.edges()
         if len(self._classifier.pages):
             rows, between = nodes["row"], fetched[targets]
+            pages, categories = np.flatnonzero(fetched), self._classifier.pages["category"]
+            np.maximum.at(categories, rows[pages], self._selector.shops.category_of(pages))
             scores, relevance = self._classifier.learn(
                 rows[sources[between]], rows[targets[between]]
             )

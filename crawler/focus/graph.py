@@ -35,6 +35,7 @@ class Graph:
             redirect_target=np.int32,  # Where it redirects to, or else itself.
             # The rest is known once the page is fetched.
             listing=np.bool_,
+            kept=np.bool_,  # Of a kind that goes into search.
             row=np.int32,  # Among the classifier's pages.
             score=np.float32,
             relevance=np.float32,

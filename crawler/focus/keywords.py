@@ -105,6 +105,6 @@ class Keywords:
         return page, concept, self._weights[concept] * strength / self._bars[pages["kind"][page]]
 
     def evidence(self, pages: Array, mentions: Array) -> Array:
-        """For each page, 0 for none and 1 for just enough."""
+        """For each page, 0 for none and 1 for just enough. Excluded words take from it."""
         page, _, shares = self.shares(pages, mentions)
-        return np.maximum(np.bincount(page, shares, len(pages)), 0)
+        return np.bincount(page, shares, len(pages))

@@ -10,8 +10,10 @@ from crawler.focus.demand import Demand
 from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS, Features
 from crawler.focus.graph import NO_NODES, NONE, Graph, UrlState
 from crawler.focus.links import LinkModel
+from crawler.focus.novelty import Novelty
 from crawler.focus.queue import ABSENT, Queue
 from crawler.focus.shares import Shares
+from crawler.focus.shops import Shops
 from crawler.focus.table import Array
 from crawler.focus.terms import Terms, slots_of
 from crawler.focus.tunneling import Tunneling
@@ -21,6 +23,7 @@ from tussah_core.urls import host_of
 _SEED_PRIORITY = 1e12
 _DEMAND_PRIORITY = 10
 _DEPTH_DECAY = 0.4
+_ALL_WORDS = 0.6
 # A link under the first is not worth a fetch while a busy host has one over the second.
 _POOR, _GOOD = 0.15, 0.5
 _SWEEP = 20_000  # URLs scored at once, which bounds the memory that it takes.
@@ -38,11 +41,13 @@ class LinkSelector:
         seed_urls: Sequence[str],
     ) -> None:
         self._crawl, self._graph, self._terms, self._demand = crawl, graph, terms, demand
-        self._keywords = classifier.keywords
+        self._keywords, self._vocabulary = classifier.keywords, classifier.vocabulary
         self._random = Random(seed)
         self.queue = Queue()
+        self.shops = Shops(graph)
+        self.novelty = Novelty(graph, self.shops)
         self.model = LinkModel(graph, classifier)
-        self.tunneling = Tunneling(crawl, graph)
+        self.tunneling = Tunneling(crawl, graph, self.shops)
         self._shares = Shares(graph, self.queue, seed_urls)
         self.taken: set[int] = set()
         self.max_depth = 0  # For no limit.
@@ -59,6 +64,7 @@ class LinkSelector:
             self.queue.extend(hosts)
             named = [self._keywords.weight_of(self._terms.of_url(url)) for url in urls]
             self.model.extend(urls, hosts, named)
+            self.shops.extend(hosts)
             self.tunneling.extend(len(urls))
             if self._demand:
                 self._demand.extend(urls)
@@ -78,6 +84,7 @@ class LinkSelector:
             anchor = np.zeros((1, ANCHOR_TERMS), np.int32)
             anchor[0, : len(slots)] = slots
             self._describe(nodes, anchor, np.zeros((1, CONTEXT_TERMS), np.int32), slots)
+            self.shops.add_find(node, bool(self.model.names_topic(nodes)[0]))
         self.tunneling.allow(node, 0)
         self.reorder(nodes)
 
@@ -92,7 +99,17 @@ class LinkSelector:
             wanted &= ~np.isin(targets, known)
         targets, links = targets[wanted], features.links[wanted]
         graph.links[page] = np.concatenate([known, targets])
-        self._describe(targets, slots[links["anchor"]], slots[links["context"]], slots)
+        anchors, contexts = slots[links["anchor"]], slots[links["context"]]
+        self._describe(targets, anchors, contexts, slots)
+        if self.shops.nodes["shop"][page]:
+            weights = self._keywords.slot_weights
+            named, hinted = weights[anchors].sum(1) > 0, weights[contexts].sum(1) > 0
+            self.shops.add_links(page, features, wanted, targets, named, hinted)
+            self.tunneling.spare(targets[self.shops.are_wanted(targets)])
+            if self._demand and self._demand.nodes["match"][page] >= _ALL_WORDS:
+                # What a search or a category for the words shows need not repeat them.
+                shown = self.shops.nodes["in_content"][targets] & graph.nodes["listing"][page]
+                self._demand.nodes["has_words"][targets] |= shown
         depths = graph.nodes["depth"]
         depths[targets] = np.minimum(depths[targets], depths[page] + 1)
         self.model.fetched(page, targets)
@@ -118,15 +135,18 @@ class LinkSelector:
             shapes = model["shapes"][redirect_target].copy()
             model.rows[redirect_target] = model.rows[node]
             model["shapes"][redirect_target] = shapes
+        self.shops.inherit(node, redirect_target)
         if self._demand:
-            matches = self._demand.nodes["match"]
-            matches[redirect_target] = max(matches[redirect_target], matches[node])
+            for column in self._demand.nodes["match"], self._demand.nodes["has_words"]:
+                column[redirect_target] = max(column[[redirect_target, node]])
         self.tunneling.nodes["start"][redirect_target] |= self.tunneling.nodes["start"][node]
         self.tunneling.allow(redirect_target, max(self.tunneling.nodes["allowance"][node], 0))
         self.reorder(np.array([redirect_target]))
 
     def take(self, busy: Container[str], away: Container[str] | None) -> int | None:
-        node = self.queue.best(busy)
+        # A shop's tunnels run out between one scoring and the next.
+        while (node := self.queue.best(busy)) is not None and self._is_cut_off(node):
+            self.queue.remove(node)
         if node is None:
             return None
         self._shares.catch_up()
@@ -141,7 +161,9 @@ class LinkSelector:
                 self._random.random() < self._crawl.epsilon and self.queue.priorities[node] < _GOOD
             ):
                 other = self.queue.any(busy, self._random)
-                node = node if other is None else other
+                node = node if other is None or self._is_cut_off(other) else other
+        self.novelty.take(node)
+        self.shops.copies.take(node)
         self._shares.charge(node)
         self.mark(node, UrlState.TAKEN)
         self.taken.add(node)
@@ -149,8 +171,31 @@ class LinkSelector:
 
     def _owed(self, busy: Container[str], rival: int | None) -> int | None:
         """The link of a host whose turn it is. On demand, it must hold some of the words."""
-        owed, demand = self._shares.owed(busy, rival), self._demand
+        owed = (node for node in self._shares.owed(busy, rival) if not self._is_cut_off(node))
+        demand = self._demand
         return next((node for node in owed if not demand or demand.nodes["match"][node] > 0), None)
+
+    def listings(self) -> Array:
+        """The fetched listings on which a new product would show, the likeliest first."""
+        nodes = self.novelty.useful_listings()
+        order = self._graph.nodes["score"][nodes] + self.novelty.promise(nodes)
+        if self._demand:
+            order += _DEMAND_PRIORITY * self._demand.nodes["match"][nodes]
+        return nodes[np.argsort(-order, kind="stable")]
+
+    def _is_cut_off(self, node: int) -> bool:
+        return bool(self.shops.nodes["shop"][node] and self._are_cut_off(np.array([node]))[0])
+
+    def _are_cut_off(self, nodes: Array) -> Array:
+        """By what their shops have shown."""
+        cut = self.novelty.are_spent(nodes) & (self._crawl.tunneling == "variable")
+        if self._demand:
+            asked = self._demand.nodes.rows[nodes]
+            cut &= asked["match"] < _ALL_WORDS
+            cut |= self.shops.are_products(nodes) & ~asked["has_words"]
+        cut |= self.shops.copies.are_needless(nodes)
+        cut_off: Array = cut & ~self._graph.nodes["seed"][nodes]
+        return cut_off
 
     def _better_to_wait(self, node: int, away: Container[str]) -> bool:
         if self.queue.priorities[node] >= _POOR:
@@ -168,12 +213,23 @@ class LinkSelector:
 
     def refresh(self, sources: Array, targets: Array) -> None:
         """Score every waiting URL again, after the pages have been."""
+        self.shops.refresh()
+        self._hint_at_examples()
+        self.novelty.refresh()
         if self._crawl.strategy == "focused":
             self.model.learn(sources, targets)
         self.tunneling.settle(sources, targets)
         waiting = np.flatnonzero(self._graph.having(UrlState.NEW))
         for start in range(0, len(waiting), _SWEEP):
             self.reorder(waiting[start : start + _SWEEP])
+
+    def _hint_at_examples(self) -> None:
+        """A card is promising if its name has a word that sets the editor's examples apart."""
+        lessons = self._vocabulary.examples
+        if len(self.shops.hosts) > 1 and (best := lessons.max()) > 0:
+            nodes = np.flatnonzero(self.shops.nodes["shop"])
+            is_like = lessons[self.model.nodes["anchor"][nodes]].max(1) > best / 2
+            self.shops.nodes["hinted"][nodes] |= is_like & self.shops.are_products(nodes)
 
     def reorder(self, nodes: Array) -> None:
         nodes = nodes[self._graph.nodes["state"][nodes] == UrlState.NEW.value]
@@ -184,6 +240,10 @@ class LinkSelector:
         if self._demand:
             priorities = priorities + _DEMAND_PRIORITY * self._demand.nodes["match"][nodes]
         priorities = np.where(allowance < 0, ABSENT, priorities)
+        if len(self.shops.hosts) > 1:
+            if self._crawl.strategy == "focused":
+                priorities += self.novelty.promise(nodes)
+            priorities[self._are_cut_off(nodes)] = ABSENT
         if self.max_depth:
             priorities[self._graph.nodes["depth"][nodes] > self.max_depth] = ABSENT
         seeds = self._graph.nodes["seed"][nodes]

@@ -7,6 +7,7 @@ import numpy as np
 
 from crawler.focus.classifier import ON_TOPIC
 from crawler.focus.graph import NONE, Graph
+from crawler.focus.shops import Shops
 from crawler.focus.table import Array, Table
 from tussah_core.topic.schema import Crawl
 
@@ -15,8 +16,8 @@ _LEAST_COST = 0.125
 
 
 class Tunneling:
-    def __init__(self, crawl: Crawl, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, crawl: Crawl, graph: Graph, shops: Shops) -> None:
+        self._graph, self._shops = graph, shops
         self._variable = crawl.tunneling == "variable"
         self.steps = 0 if crawl.tunneling == "none" else crawl.tunnel_steps
         self.nodes = Table(
@@ -85,4 +86,10 @@ class Tunneling:
         # All that is cut off is alike, which bounds the rounds that `settle` takes.
         left = np.maximum(own["allowance"] - cost, -1)
         passed = np.where(score >= ON_TOPIC, np.maximum(earned, left), left)
+        if self._variable and len(self._shops.hosts) > 1:
+            # A listing of new products is as good as a page on topic. Repeats are a dead end.
+            shown = self._shops.nodes.rows[pages]
+            passed = np.where((shown["novel"] > 0) & ~shown["is_product"], self.steps, passed)
+            passed = np.where(own["start"], self.steps, passed)
+            return np.where(shown["repeated"] & ~page["seed"], -1, passed).astype(np.float32)
         return np.where(own["start"], self.steps, passed).astype(np.float32)

@@ -216,8 +216,9 @@ class Frontier:
     def _trap(self, visit: Visit) -> Message | None:
         if len(visit.trail) > MAX_REDIRECTS:
             return Message("fetch.redirects", limit=MAX_REDIRECTS)
-        stored = visit.before is not None and visit.before.digest is not None
-        return self._traps.refusal(visit.url) if visit.purpose == "page" and not stored else None
+        if visit.purpose != "page" or (visit.before and visit.before.digest is not None):
+            return None
+        return self._traps.refusal(visit.url, in_shop=self._focus.is_in_shop(visit.url))
 
     def _drop(self, visit: Visit, result: Result, cause: Message, now: float) -> None:
         if visit.purpose == "page":
@@ -265,7 +266,7 @@ class Frontier:
                 self._traps.learn(visit.url, is_new, self._new_links(visit, features))
             verdict = self._focus_state.observe(visit.url, features, analysis.kind)
             state.score, state.on_topic = verdict.score, verdict.on_topic
-            if state.on_topic:
+            if state.on_topic and not self._focus.is_in_shop(visit.url):
                 self.sources.offer(visit.url, analysis.feeds)
         elif state.outcome == "redirect" and state.detail:
             self._redirect(visit, state.detail)

@@ -45,7 +45,8 @@ class Traps:
         self._token_is_noise: Counter[tuple[str, str]] = Counter()
         self._token_matters: set[tuple[str, str]] = set()
 
-    def refusal(self, url: str) -> Message | None:
+    def refusal(self, url: str, *, in_shop: bool = False) -> Message | None:
+        """In a shop, what each kind of link brings is for its tunnels to weigh."""
         address, _, query = url.partition("?")
         steps = [step for step in address.split("/")[3:] if step and not step.isdigit()]
         if len(steps) > MAX_DEPTH or (steps and max(Counter(steps).values()) > MAX_REPEATS):
@@ -56,6 +57,8 @@ class Traps:
             noise = self._token_is_noise[token] >= _NOISE_PROOFS
             if noise and token not in self._token_matters and rest in self._without_token:
                 return Message("fetch.same_but_for", parameter=token[1])
+        if in_shop:
+            return None
         shape = Shape.of(url)
         template, family = self._templates.get(shape), self._families[shape.family]
         if template and template.barren >= BARREN_TEMPLATE:

@@ -201,6 +201,9 @@ class Run:
         budget, due = topic.crawl.max_pages, []
         if options.query:
             budget = min(budget, QUERY_PAGES)
+            # Half is left for the products that they turn out to show.
+            listings = self.focus_state.focus.listings()[: budget // 2]
+            due = [state for url in listings if (state := page_state(database, url))]
         else:
             due_after_changes(database, topic)
             if options.refresh_all:

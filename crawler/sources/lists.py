@@ -1,4 +1,4 @@
-"""Sitemaps (XML or text, gzipped or not, and their indexes) and RSS or Atom feeds."""
+"""Sitemaps (XML or text, gzipped or not, and their indexes) and RSS, Atom or Merchant feeds."""
 
 import calendar
 import gzip
@@ -11,7 +11,9 @@ import feedparser
 from lxml import etree
 
 from crawler.analysis.results import RawPage
+from crawler.extract.catalogue import cards_of
 from crawler.sources.found import Found
+from index.exchange.platforms import merchant
 from tussah_core.errors import TussahError
 from tussah_core.urls import clean_url
 
@@ -31,6 +33,9 @@ def read_list(raw: RawPage) -> list[Found]:
         lines = body.decode(errors="replace").split()
         entries = (Found(url) for url in map(clean_url, lines) if url)
         return list(islice(entries, MAX_ENTRIES))
+    if merchant.is_feed(body):
+        cards = cards_of(merchant.read_feed(body)[:MAX_ENTRIES])
+        return [Found(card.url, " ".join([card.name, *card.categories[-1:]])) for card in cards]
     is_sitemap = b"urlset" in body[:2000] or b"sitemapindex" in body[:2000]
     return list(islice((_sitemap if is_sitemap else _feed)(body, raw), MAX_ENTRIES))
 

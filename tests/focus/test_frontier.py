@@ -217,13 +217,13 @@ def test_near_misses_cost_less_than_foreign_pages():
     assert island in order
 
 
-@pytest.mark.parametrize(("title", "to_the_end"), [("Silk", True), ("Wool", False)])
-def test_pagination_is_followed_while_it_pays(title, to_the_end):
+@pytest.mark.parametrize(("title", "fetched"), [("Silk", range(30, 31)), ("Wool", range(3, 10))])
+def test_products_with_bare_links_are_fetched_while_they_pay(title, fetched):
     web = Web(TOPIC).put(A, "Silk", link("/list0"))
     for n in range(30):
         web.put(f"{A}list{n}", "All", link(f"/item{n}") + link(f"/list{n + 1}"), "listing")
         web.put(f"{A}item{n}", title, "<p>text</p>", "product")
-    assert (A + "item29" in web.crawl(A)[1]) == to_the_end
+    assert sum("item" in url for url in web.crawl(A)[1]) in fetched
 
 
 def test_nothing_is_cut_off_before_the_first_page_on_topic(monkeypatch):

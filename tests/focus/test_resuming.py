@@ -34,11 +34,12 @@ def test_a_checkpoint_carries_on_and_offers_again_what_was_in_flight(shop, tmp_p
     first, order = web.crawl(home, budget=30)
     first.teach(order[-1], web.features[order[-1]], False)
     verdicts, queued = first.verdicts(), first.queued
-    first.take(())
+    in_flight = first.take(())
     first.save(tmp_path / "focus.npz")
     again = Focus.load(tmp_path / "focus.npz", SILK, web.features.__contains__)
     assert (again.verdicts(), again.queued) == (verdicts, queued)
-    assert sorted(order + web.crawl(focus=again)[1]) == sorted(web.features)
+    order += web.crawl(focus=again)[1]
+    assert len(order) == len(set(order)) and in_flight in order
 
 
 def test_an_empty_crawl_can_be_saved(tmp_path):

@@ -4,7 +4,9 @@ from collections import deque
 from dataclasses import dataclass, field
 from random import Random
 
-from crawler.focus import Featurizer, Focus
+from crawler.extract import Extractor
+from crawler.focus import Focus
+from crawler.focus.featurizer import Featurizer
 from crawler.page.reading import read_page
 from tussah.commands.init import EXAMPLES
 from tussah_core.topic.loading import load_topic
@@ -43,13 +45,17 @@ class Web:
 
     def __post_init__(self):
         self._featurizer = Featurizer(self.topic)
+        self._extractor = Extractor(self.topic)
 
     def put(self, url, title, body, kind="article", wanted=False):
         html = f"<title>{title}</title><body>{body}</body>".encode()
         return self.put_file(url, html, "text/html; charset=utf-8", kind, wanted)
 
     def put_file(self, url, body, content_type, kind, wanted):
-        self.features[url] = self._featurizer.features(read_page(url, body, content_type))
+        page = read_page(url, body, content_type)
+        extraction = self._extractor.extract(page)
+        extraction.records[0].kind = kind
+        self.features[url] = self._featurizer.features(page, extraction)
         self.kinds[url] = kind
         if wanted:
             self.wanted.add(url)

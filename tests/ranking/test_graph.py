@@ -1,4 +1,4 @@
-from crawler.focus import Featurizer
+from crawler.focus.featurizer import Featurizer
 from crawler.jobs.ranking import MENU_LINK, PageGraph
 from crawler.page.reading import read_page
 

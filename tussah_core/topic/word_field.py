@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from tussah_core.text.han import HAN
+from tussah_core.text.imitation import is_imitation
 from tussah_core.text.words import normalize
 from tussah_core.topic import composition
 from tussah_core.topic.schema import Topic, TopicField
@@ -13,8 +14,6 @@ MAX_VALUE_LENGTH = 40  # Anything longer is a sentence, and no use as a facet va
 
 _SEPARATORS = re.compile(rf"[,;、|]|(?<!\d)/|/(?!\d)|(?<=[{HAN}]) (?=[{HAN}])")
 _EMPTY = frozenset(["", "-", "--", "—", "无", "暂无", "n", "a", "n/a", "none", "null", "见描述"])
-_DENIED_BEFORE = re.compile(r"(?:[仿非]|不含|不是|\b(?:faux|fake|imitation|non|not|no)[ -])$")
-_DENIED_AFTER = re.compile(r"-(?:like|free|look|feel)\b|般")
 _PURE = re.compile(r"% ?(?:pure |natural |organic |纯|天然)?")
 
 
@@ -47,9 +46,7 @@ class WordField:
         return [
             self._values[match[0]]
             for match in self._pattern.finditer(text)
-            if match[0] in self._values
-            and not _DENIED_BEFORE.search(text, max(0, match.start() - 11), match.start())
-            and not _DENIED_AFTER.match(text, match.end())
+            if match[0] in self._values and not is_imitation(text, *match.span())
         ]
 
     def read(self, value: str) -> list[str]:

@@ -53,7 +53,8 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
     from crawler.download.responses import content_type
     from crawler.extract import Extractor
     from crawler.extract.page_kind.obstacles import obstacle
-    from crawler.focus import Featurizer, Focus
+    from crawler.focus import Focus
+    from crawler.focus.featurizer import Featurizer
     from crawler.frontier.answers import OBSTACLES
     from crawler.page.reading import read_page
     from crawler.sample import serving_sample_web, with_sample_web
@@ -64,7 +65,8 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
         response = fetch(with_sample_web(topic), url, typed=False)
     page = read_page(response.url, response.body, content_type(response))
     extractor = Extractor(topic)
-    features, extraction = Featurizer(topic).features(page), extractor.extract(page)
+    extraction = extractor.extract(page)
+    features = Featurizer(topic).features(page, extraction)
     for record in extraction.records:
         fill_fields(extractor.filler, record)
     if learned:

@@ -31,6 +31,12 @@ _STOCK: dict[str, Availability] = {
 }
 
 
+def is_feed(body: bytes) -> bool:
+    start = body[:2000].replace(b"\0", b"").lower()
+    columns = set(start.partition(b"\n")[0].strip().split(b"\t"))
+    return _NAMESPACE.encode() in start or {b"title", b"link"} <= columns
+
+
 def read_feed(body: bytes) -> list[Record]:
     """A record for each item, or for each group of items that share an item_group_id."""
     is_xml = body.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
