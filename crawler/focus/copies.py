@@ -145,7 +145,7 @@ class Copies:
             for token in _tokens(self._graph.urls[node]).values():
                 self._owners[token] = _SHARED if token in self._owners else node
         suspects = np.flatnonzero(self.nodes["rule"])
-        self.nodes["rule"][suspects] = list(map(self._rule_of, suspects))
+        self.nodes["rule"][suspects] = list(map(self._rule_of, suspects.tolist()))
         self.refresh()
         for node in self._graph.links:
             self._check(node)

@@ -38,6 +38,8 @@ def store_counts(database: Database, focus_state: FocusState, seeds: list[str]) 
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for host, waiting in focus.waiting_counts().items():
         counts[host]["waiting"] = waiting
+    for host, shop in focus.shops().items():
+        counts[host].update(shop._asdict())
     for url in focus.refused():
         rule = focus_state.refusal(url) if site_of(url) in sites else None
         if rule and rule.code in _COUNTED_AS:

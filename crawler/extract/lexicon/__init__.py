@@ -11,9 +11,11 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from tussah_core.text.han import HAN
+from tussah_core.text.phrases import phrase_pattern
+
 _FOLDER = Path(__file__).parent
-# Of the scripts with spaces. Each use of a class costs `re` a step for every character in it.
-_LETTER = r"[a-zß-öø-\u024f\u0386-\u052f\u05d0-\u05ea\u0621-\u064a\u1e00-\u1fff]"
+_LETTER = rf"[^\W\d_{HAN}\u0e00-\u0e7f\u3040-\u30ff\uac00-\ud7af]"  # Of a script with spaces.
 _WILDCARDS = {"*": f"{_LETTER}*", "…": ".{0,20}?", "#": r"\d[\d.,]*", " ": r"[\s-]?", "'": "['’]"}
 
 
@@ -31,18 +33,4 @@ def phrases(name: str) -> list[str]:
 @cache
 def words(*names: str) -> re.Pattern[str]:
     """A pattern for the longest phrase of these lists, in lower-case text."""
-    listed = sorted({p for name in names for p in phrases(name)}, key=lambda p: (-len(p), p))
-    by_first: dict[str, list[str]] = {}
-    for phrase in listed:
-        by_first.setdefault(phrase[0], []).append(_pattern(phrase[1:]))
-    branches = (f"{_start(first)}(?:{'|'.join(rests)})" for first, rests in by_first.items())
-    return re.compile(f"(?:(?:{'|'.join(branches)})(?!(?<={_LETTER}){_LETTER}))")
-
-
-def _start(first: str) -> str:
-    # The look back follows the first letter, so that a search can skip to that letter.
-    return _pattern(first) + (f"(?<!{_LETTER}.)" if re.match(_LETTER, first) else "")
-
-
-def _pattern(text: str) -> str:
-    return "".join(_WILDCARDS.get(each) or re.escape(each) for each in text)
+    return phrase_pattern((p for name in names for p in phrases(name)), _LETTER, _WILDCARDS)
