@@ -29,6 +29,11 @@ class Demand:
         matches, whole = list(map(self._share, words)), list(map(self._has_words, words))
         self.nodes.append(len(urls), match=matches, has_words=whole)
 
+    def name(self, node: int, words: str) -> None:
+        """A search form's results are known by the words that were sent to it."""
+        match = self._share(slots_of(self._terms.of(words)))
+        self.nodes["match"][node] = max(self.nodes["match"][node], match)
+
     def describe(self, targets: Array, anchors: Array, contexts: Array, page: Array) -> None:
         match = (4 * self._share(anchors) + self._share(contexts) + self._share(page)) / 6
         self.nodes["match"][targets] = np.maximum(self.nodes["match"][targets], match)

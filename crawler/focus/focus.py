@@ -89,7 +89,7 @@ class Focus:
         if node == NONE:
             return
         if trusted:
-            self._selector.add_seed(node)
+            self._selector.add_seed(node, words)
         else:
             self._selector.add_find(node, words)
 

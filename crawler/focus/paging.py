@@ -1,6 +1,7 @@
 """A listing's links to its other pages, and which of them is the next."""
 
 import re
+from collections import Counter
 
 from crawler.extract.lexicon import words
 from crawler.focus.features import Role
@@ -17,9 +18,10 @@ def paging_roles(page: Page) -> dict[str, Role]:
     roles = dict.fromkeys(numbered, Role.OTHER_PAGE)
     if following := [url for url, place in numbered.items() if _follows(page.url, url, place)]:
         return roles | dict.fromkeys(following, Role.NEXT)
-    return roles | {
-        link.url: Role.NEXT for link in links if _says_next(link) and link.url not in roles
-    }
+    # "More" under every product is no way to the next page.
+    said = [link for link in links if _says_next(link)]
+    targets = Counter(anchor for anchor, _ in {(link.anchor, link.url) for link in said})
+    return {link.url: Role.NEXT for link in said if targets[link.anchor] == 1} | roles
 
 
 def _number_in(link: Link) -> re.Match[str] | None:

@@ -69,7 +69,9 @@ class LinkSelector:
             if self._demand:
                 self._demand.extend(urls)
 
-    def add_seed(self, node: int) -> None:
+    def add_seed(self, node: int, words: str) -> None:
+        if self._demand:
+            self._demand.name(node, words)
         self._graph.nodes["seed"][node] = self.tunneling.nodes["start"][node] = True
         self._graph.nodes["depth"][node] = 0
         self.tunneling.allow(node, self.tunneling.steps)
@@ -108,7 +110,7 @@ class LinkSelector:
             self.tunneling.spare(targets[self.shops.are_wanted(targets)])
             if self._demand and self._demand.nodes["match"][page] >= _ALL_WORDS:
                 # What a search or a category for the words shows need not repeat them.
-                shown = self.shops.nodes["in_content"][targets] & graph.nodes["listing"][page]
+                shown = self.shops.nodes["in_content"][targets] & ~graph.nodes["kept"][page]
                 self._demand.nodes["has_words"][targets] |= shown
         depths = graph.nodes["depth"]
         depths[targets] = np.minimum(depths[targets], depths[page] + 1)

@@ -71,7 +71,8 @@ def test_a_synonym_stands_for_its_keyword_but_other_synonyms_do_not():
 @pytest.mark.parametrize("share", [0, 0.04, 0.4, 1])
 def test_a_silk_shops_other_goods_are_not_silk(language, share):
     web = Web(SILK)
-    focus, _ = web.crawl(add_shop(web, "shop.test", language, share, count=50), in_flight=3)
+    add_shop(web, "shop.test", language, share, count=50)
+    focus, _ = web.crawl(*reversed(web.features), in_flight=3)
     assert web.kept(focus) == web.wanted
 
 
