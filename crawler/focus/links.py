@@ -40,7 +40,6 @@ _FITTING_STEPS = 8
 _CONTEXTS = 3
 _REACH = 3  # Links either side that count as beside a link.
 _UNTRIED = 3  # A page's own relevance counts as this many of its links' results.
-_HOPE = 0.1
 
 
 class LinkModel:
@@ -187,8 +186,8 @@ class LinkModel:
 
 
 def _yield(relevance: Array, tried: Array, results: Array) -> Array:
-    """The mean relevance of a page's fetched targets, hopeful while there are few."""
-    rate: Array = (results + _UNTRIED * (relevance / 2 + _HOPE)) / (tried + _UNTRIED)
+    """The mean relevance of a page's fetched targets. While few are, half its own stands in."""
+    rate: Array = (results + _UNTRIED * relevance / 2) / (tried + _UNTRIED)
     return rate
 
 

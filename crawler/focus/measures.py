@@ -7,7 +7,6 @@ import numpy as np
 from crawler.focus.table import Array
 
 FEW_PAGES = 5
-_OWN_WEIGHT = 0.3
 
 
 def logistic(odds: Array) -> Array:
@@ -41,16 +40,17 @@ class Scale(NamedTuple):
 
 
 class Neighbours:
-    """The pages that link to each page or that it links to. One with many links counts for less."""
+    """Each page and those linked with it either way. One with many links counts for less."""
 
     def __init__(self, sources: Array, targets: Array, count: int) -> None:
         self._pages, self._others = np.append(sources, targets), np.append(targets, sources)
         self._weights = (np.bincount(self._pages, minlength=count) + 1.0) ** -0.5
-        self._total = self._sum(self._weights) + _OWN_WEIGHT
+        self._total = self._sum(self._weights)
 
     def _sum(self, values: Array) -> Array:
-        return np.bincount(self._pages, values[self._others], len(values))
+        sums: Array = values + np.bincount(self._pages, values[self._others], len(values))
+        return sums
 
     def mean(self, scores: Array) -> Array:
-        mean: Array = (self._sum(self._weights * scores) + _OWN_WEIGHT * scores) / self._total
+        mean: Array = self._sum(self._weights * scores) / self._total
         return mean
