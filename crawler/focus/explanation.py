@@ -15,6 +15,8 @@ from crawler.focus.selector import LinkSelector
 CrawlState = Literal[
     "fetched", "queued", "fetching", "cut off", "failed", "redirected", "out of scope", "unknown"
 ]
+# Why a shop's link was cut off: its product is known, its card is off topic, or its like repeat.
+ShopReason = Literal["copy", "card", "repeats"]
 _STATES: dict[int, CrawlState] = {
     UrlState.NEW: "queued",
     UrlState.TAKEN: "fetching",
@@ -46,6 +48,8 @@ class Explanation:
     evidence: dict[str, float] = field(default_factory=dict)
     # The keywords and excluded words in the anchor of the first link to it.
     keywords: list[str] = field(default_factory=list)
+    shop_reason: ShopReason | None = None
+    original: str = ""  # For a copy, the address that was fetched.
 
 
 def explain(url: str, graph: Graph, selector: LinkSelector, keywords: Keywords) -> Explanation:
@@ -69,7 +73,17 @@ def explain(url: str, graph: Graph, selector: LinkSelector, keywords: Keywords) 
         [_step(page, graph, selector) for page in _path(node, graph, selector)],
         evidence,
         keywords.words_in(model.nodes["anchor"][node]),
+        *(_shop_reason(node, graph, selector) if state == "cut off" else (None, "")),
     )
+
+
+def _shop_reason(node: int, graph: Graph, selector: LinkSelector) -> tuple[ShopReason | None, str]:
+    nodes, copies = np.array([node]), selector.shops.copies
+    if copies.are_needless(nodes)[0]:
+        return "copy", graph.urls[copies.nodes["fetched"][copies.products_of(nodes)[0]]]
+    if selector.novelty.are_spent(nodes)[0]:
+        return "card" if selector.shops.are_products(nodes)[0] else "repeats", ""
+    return None, ""
 
 
 def _step(node: int, graph: Graph, selector: LinkSelector) -> Step:

@@ -82,10 +82,10 @@ class Featurizer:
         links = self._sightings(stream, spans)
         shop = None
         if extraction and (extraction.cards or catalogue or extraction.kind in _SHOP_KINDS):
-            roles = link_roles(page, extraction, catalogue, self._goods)
+            shop = shop_facts(page, extraction.records[0], self._goods)
+            roles = link_roles(page, extraction, catalogue, self._goods, shop)
             links = {url: ([], []) for url in roles} | links
             links |= {card.url: self._of_card(card) for card in extraction.cards}
-            shop = shop_facts(page, extraction.records[0], self._goods)
         links.pop(page.url, None)
         links = {} if page.nofollow else dict(islice(links.items(), MAX_LINKS))
         features = self._pack(lines, links)

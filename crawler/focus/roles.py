@@ -1,5 +1,6 @@
 """What a shop's page says of itself and of its links, beyond their words."""
 
+from itertools import islice
 from urllib.parse import unquote_plus
 from zlib import crc32
 
@@ -7,9 +8,13 @@ from crawler.extract import Extraction
 from crawler.focus.features import Role, ShopFacts
 from crawler.focus.goods import GoodsReader
 from crawler.focus.paging import paging_roles
-from crawler.page import Page
+from crawler.page import Block, Page
+from crawler.page.model import HEADINGS
 from index.record import Record
 from tussah_core.text.words import normalize
+
+_ENTRIES = {"li", "dt", "dd", "td", "tr", *HEADINGS}
+_ENTRY_BLOCKS = 12
 
 
 def shop_facts(page: Page, record: Record, goods: GoodsReader) -> ShopFacts:
@@ -35,16 +40,18 @@ def shop_facts(page: Page, record: Record, goods: GoodsReader) -> ShopFacts:
 
 
 def link_roles(
-    page: Page, extraction: Extraction, catalogue: str | None, goods: GoodsReader
+    page: Page, extraction: Extraction, catalogue: str | None, goods: GoodsReader, facts: ShopFacts
 ) -> dict[str, Role]:
     """For each link that is more than an entry of a menu."""
     roles: dict[str, Role] = {catalogue: Role.CATALOGUE} if catalogue else {}
     aside = set()
+    # A category speaks for what it lists, and not for what a review or a banner on it links to.
+    only_listed = extraction.kind == "listing" and facts.category
     for block in page.blocks:
         for link in block.links:
             if block.aside:
                 aside.add(link.url)
-            elif not link.nofollow:
+            elif not link.nofollow and (not only_listed or _is_entry(block)):
                 roles.setdefault(link.url, Role(0))
     if extraction.kind != "product":
         roles |= paging_roles(page)
@@ -56,6 +63,14 @@ def link_roles(
         )
     relatives = filter(None, [*extraction.variant_urls, extraction.variant_of])
     return roles | dict.fromkeys(relatives, Role.VARIANT)
+
+
+def _is_entry(block: Block) -> bool:
+    """Whether a block is a heading, beside a linked picture, or part of a list or a table."""
+    if block.tag in _ENTRIES or not block.box:
+        return True
+    around = [box for box in islice(block.box.lineage(), 3) if box.end - box.start <= _ENTRY_BLOCKS]
+    return any(box.tag in _ENTRIES or box.node.css_first("a img") for box in around)
 
 
 def _hash(text: str) -> int:

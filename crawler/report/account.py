@@ -30,6 +30,9 @@ Answer = Literal[
     "redirect",
     "queued",
     "cut off",
+    "copy",  # `detail` is the address that its product was fetched under.
+    "card",
+    "repeats",
     "unknown",
 ]
 
@@ -78,7 +81,9 @@ def _answer(
     if not state:
         if link.state in ("queued", "fetching"):
             return "queued", ""
-        return "cut off" if link.state == "cut off" else "unknown", ""
+        if link.state == "cut off":
+            return link.shop_reason or "cut off", link.original
+        return "unknown", ""
     if state.outcome != "ok" and (state.digest is None or state.outcome == "redirect"):
         return (
             ("redirect", state.detail or "")

@@ -26,6 +26,10 @@ _ANSWERS = {
     "redirect": "It redirects to {}",
     "queued": "It is in the queue, and has not had its turn. Another crawl goes on from there.",
     "cut off": "Its tunnel ran out: only off-topic pages lead there. Add it to `seeds`.",
+    "copy": "It is another address of a product that was fetched as {}",
+    "card": "Neither its name on a listing nor its category names the topic, and too few such "
+    "products were on topic. Add it to `examples.on_topic`, or add its words to `keywords`.",
+    "repeats": "Links like it on this shop showed no new products. Add it to `seeds`.",
     "unknown": "No fetched page links to it. Add it to `seeds` to fetch it.",
 }
 
