@@ -8,6 +8,7 @@ from crawler.analysis.directives import directives
 from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, pack_body
 from crawler.extract import Extraction, Extractor
 from crawler.extract.catalogue import catalogue_of, is_catalogue, read_catalogue
+from crawler.extract.lexicon import words
 from crawler.extract.page_kind.obstacles import obstacle
 from crawler.extract.site_name import stated_site_name
 from crawler.extract.template import TemplateChooser
@@ -22,13 +23,18 @@ from tussah_core.topic.schema import Topic
 THIN_LENGTH, THIN_LINKS = 400, 10
 _NUMBERS = re.compile(r"\d+")
 _SHAPE_LENGTH = 2000
-_MAY_SELL = re.compile(
-    rb"<(?:img|form|button|script|IMG|FORM)\b|[Pp]rice|\xc2[\xa3\xa5]|\xef\xbf\xa5|\$\d"
-)
+_AMOUNT = re.compile(r"[$€£¥￥₹₽₩元]|[.,]\d\d\b(?!\.)")
+_SHORT_LINE = 60
 
 
 def _digest(text: str) -> int:
     return xxh3_64_intdigest(text.encode(errors="replace")) >> 1  # Fits a signed SQL integer.
+
+
+def _may_be_shop(page: Page) -> bool:
+    """A shop's page is read though it does not name the topic, since its category may."""
+    lines = "\n".join(b.text for b in page.blocks if len(b.text) < _SHORT_LINE or b.aside).lower()
+    return bool(_AMOUNT.search(lines) or words("goods.shop").search(lines))
 
 
 class PageAnalyzer:
@@ -49,8 +55,7 @@ class PageAnalyzer:
         else:
             page = read_page(raw.url, raw.body, raw.content_type)
             catalogue = catalogue_of(raw.url, raw.body)
-            # A product need not name the topic, since its category may.
-            may_sell = always_extract or _MAY_SELL.search(raw.body)
+            may_sell = always_extract or catalogue or _may_be_shop(page)
             extraction = self._extractor.extract(page, chooser) if may_sell else None
         told = directives(raw.robots)
         page.nofollow |= "nofollow" in told
@@ -67,7 +72,7 @@ class PageAnalyzer:
             is_thin=len(text) < THIN_LENGTH and len(features.urls) < THIN_LINKS,
             noindex=page.noindex or "noindex" in told,
             feeds=page.feeds,
-            obstacle=obstacle(page),
+            obstacle=None if extraction and extraction.kind == "listing" else obstacle(page),
             site_name=stated_site_name(page),
         )
         if extraction:

@@ -3,7 +3,7 @@
 import json
 import struct
 import zlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
 from typing import Self
 
@@ -42,7 +42,7 @@ class Role(IntFlag):
     OTHER_PAGE = 128  # Any other page of the same listing.
 
 
-@dataclass(slots=True)
+@dataclass
 class ShopFacts:
     """What a product or a listing says beyond its words."""
 
@@ -83,7 +83,7 @@ class Features:
         text = "\n".join(self.terms + self.urls).encode()
         packed = zlib.compress(b"".join([header, *(array.tobytes() for array in arrays), text]), 1)
         return packed + (
-            zlib.compress(json.dumps(asdict(self.shop)).encode(), 1) if self.shop else b""
+            zlib.compress(json.dumps(vars(self.shop)).encode(), 1) if self.shop else b""
         )
 
     @classmethod
