@@ -19,6 +19,7 @@ from crawler.template.learning import Template
 from crawler.template.observation import dump
 from index.record import Record, id_for
 from tussah_core.topic.schema import Topic
+from tussah_core.urls import origin_of
 
 THIN_LENGTH, THIN_LINKS = 400, 10
 _NUMBERS = re.compile(r"\d+")
@@ -35,6 +36,18 @@ def _may_be_shop(page: Page) -> bool:
     """A shop's page is read though it does not name the topic, since its category may."""
     lines = "\n".join(b.text for b in page.blocks if len(b.text) < _SHORT_LINE or b.aside).lower()
     return bool(_AMOUNT.search(lines) or words("goods.shop").search(lines))
+
+
+def _useful_feeds(page: Page, extraction: Extraction | None) -> list[str]:
+    """A single page's feed has its comments, and a category's repeats its cards."""
+    is_hub = not extraction or (extraction.kind not in KEPT_KINDS and not extraction.cards)
+    own = page.url.partition("?")[0].rstrip("/")
+    keeps_own = is_hub or own == origin_of(page.url)
+    return [
+        feed
+        for feed in page.feeds
+        if "comments" not in feed.removeprefix(own) and (keeps_own or not feed.startswith(own))
+    ]
 
 
 class PageAnalyzer:
@@ -71,7 +84,7 @@ class PageAnalyzer:
             shape=_digest(_NUMBERS.sub("", text[:_SHAPE_LENGTH])),
             is_thin=len(text) < THIN_LENGTH and len(features.urls) < THIN_LINKS,
             noindex=page.noindex or "noindex" in told,
-            feeds=page.feeds,
+            feeds=_useful_feeds(page, extraction),
             obstacle=None if extraction and extraction.kind == "listing" else obstacle(page),
             site_name=stated_site_name(page),
         )

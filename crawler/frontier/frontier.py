@@ -266,7 +266,7 @@ class Frontier:
                 self._traps.learn(visit.url, is_new, self._new_links(visit, features))
             verdict = self._focus_state.observe(visit.url, features, analysis.kind)
             state.score, state.on_topic = verdict.score, verdict.on_topic
-            if state.on_topic and not self._focus.is_in_shop(visit.url):
+            if state.on_topic:
                 self.sources.offer(visit.url, analysis.feeds)
         elif state.outcome == "redirect" and state.detail:
             self._redirect(visit, state.detail)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from crawler.analysis.analyzer import PageAnalyzer
+from crawler.analysis.results import RawPage
 from tests.focus.webs import Web, link, topic_of
 
 SHOP = "http://shop.test/"
@@ -85,3 +87,11 @@ def test_links_that_a_shop_cut_off_say_why():
     copies = {url: each.original for url, each in reasons.items() if each.shop_reason == "copy"}
     assert copies and set(copies.values()) <= set(order)
     assert all(first.split("/")[-1] == url.split("/")[-1] for url, first in copies.items())
+
+
+def test_only_a_shops_general_feed_is_offered():
+    url = SHOP + "product/scarf/"
+    feeds = [SHOP + "feed/", SHOP + "comments/feed/", url + "feed/"]
+    head = "".join(f'<link rel="alternate" type="application/rss+xml" href="{f}">' for f in feeds)
+    raw = RawPage(url, (head + product("Silk Scarf")).encode(), "text/html")
+    assert PageAnalyzer(SILK)(raw).feeds == feeds[:1]
