@@ -75,6 +75,16 @@ def test_a_card_leads_to_the_variant_that_it_shows(client):
     assert texts(get(client, "/silk/item?id=charmeuse&v=gone"), ".item .price b") == ["¥198–396"]
 
 
+def test_a_comparison_has_the_variants_that_were_ticked(client):
+    page = get(client, "/silk/?q=charmeuse&f.momme=30")
+    tick = page.css_first("input[form=compare]").attrs["value"]
+    page = get(client, f"/silk/compare?id=crepe&id={tick}&id=other~gone")
+    assert texts(page, ".price b") == ["¥75", "¥396", "¥170"]
+    assert texts(get(client, href(page, "tfoot a")), ".price b") == ["¥396", "¥170"]
+    item = get(client, href(page, "thead th:nth-of-type(2) a"))
+    assert texts(get(client, href(item, "#offers .button")), ".price b") == ["¥396", "¥340"]
+
+
 def test_packs_are_shown_with_their_price_by_measure(client):
     assert texts(get(client, "/silk/?sort=price"), ".price")[:2] == [
         "¥80 / 100 yd ≈ ¥0.8749/m",

@@ -31,6 +31,7 @@ class Card(NamedTuple):
     options: str  # Those of the variant whose price it shows.
     tax: str
     seller: str
+    tick: str
 
 
 def web_link(url: str | None) -> str | None:
@@ -40,6 +41,12 @@ def web_link(url: str | None) -> str | None:
 
 def name_of(record: Record) -> str:
     return record.name or record.url or record.id
+
+
+def tick_of(record: Record) -> str:
+    """What names a record, and the variant that it is shown as, in a comparison's address."""
+    key = variant_key(record)
+    return f"{record.id}~{key}" if key else record.id
 
 
 def card(
@@ -60,6 +67,7 @@ def card(
         option_words(variant) if variant else "",
         site.tax(record),
         site.seller(record),
+        tick_of(record),
     )
 
 

@@ -15,7 +15,7 @@ from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH
 from index.usage.visitors import visitor_of
 from webapp import formats
 from webapp.charts import LineChart, line_chart
-from webapp.site.cards import card, web_link
+from webapp.site.cards import card, tick_of, web_link
 from webapp.site.context import SiteContext
 from webapp.site.variants import variant_rows
 
@@ -37,11 +37,15 @@ def _record(site: SiteContext) -> Record:
     return ("\0" not in record_id and site.collection.records.get(record_id)) or abort(404)
 
 
+def _variant(site: SiteContext, record: Record, key: str | None) -> Record | None:
+    keys = variant_keys(record)
+    return site.as_variant(record, every_choice(record)[keys.index(key)]) if key in keys else None
+
+
 def _chosen(site: SiteContext, record: Record) -> Record:
     """The product as the variant in the address. One that is gone leaves the whole product."""
-    keys, wanted = variant_keys(record), request.args.get("v")
-    if wanted in keys:
-        return site.as_variant(record, every_choice(record)[keys.index(wanted)])
+    if variant := _variant(site, record, request.args.get("v")):
+        return variant
     # A range of prices means nothing across packs of several sizes.
     mixed = len({choice.variant.unit for choice in choices(record)}) > 1
     return site.offered(record) if mixed or record.price is None else record
@@ -103,7 +107,7 @@ def item(topic: str) -> str:
         copies=[card(site, site.offered(copy)) for copy in copies(database, record)[:MAX_LISTED]],
         similar=[card(site, site.offered(other)) for other in similar[:MAX_SIMILAR]],
         snapshot=record.text[:MAX_SNAPSHOT].splitlines(),
-        compared=[record.id, *(offer.id for offer in sellers)][:MAX_COMPARED],
+        compared=[tick_of(one) for one in [record, *sellers][:MAX_COMPARED]],
     )
 
 
@@ -119,10 +123,19 @@ def _history_chart(
     )
 
 
+def _ticked(site: SiteContext, tick: str) -> Record | None:
+    """The record or the variant that a card's `tick` names."""
+    if record := site.collection.records.get(tick):
+        return record
+    record_id, _, key = tick.rpartition("~")
+    record = site.collection.records.get(record_id)
+    return record and (_variant(site, record, key) or record)
+
+
 def compare(topic: str) -> str:
     site = SiteContext(topic)
     ids = [text for text in dict.fromkeys(request.args.getlist("id")) if "\0" not in text]
-    records = list(filter(None, map(site.collection.records.get, ids[:MAX_COMPARED])))
+    records = [record for text in ids[:MAX_COMPARED] if (record := _ticked(site, text))]
     site.compare_among(records)
     fields = [_fields(site, record) for record in records]
     records = [site.offered(record) for record in records]
