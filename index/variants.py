@@ -5,7 +5,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from index.record import Record, Variant
-from tussah_core.trade.sale_units import is_sample, labelled_unit, named_unit, pack_size, said_unit
+from tussah_core.trade.sale_units import (
+    cut_length,
+    is_sample,
+    labelled_unit,
+    named_unit,
+    pack_size,
+    said_unit,
+)
 from tussah_core.trade.units import PIECE
 from tussah_core.trade.words import trade_words
 
@@ -73,11 +80,13 @@ def _completed(variant: Variant, record: Record) -> Variant:
     """A copy that says whether it is a sample, and names its unit even if that is a piece."""
     options = variant.options
     sample = variant.sample or any(map(is_sample, options.values()))
+    cuts = (cut_length(value, label, record.name) for label, value in options.items())
     unit = (
         variant.unit
         or _packed(record, options.items())
         or labelled_unit(options.items())
         or next(filter(None, map(named_unit, options.values())), None)
+        or next(filter(None, cuts), None)
         or (None if sample else record.unit)
     )
     return replace(variant, price=variant.price or None, unit=unit or PIECE, sample=sample)

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.lexicon import words
 from crawler.page import Block, Box, Link, Page
 from crawler.page.boilerplate import name_words
-from tussah_core.trade.currencies import SIGNS
+from tussah_core.trade.currencies import CODES, SIGNS
 from tussah_core.trade.units import longest_of
 from tussah_core.urls import clean_url
 
@@ -22,11 +22,13 @@ MAX_PANEL_BLOCKS = 30
 _SIGN = "[$€£¥￥₹₩₽₴₺₪฿₫₱₦]"
 _DIGIT_OR_SIGN = re.compile(rf"[\d{_SIGN[1:]}")
 _NAMES = longest_of(sign for sign in SIGNS if not sign.isascii() and sign != "р")
+_CODES = longest_of(code for code in CODES if code.lower() in SIGNS)
 # A quick test for a line that may hold an amount of money.
 _MONEY_HINT = re.compile(
     rf"{_SIGN}(?:\W{{0,2}}\d|$)|\d ?{_SIGN}|"
     rf"\d ?(?:[万萬]|[A-Z]{{3}}\b|kr|Ft|lei|TL|[,.:]-|(?i:{_NAMES}))|"
-    r"\b(?:[A-Z]{3}|Rs|Rp|RM|R|kr)\.? ?\d+[.,\d]{2}"
+    r"\b(?:[A-Z]{3}|Rs|Rp|RM|R|kr)\.? ?\d+[.,\d]{2}|"
+    rf"\b{_CODES} ?\d"
 )
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)

@@ -44,6 +44,11 @@ def select(label, *options, name="option[1]"):
     return f"<div><label>{label}</label><select name='{name}'>{first}{listed}</select></div>"
 
 
+def steps(heading, first, second):
+    rows = f"<tr><td>5<td>{first}<tr><td>10<td>{second}"
+    return f"<table><tr><th>Quantity<th>{heading}{rows}</table>"
+
+
 GROUP = {"@type": "ProductGroup", "@id": "#g", "productGroupID": "G", "name": NAME}
 RED, BLUE = (
     {"@type": "Product", "@id": f"#{c}", "name": f"{NAME} {c}", "color": c, "offers": offer(price)}
@@ -263,6 +268,28 @@ def test_offers_in_markup(record, markup, right):
         ),
         ("$30.00", "<p>Buy 5 for $27.00 each and save 10%</p>", {"price": 27, "price_max": 30}),
         ("$30.00", "<p>Buy 2 or more and save $5.00</p>", {"price": 30, "tiers": []}),
+        (
+            "$30.00",
+            "<p>10 or more for $27.00 each. 50 or more for $24.00 each.</p>",
+            {"price": 24, "price_max": 30},
+        ),
+        (
+            "$30.00",
+            "<li>Buy 5 - 9 and get 10% off<li>Buy 10 or above and get 20% off</li>",
+            {"price": 24, "price_max": 30},
+        ),
+        ("$30.00", "<p>Buy 2 or more and get 10% off</p>", {"price": 30}),
+        ("$30.00", "<p>Buy 2 and get one 20% off<p>Buy 4 and get one 40% off</p>", {"price": 30}),
+        ("$30.00", steps("Unit price", "$27.00", "$24.00"), {"price": 24, "price_max": 30}),
+        ("$30.00", steps("Discount", "10%", "20%"), {"price": 24, "price_max": 30}),
+        ("$30.00", steps("Unit discount", "$3.00", "$6.00"), {"price": 24, "price_max": 30}),
+        ("$30.00", steps("Shipping", "$27.00", "$24.00"), {"price": 30}),
+        ("24,90 € le mètre", "", {"unit": "m"}),
+        ("2,49 € pro 10 cm", "", {"unit": "10 cm"}),
+        ("$24 by M. Ray", "", {"unit": None}),
+        ("CHF 1'250.00", "", {"price": 1250}),
+        ("AED 45", "", {"price": 45, "currency": "AED"}),
+        ("券后¥79 原价¥129", "", {"price": 79}),
         ("£12.00 inc. VAT", "", {"tax": "included"}),
         ("£12.00 + VAT", "", {"tax": "excluded"}),
         ("12,00 €", "<p>inkl. 19% MwSt., zzgl. Versand</p>", {"tax": "included"}),
@@ -303,3 +330,33 @@ def test_a_sites_rules_overrule_the_variants(extract, silk):
     assert extract(body, NAME, topic=topic).records[0].price == 7
     found = extract(body.replace("$7", "$10"), NAME, topic=topic).records[0]
     assert (len(found.variants), found.availability) == (2, "OutOfStock")
+
+
+@pytest.mark.parametrize(
+    ("options", "prices"),
+    [
+        (["S - $10.00", "L - $30.00 (save $5.00)"], [10, 30]),
+        (["S - $10.00", "L - $30.00 ($5.00 off)"], [10, 30]),
+        (["S - $10.00", "L - $35.00 $30.00"], [10, 30]),
+        (["S", "L (+15%)"], [10, 11.5]),
+        (["S [ $0.00]", "L [加 $10.00]"], [10, 20]),
+        (["S $0.00", "L $4.00"], [10, 14]),
+        (["Swatch", "S $12.00", "L $14.00"], [None, 12, 14]),
+    ],
+)
+def test_what_an_option_costs(record, options, prices):
+    assert list(offered(record(select("Size", *options))).values()) == prices
+
+
+@pytest.mark.parametrize(
+    ("label", "options", "units"),
+    [
+        ("Type", ["Yard $10.00", "Half yard $16.00"], ["yd", "0.5 yd"]),
+        ("Size", ["1 metre $10.00", "3 metres $27.00"], ["m", "3 m"]),
+        ("Width", ["1 metre $10.00", "3 metres $27.00"], [None, None]),
+        ("Size", ["M $10.00", "1.5 m $27.00"], [None, None]),
+    ],
+)
+def test_an_option_that_is_a_cut_is_its_unit(record, label, options, units):
+    found = record(select(label, *options))
+    assert [one.unit or found.unit for one in found.variants] == units

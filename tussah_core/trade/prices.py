@@ -29,6 +29,7 @@ _SCALE = f"[万萬亿億]|千(?!{_KILO_UNITS})"
 _TO = r" ?(?:[-~–—〜至到]{1,2}|to) ?"
 _SCALES = {"千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _COUNT = rf"{longest_of(FRACTIONS)}|\d{{1,5}}(?:[.,]\d{{1,3}})?"
+_PER = longest_of(one[:-1] for phrases in word_lists()["per"].values() for one in phrases)
 _MONEY = re.compile(
     rf"(?:(?<![a-zа-я])(?P<before>{_BEFORE})(?: ?[$¥])?:? ?|(?<=[a-zа-я])(?P<sign>[$¥€£]) ?"
     rf"|(?<![\d.,]))"
@@ -37,7 +38,7 @@ _MONEY = re.compile(
     rf"(?:(?: ?(?P<between>{_AFTER}))?{_TO}(?:(?:{_BEFORE}) ?)?(?P<high>{_NUMBER})"
     rf"(?! ?[%折]) ?(?P<high_scale>{_SCALE})?)?"
     rf"(?: ?(?P<after>{_AFTER}|(?-i:Ft\b))(?(before)(?! ?\d)|(?(sign)(?! ?\d)|(?!(?<=[$¥£])\d))))?"
-    rf"(?:起? ?[(]?(?:/|per |每|一|a |(?=each\b)) ?(?:(?P<count>{_COUNT})[ -]?)?"
+    rf"(?:起? ?[(]?(?:/|{_PER}(?![a-z][-.&'’] ?\w)|一|a |(?=each\b)) ?(?:(?P<count>{_COUNT})[ -]?)?"
     rf"(?:linear |running )?(?P<unit>{_UNIT}))?",
     re.IGNORECASE,
 )

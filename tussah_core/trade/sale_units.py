@@ -86,6 +86,18 @@ def named_unit(text: str) -> str | None:
     return PIECE if trade_words("piece").search(text.lower()) else None
 
 
+def cut_length(option: str, label: str, name: str) -> str | None:
+    """The length that an option offers, if it says no more than "Yard" or "3 metres"."""
+    measure = next(_measures(option), None)
+    if not measure or measure.unit not in ("m", "yd") or measure.before or not _ends(measure):
+        return None
+    # Sizes are abbreviated, as in "1.5 m", and a cut is spelled out.
+    spelled = re.search(r"[^\W\d]{2}", option) or measure.unit == "yd"
+    is_size = measure._replace(before=f"{label.lower()} ").stands_in("dimension")
+    is_cut = spelled and not is_size and _goods_weight("length", name.lower(), "") > -1
+    return measure.name if is_cut else None
+
+
 def said_unit(prose: str) -> str | None:
     """The unit that a sentence gives for the price, or else for the sale."""
     sold_by = None

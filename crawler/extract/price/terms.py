@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import replace
-from decimal import Decimal
 from itertools import pairwise
 
 from crawler.extract.layout import Layout
-from crawler.extract.lexicon import words
 from crawler.extract.price.lines import price_line
+from crawler.extract.price.steps import quantity_steps
 from crawler.extract.price.visible import VisiblePrice
 from crawler.extract.price.wording import is_price_label
 from crawler.page import Box
@@ -17,7 +16,6 @@ from tussah_core.trade.prices import (
     Price,
     PriceTier,
     find_min_order,
-    find_money,
     find_tiers,
     tidy,
 )
@@ -50,9 +48,8 @@ def read_terms(layout: Layout) -> Price:
 def with_tiers(price: Price, layout: Layout, shown: list[VisiblePrice]) -> Price:
     """Adds the fullest table of quantities and prices that holds this price."""
     current = [one for one in shown if one.is_current]
-    if len({one.money.low for one in shown}) < 2:
-        return price
-    for place in [one.place for one in current if one.money.low == price.amount][:3]:
+    several = len({one.money.low for one in shown}) > 1
+    for place in [one.place for one in current if several and one.money.low == price.amount][:3]:
         start = layout.blocks[place].box
         for box in start.lineage() if start else ():
             if box.end - box.start > MAX_TIER_BLOCKS:
@@ -70,19 +67,7 @@ def with_tiers(price: Price, layout: Layout, shown: list[VisiblePrice]) -> Price
 
 def _discounts(price: Price, layout: Layout, current: list[VisiblePrice]) -> tuple[PriceTier, ...]:
     """Tiers from lines such as "10 or more $26.64", under a price that names no quantity."""
-    steps: dict[Decimal, Decimal] = {}
-    places = [
-        place for place in layout.priced if layout.owned[place] and layout.distance(place) < 30
-    ]
-    for place in places:
-        line = tidy(layout.blocks[place].text).lower()
-        if not words("sale.from_quantity").search(line):
-            continue
-        amounts = [money for money in find_money(line, price.currency) if money.currency]
-        rest = line[: amounts[0].start] + "|" + line[amounts[0].end :] if len(amounts) == 1 else ""
-        size = words("sale.from_quantity").search(rest)
-        if size and (number := re.search(r"\d+(?:,\d{3})*", size[0])):
-            steps[Decimal(number[0].replace(",", ""))] = amounts[0].low
+    steps = quantity_steps(layout, price)
     if not steps:
         return ()
     dearest = max(steps.values())

@@ -33,6 +33,9 @@ def label_signs(label: str, borrowed: bool, name: str) -> dict[str, float]:
         phrase = found and words(kind).match(label, found.start())
         if not phrase or phrase[0] in name:
             return 0
+        longer = words("price.lesser").match(label, phrase.start())
+        if kind == "price.other" and longer and longer.end() > phrase.end():
+            return 0  # 券 is a coupon, and 券后 the price after it.
         # The line above may be about something else, unless it is no more than a label.
         is_label = labelled or label.endswith(":") or len(label) <= len(phrase[0]) + 4
         return 1 if is_label or not borrowed else 0.25
@@ -40,7 +43,7 @@ def label_signs(label: str, borrowed: bool, name: str) -> dict[str, float]:
     lesser = strength("price.lesser", 14) or strength("price.before_tax", 14)
     # "List price" and "shipping price" end in a label too.
     former, other = strength("price.former", 30), strength("price.other", 14)
-    worded = not (borrowed or labelled) and _WORDS.search(label[-16:])
+    worded = not (borrowed or labelled or lesser) and _WORDS.search(label[-16:])
     return {
         "labelled": labelled and max(former, other) < 1,
         "weak_label": not labelled and bool(_ending("price.weak_label", "[ :]*").search(label)),

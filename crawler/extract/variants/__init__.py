@@ -21,7 +21,7 @@ def add_variants(
     record: Record, layout: Layout, markup: Markup, tree: LexborHTMLParser
 ) -> Message | None:
     """Sets a priced or unpriced record's variants, if it has any, and says where they were."""
-    lists = option_lists(layout, tree, record.currency)
+    lists = option_lists(layout, tree, record.currency, record.price)
     for variants, source in _sources(record, layout, markup, tree, lists):
         if variants:
             lowest_tier = record.price if record.tiers else None

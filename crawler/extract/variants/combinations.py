@@ -53,9 +53,11 @@ def _is_full_price(choice: Choice) -> bool:
 
 
 def _with_surcharges(options: OptionList, shown: Decimal | None) -> OptionList:
-    """Amounts without a sign are surcharges if some choices on sale have none."""
-    free = [choice for choice in options.choices if choice.price is None and not choice.sold_out]
-    if not free or any(choice.price == shown for choice in options.choices):
+    """Amounts without a sign are surcharges if some choices on sale have none, or zero."""
+    on_sale = (one for one in options.choices if not (one.sold_out or is_sample(one.value)))
+    if all(one.price for one in on_sale) or any(
+        one.price == shown and not one.is_surcharge for one in options.choices
+    ):
         return options
     return options._replace(choices=[c._replace(is_surcharge=True) for c in options.choices])
 

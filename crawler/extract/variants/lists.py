@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.layout import Layout
 from crawler.extract.lexicon import words
+from crawler.extract.price.wording import is_for_something_else, label_signs
 from crawler.page.boilerplate import name_words
-from tussah_core.trade.prices import find_money, tidy
+from tussah_core.trade.prices import Money, find_money, tidy
 
 REACH = 60  # Lines from the headline.
 MAX_LISTS = 6
@@ -22,6 +24,7 @@ _CHIPS = ", ".join(f"[{name}]" for name in ("data-value", "data-option-label", "
 _PANEL = re.compile("popover|popup|drawer|modal|dialog", re.IGNORECASE)
 _OTHER_PANEL = re.compile("cart|quick|upsell|recomm|related|video|player", re.IGNORECASE)
 _SIGNED = re.compile(r"(?:(?P<plus>\+|加价?|\badd|\bplus)|(?:^|[(\[])-|\s-(?! )|减价?)[ :]*$")
+_SHARE = re.compile(r"[(\[]([+-] ?\d{1,3}(?:\.\d\d?)?) ?%[)\]]$")  # A surcharge such as (+10%).
 _TRIM = " -–—:,|*"
 
 
@@ -98,13 +101,16 @@ def _text_before(node: LexborNode) -> str:
     return ""
 
 
-def option_lists(layout: Layout, tree: LexborHTMLParser, local: str | None) -> list[OptionList]:
+def option_lists(
+    layout: Layout, tree: LexborHTMLParser, local: str | None, shown: Decimal | None
+) -> list[OptionList]:
+    """`shown` is the page's price."""
     found: dict[frozenset[str], OptionList] = {}
     for control in _controls(layout, tree):
         names = f"{control.label} {name_words(control.names)}".lower()
         if words("variants.other_control").search(names):
             continue
-        read = (_choice(text, node, local) for text, node in control.entries[:MAX_CHOICES])
+        read = (_choice(text, node, local, shown) for text, node in control.entries[:MAX_CHOICES])
         choices = list({choice.value: choice for choice in read if choice}.values())
         one = OptionList(control.label or f"Option {len(found) + 1}", choices)
         if len(choices) > 1 and _weight(one, names, control.node) > 0:
@@ -200,7 +206,14 @@ def _chip_text(node: LexborNode) -> str:
     return node.text(separator=" ").strip() or named or attrs.get("data-value") or ""
 
 
-def _choice(text: str, node: LexborNode, local: str | None) -> Choice | None:
+def _is_paid(text: str, before: Money, money: Money, unit: str | None) -> bool:
+    """Whether a later amount in a choice is its price too, and no saving, charge or rate."""
+    label, after = text[before.end : money.start].lower(), text[money.end :].lower()
+    is_other = label_signs(label, False, "")["other_label"] or is_for_something_else(after)
+    return money.unit == unit and not is_other
+
+
+def _choice(text: str, node: LexborNode, local: str | None, shown: Decimal | None) -> Choice | None:
     text, attrs = tidy(text[:2000]), node.attributes
     is_blank = node.tag == "option" and attrs.get("value", "1") in ("", None)
     if (
@@ -218,11 +231,15 @@ def _choice(text: str, node: LexborNode, local: str | None) -> Choice | None:
         if money.currency
     ]:
         # Of a price and a sale price, the lower is paid. One in brackets may be per unit.
-        money = min([m for m in amounts if m.unit == amounts[0].unit], key=lambda m: m.low)
+        paid = [b for a, b in pairwise(amounts) if _is_paid(text, a, b, amounts[0].unit)]
+        money = min([amounts[0], *paid], key=lambda m: m.low)
         sign = _SIGNED.search(text[: amounts[0].start].lower())
         price, is_surcharge, unit = money.low, bool(sign), money.unit
         price = -price if sign and not sign["plus"] else price
         text = text[: sign.start() if sign else amounts[0].start] or text[amounts[-1].end :] or text
+    elif shown and (share := _SHARE.search(text)):
+        price, is_surcharge = round(shown * Decimal(share[1].replace(" ", "")) / 100, 2), True
+        text = text[: share.start()]
     value = re.sub(r"\( ?\)|\[ ?\]|[(\[] ?$", "", text).strip(_TRIM)
     states = (attrs.get("class") or "").lower()
     sold_out = bool(gone or re.search("sold.?out|out.?of.?stock", states))
