@@ -3,14 +3,19 @@
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock
 
 from index.catalog.copying import copy_catalog
 from index.catalog.database import Database, embedded_topics
 from index.catalog.postgres import database_url
 from tussah_core.errors import TussahError
 from tussah_core.topic.home import SETTINGS_MODULE, Home
+
+_UNFINISHED, _LOCK = ".unfinished-", "backup.lock"
 
 
 def back_up(home: Home, folder: Path) -> list[str]:
@@ -20,8 +25,8 @@ def back_up(home: Home, folder: Path) -> list[str]:
         raise TussahError("home.backup_not_empty", folder=str(folder))
     names = home.names() if database_url() else embedded_topics(home)
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder.parent) as scratch:
-        copy = Home(Path(scratch, "home"))
+    with _scratch_for(folder) as scratch:
+        copy = Home(scratch / "home")
         topic_files = (home.topic_path(name) for name in home.names())
         for path in (
             home.root / "scrapy.cfg",
@@ -49,6 +54,21 @@ def back_up(home: Home, folder: Path) -> list[str]:
             folder.rmdir()
         copy.root.rename(folder)
     return names
+
+
+@contextmanager
+def _scratch_for(folder: Path) -> Iterator[Path]:
+    """A hidden folder beside the backup's. Those of killed backups are cleared away first."""
+    for left in folder.parent.glob(f"{_UNFINISHED}*/{_LOCK}"):
+        with suppress(OSError):  # Which includes the timeout of a backup that is still running.
+            with FileLock(left, timeout=0):
+                pass
+            shutil.rmtree(left.parent)
+    with (
+        tempfile.TemporaryDirectory(prefix=_UNFINISHED, dir=folder.parent) as scratch,
+        FileLock(Path(scratch, _LOCK)),
+    ):
+        yield Path(scratch)
 
 
 def _own_code(home: Home) -> list[Path]:

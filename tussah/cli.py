@@ -10,13 +10,14 @@ import click
 
 from tussah import commands
 from tussah_core import __version__
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, naming_files
 
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with naming_files():
+                return super().invoke(ctx)
         except TussahError as error:
             raise click.ClickException(str(error)) from error
 

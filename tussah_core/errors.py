@@ -1,6 +1,8 @@
 """The error that users are meant to read."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tussah_core.messages import Message
@@ -35,6 +37,18 @@ def os_cause(error: OSError) -> Message:
     name = errno.errorcode.get(error.errno or 0, type(error).__name__)
     other = Message("os.other", said=error.strerror or str(error), name=name)
     return _OS_CAUSES.get(error.errno or 0, other)
+
+
+@contextmanager
+def naming_files() -> Iterator[None]:
+    """Turns the system's refusal of a file, as in a read-only home, into an error for users."""
+    try:
+        yield
+    except OSError as error:
+        if not error.filename:
+            raise
+        cause = os_cause(error)
+        raise TussahError("home.cannot_use", path=str(error.filename), cause=cause) from error
 
 
 class TussahError(Exception):

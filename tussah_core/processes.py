@@ -23,7 +23,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, Self, TypeVar
 
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, naming_files
 from tussah_core.messages import Message
 
 T = TypeVar("T")
@@ -227,7 +227,8 @@ def _attempt(
     work: Callable[..., T], arguments: tuple[Any, ...], limits: Limits | None
 ) -> tuple[Message | None, T | None]:
     try:
-        return None, work(*arguments)
+        with naming_files():
+            return None, work(*arguments)
     except TussahError as error:
         return error.message, None
     except MemoryError:

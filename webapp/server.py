@@ -1,4 +1,4 @@
-"""Runs the application on waitress, with the indexer and the sample web beside it."""
+"""Runs the application on waitress, with the indexer, the schedule and the sample web beside it."""
 
 import gc
 import logging
@@ -18,6 +18,7 @@ from tussah_core.errors import TussahError, os_cause
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from webapp.app import create_app
+from webapp.console.schedule import crawling_on_schedule
 from webapp.language import LANGUAGES
 from webapp.security import MAX_BODY_BYTES
 
@@ -37,7 +38,14 @@ class _Channel(HTTPChannel):  # type: ignore[misc]
 
 
 def run_server(
-    home: Home, host: str, port: int, prefix: str, proxy: str | None, say: Callable[[str], None]
+    home: Home,
+    host: str,
+    port: int,
+    prefix: str,
+    proxy: str | None,
+    say: Callable[[str], None],
+    *,
+    crawls: bool,
 ) -> None:
     """Serves until Ctrl-C or SIGTERM. The port opens once searches are at full speed."""
     if not re.fullmatch(r"/?([\w.~-]+(/|$))*", prefix, re.ASCII):
@@ -62,6 +70,8 @@ def run_server(
         port = addresses[0][1] if addresses else server.effective_port
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host) or _in_url(host)
         say(f"Serving at http://{shown}:{port}{prefix}/ until Ctrl-C.")
+        if crawls:
+            stack.enter_context(crawling_on_schedule(app, say))
         server.run()
 
 

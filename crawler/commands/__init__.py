@@ -6,13 +6,14 @@ from contextlib import contextmanager
 
 from scrapy import commands
 
-from tussah_core.errors import TussahError
+from tussah_core.errors import TussahError, naming_files
 
 
 @contextmanager
 def plain_errors(command: commands.ScrapyCommand) -> Iterator[None]:
     try:
-        yield
+        with naming_files():
+            yield
     except TussahError as error:
         print(f"Error: {error}", file=sys.stderr)
         command.exitcode = 1

@@ -11,7 +11,7 @@ from crawler.jobs.launch import run_to_end
 
 class Command(crawl.Command):
     def syntax(self) -> str:
-        return "[options] <topic> [-a seeds=URL,URL] [-a query=WORDS] [-a refresh=all]"
+        return "[options] <topic> [-a seeds=URL,URL] [-a query=WORDS] [-a refresh=all|SITE|URL]"
 
     def short_desc(self) -> str:
         return "Crawl a topic, and bring its search up to date"

@@ -11,6 +11,7 @@ from xxhash import xxh3_64_hexdigest
 from crawler.store.pages import PageState
 from index.catalog.database import Database, chunks, note, set_note
 from index.catalog.tables import pages
+from tussah_core.errors import TussahError
 from tussah_core.topic.schema import Topic
 
 SHORTEST, LONGEST = 0.5, 30  # In the topic's `every_hours`.
@@ -85,11 +86,36 @@ def with_landings(database: Database, urls: Sequence[str]) -> list[str]:
     return list(found)
 
 
-def make_all_due(database: Database) -> None:
-    """Stored, so that a refresh that is interrupted goes on next time."""
+def make_due_now(database: Database, what: str) -> set[str]:
+    """For "all", a site or a page's URL. Returns the pages.
+
+    It is stored, so that a refresh that is interrupted goes on next time.
+    """
+    known = update(pages).where(pages.c.due.is_not(None), pages.c.outcome != "trap")
+    if what != "all":
+        known = known.where((pages.c.url == what) | pages.c.host.in_([what, f"www.{what}"]))
     with database.write() as connection:
-        known = update(pages).where(pages.c.due.is_not(None), pages.c.outcome != "trap")
-        connection.execute(known.values(due=0))
+        urls = set(connection.scalars(known.values(due=0).returning(pages.c.url)))
+    if not urls and what != "all":
+        raise TussahError("crawl.nothing_to_refresh", what=what)
+    return urls
+
+
+def rescale_intervals(database: Database, every: float) -> None:
+    """Apply a changed `every_hours` to the revisits that are planned already."""
+    with database.write() as connection:
+        if (before := float(note(connection, "every") or 0)) == every:
+            return
+        ratio, wait = every / (before or every), pages.c.due - pages.c.fetched
+        planned = update(pages).where(wait > 0)
+        connection.execute(
+            planned.values(interval=pages.c.interval * ratio, due=pages.c.fetched + wait * ratio)
+        )
+        # For pages that were planned by an interval that is not known.
+        longest = LONGEST * every
+        late = planned.where(wait > longest, pages.c.outcome == "ok")
+        connection.execute(late.values(interval=longest, due=pages.c.fetched + _EARLY * longest))
+        set_note(connection, "every", str(every))
 
 
 def due_pages(

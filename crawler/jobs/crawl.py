@@ -14,8 +14,9 @@ from crawler.download.sites import SiteExtras
 from crawler.frontier.freshness import (
     due_after_changes,
     due_pages,
-    make_all_due,
     make_due,
+    make_due_now,
+    rescale_intervals,
     revisit_often,
     with_landings,
 )
@@ -199,6 +200,7 @@ class Run:
     def _fill_frontier(self) -> None:
         topic, options, database = self.topic, self.options, self.database
         budget, due = topic.crawl.max_pages, []
+        asked: set[str] = set()
         if options.query:
             budget = min(budget, QUERY_PAGES)
             # Half is left for the products that they turn out to show.
@@ -206,12 +208,12 @@ class Run:
             due = [state for url in listings if (state := page_state(database, url))]
         else:
             due_after_changes(database, topic)
-            if options.refresh_all:
-                make_all_due(database)
+            rescale_intervals(database, topic.crawl.every_hours * 3600)
+            asked = make_due_now(database, options.refresh) if options.refresh else set()
             seeds = with_landings(database, topic.seeds)
-            limit = None if options.refresh_all else budget
+            limit = None if options.refresh else budget
             due = due_pages(database, seeds, self.focus_state.refusal, limit)
-            budget = limit or max(budget, len(due))
+            budget = max(budget, len(asked))
         with database.write() as connection:
             shared = is_postgres(connection)
             joined = run_to_join(connection) if shared else None
@@ -228,7 +230,7 @@ class Run:
         for row in resting:
             frontier.hosts.ask_for_rest(row.host, row.not_before, time.time())
         for state in due:
-            frontier.revisit(state, urgent=options.refresh_all)
+            frontier.revisit(state, urgent=state.url in asked)
         for url in topic.examples.on_topic + topic.examples.off_topic:
             is_queued = url in topic.examples.on_topic and not self.focus_state.refusal(url)
             if not is_queued and not page_state(database, url):

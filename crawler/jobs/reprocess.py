@@ -3,7 +3,6 @@
 Each job runs inside Scrapy, so that its records pass through the same pipelines as a crawl's.
 """
 
-import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import closing
@@ -88,10 +87,19 @@ def reprocess(home: Home, name: str, *, everything: bool = True) -> Message:
     return _run(home, name, work)
 
 
+def _outranks(stored: PageState, archived: float) -> bool:
+    """An archive must not undo a crawl's copy, a newer price or a product's withdrawal."""
+    is_crawled = stored.due is not None and stored.digest is not None
+    was_answered = stored.outcome not in ("error", "wall", "trap")
+    return is_crawled or (was_answered and stored.fetched > archived)
+
+
 def import_warc(home: Home, name: str, path: Path) -> Message:
     """Add an archive's pages as if they had been crawled. Their links are not queued."""
-    for _ in read_warc(path):  # A damaged file must fail before anything is stored.
-        pass
+    newest: dict[str, float] = {}
+    for page in read_warc(path):  # A damaged file must also fail before anything is stored.
+        if page.status == 200:
+            newest[page.url] = max(page.fetched, newest.get(page.url, 0))
     counts: Counter[str] = Counter()
 
     def copies(database: Database) -> Iterator[tuple[PageState, RawPage]]:
@@ -99,11 +107,11 @@ def import_warc(home: Home, name: str, path: Path) -> Message:
             state = page_state(database, page.url)
             if page.status != 200:
                 counts["errors"] += 1
-            elif state and state.due is not None and state.digest is not None:
-                counts["crawled"] += 1  # An archive must not undo a newer price.
+            elif page.fetched < newest[page.url] or (state and _outranks(state, page.fetched)):
+                counts["crawled"] += 1
             else:
                 raw = RawPage(page.url, page.body, page.content_type, "nofollow")
-                yield PageState(page.url, "ok", fetched=time.time()), raw
+                yield PageState(page.url, "ok", fetched=page.fetched), raw
 
     async def judged(session: _Session, focus_state: FocusState) -> AsyncIterator[Outcome]:
         async for outcome in analyze(session.pool, copies(session.database)):

@@ -1,14 +1,18 @@
 """Reads the pages in a WARC file."""
 
 import gzip
+import time
 import zlib
 from collections.abc import Iterator
+from datetime import UTC
 from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
 
 from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecord
+from warcio.timeutils import iso_date_to_datetime
 
 from crawler.page.documents.formats import MAX_DOCUMENT_BYTES
 from tussah_core.errors import TussahError, os_cause
@@ -22,6 +26,7 @@ class Archived(NamedTuple):
     body: bytes
     content_type: str
     status: int
+    fetched: float
 
 
 def is_warc(path: Path) -> bool:
@@ -59,12 +64,20 @@ def read_warc(path: Path) -> Iterator[Archived]:
                 if getattr(record.raw_stream, "limit", 0) > 0:
                     raise EOFError
                 count += 1
-                yield Archived(url, body, content_type, status)
+                yield Archived(url, body, content_type, status, _date_of(record))
     except (ArchiveLoadFailed, EOFError, gzip.BadGzipFile, zlib.error) as error:
         code = "page.warc_cut_short" if count else "page.not_warc"
         raise TussahError(code, file=path.name, count=count) from error
     except OSError as error:
         raise TussahError("page.unreadable_file", file=str(path), cause=os_cause(error)) from error
+
+
+def _date_of(record: ArcWarcRecord) -> float:
+    try:
+        date = iso_date_to_datetime(record.rec_headers.get_header("WARC-Date", ""))
+    except (ValueError, TypeError):  # The format requires it, but the pages are good without.
+        return time.time()
+    return min(float(date.replace(tzinfo=UTC).timestamp()), time.time())
 
 
 class _Unzipped(gzip.GzipFile):

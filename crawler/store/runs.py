@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, case, func, select, update
 
 from index.catalog.database import Database
 from index.catalog.records import SEARCHABLE
@@ -105,8 +105,9 @@ def results_of(database: Database, run: int) -> Counter[str]:
         return Counter({row[0]: row[1] for row in rows})
 
 
-def last_full_crawl(database: Database) -> float:
-    """When the last crawl began that was neither on demand nor killed, or 0."""
-    full = (runs.c.query == "") & runs.c.stop_reason.is_not(None)
+def last_full_crawl(database: Database) -> float | None:
+    """When the last crawl began that was not on demand. One that was killed counts as long ago."""
+    started = case((runs.c.stop_reason.is_not(None), runs.c.started), else_=0)
     with database.read() as connection:
-        return float(connection.scalar(select(func.max(runs.c.started)).where(full)) or 0)
+        last: float | None = connection.scalar(select(func.max(started)).where(runs.c.query == ""))
+    return last

@@ -46,6 +46,12 @@ def test_a_crawl_is_followed_explained_and_taught(editor, home, site):
     assert site.host in text(page, ".counts")
     assert html(page).css_first(".chart path")
 
+    assert "The next crawl is due in 1 day." in text(page, ".state").replace("24 hours", "1 day")
+    site.hits.clear()
+    editor.press(editor.get(f"{DESK}why", url=f"{site.url}/a"), "Check this page now")
+    editor.wait_until_idle("silk")
+    assert "/a" in site.paths and "/b" not in site.paths
+
     marks = {f"mark {site.url}/a": "on", f"mark {site.url}/b": "off"}
     editor.press(f"{DESK}review", "Save the marks", marks)
     editor.wait_until_idle("silk")

@@ -17,9 +17,10 @@ import click
     metavar="ADDRESS",
     help="The reverse proxy whose X-Forwarded-For, -Proto and -Host headers to believe.",
 )
-def serve(port: int, host: str, prefix: str, proxy: str | None) -> None:
-    """Serve the site and the API of every topic."""
+@click.option("--no-crawl", is_flag=True, help="Start no crawls on schedule.")
+def serve(port: int, host: str, prefix: str, proxy: str | None, no_crawl: bool) -> None:
+    """Serve the site and the API of every topic, and crawl each again on its schedule."""
     from tussah_core.topic.home import Home
     from webapp.server import run_server
 
-    run_server(Home.find(), host, port, prefix, proxy, click.echo)
+    run_server(Home.find(), host, port, prefix, proxy, click.echo, crawls=not no_crawl)

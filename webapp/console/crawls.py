@@ -1,10 +1,13 @@
 """Starting, stopping and following crawls."""
 
+import time
+
 from flask import current_app, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from crawler.jobs.options import Options
+from crawler.jobs.schedule import next_crawl
 from crawler.store.runs import latest_runs, request_stop
 from index.writing.edits import blocked
 from tussah_core.errors import TussahError
@@ -42,6 +45,8 @@ def crawl(name: str) -> ResponseReturnValue:
         report=facts,
         curve=line_chart(facts.curve, _whole, _whole),
         runs=latest_runs(console.database, RUNS_SHOWN),
+        next_crawl=next_crawl(console.database, console.topic),
+        now=time.time(),
         blocked=blocked(console.database),
         can_start=topic.has_start,
         refused_seeds={seed: rule for seed in seeds if (rule := rules.refusal(seed))},
@@ -50,14 +55,16 @@ def crawl(name: str) -> ResponseReturnValue:
 
 
 def start(name: str) -> ResponseReturnValue:
-    """With `q`, a short crawl for those words."""
+    """With `q`, a short crawl for those words. With `refresh`, one that checks pages now."""
     console = ConsoleContext(name)
     console.home.topic(name)  # The crawl reads the file itself, so the last good one will not do.
     if not _with_all_seeds(console).has_start:
         flash(gettext("A crawl needs somewhere to start. Add a starting page first."), "bad")
         return redirect(console.link("edit", _anchor="seeds"), 303)
-    query = Options.parse({"query": request.form["q"]}).query if "q" in request.form else ""
-    jobs().crawl(name, console.database, query.replace("\0", ""))
+    given = {"query": request.form.get("q"), "refresh": request.form.get("refresh")}
+    arguments = {key: text.replace("\0", " ") for key, text in given.items() if text is not None}
+    Options.parse(arguments)
+    jobs().crawl(name, console.database, **arguments)
     return redirect(console.link("crawl"), 303)
 
 

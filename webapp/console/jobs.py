@@ -51,13 +51,14 @@ class Jobs:
         self._crawls: dict[str, Job[None]] = {}
         self._appliers: dict[str, Job[None]] = {}
 
-    def crawl(self, name: str, database: Database, query: str = "") -> None:
+    def crawl(self, name: str, database: Database, **arguments: str) -> Job[None]:
         with self._lock:
             if self.activity(name, database).phase != "idle":
                 raise Busy(name)
-            notes, arguments = self._home.data(name) / _NOTES, {"query": query} if query else {}
+            notes = self._home.data(name) / _NOTES
             call = partial(launch.crawl, self._home, name, notes, **arguments)
             self._crawls[name] = self._start(name, call, "crawl.log")
+            return self._crawls[name]
 
     def apply(self, name: str, work: applying.Work) -> None:
         """Now, or as soon as the crawl under way has ended."""
