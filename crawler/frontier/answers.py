@@ -133,7 +133,13 @@ class Answers:
         if state.digest is None:
             state.fetched = now
         first_error = result == "error" and not (visit.before and visit.before.outcome == "error")
-        if first_error or (result in ("error", "missing") and state.digest is not None):
+        # Looking whether robots.txt allows a page again costs no request for the page.
+        was_allowed = detail == DISALLOWED and state.kind is not None
+        if (
+            first_error
+            or was_allowed
+            or (result in ("error", "missing") and state.digest is not None)
+        ):
             state.due = now  # The next crawl asks again.
         else:
             plan_revisit(state, self._every, now, changed=False)

@@ -267,7 +267,7 @@ class Frontier:
             verdict = self._focus_state.observe(visit.url, features, analysis.kind)
             state.score, state.on_topic = verdict.score, verdict.on_topic
             if state.on_topic:
-                self.sources.offer(visit.url, analysis.feeds)
+                self.sources.offer(visit.url, analysis.feeds, remember=True)
         elif state.outcome == "redirect" and state.detail:
             self._redirect(visit, state.detail)
         elif state.digest is None:

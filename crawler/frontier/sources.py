@@ -44,7 +44,7 @@ class SourcePoller:
         # What sitemaps and feeds say has changed, and when. The run turns these into revisits.
         self.changed_at: dict[str, float] = {}
 
-    def begin(self, query: str = "") -> None:
+    def begin(self, query: str, announced: dict[str, str]) -> None:
         sources, self._query = self._topic.sources, query
         for template in sources.engines:
             for words in [query] if query else queries_for(self._topic):
@@ -55,12 +55,14 @@ class SourcePoller:
             self._ask(Visit(url, "form", about=query))
         for url in (*sources.sitemaps, *sources.feeds):
             self._list(url)
+        for url, page in announced.items():
+            self.offer(page, [url])
 
-    def offer(self, page: str, lists: Iterable[str]) -> None:
+    def offer(self, page: str, lists: Iterable[str], *, remember: bool = False) -> None:
         """Take up the sitemaps or feeds that a seed's own site announces."""
         for link in lists if not self._query and site_of(f"{page}/") in self._own_sites else ():
-            if url := clean_url(link, page):
-                self._list(url)
+            if (url := clean_url(link, page)) and self._list(url) and remember:
+                self._writer.announced[url] = page
 
     def finish(
         self,
@@ -70,6 +72,8 @@ class SourcePoller:
         if fetch.error or fetch.status != 200:
             status = Message("fetch.status", status=fetch.status)
             self.failed(visit, fetch.error.message if fetch.error else status)
+        if fetch.status in (404, 410):
+            self._writer.announced[visit.url] = None
         self.backlog.extend((visit.purpose, found) for found in fetch.found)
         self.take_in()
 
@@ -97,9 +101,10 @@ class SourcePoller:
         if not guessed:
             logger.warning(Message("crawl.unusable", url=visit.url, cause=cause))
 
-    def _list(self, url: str) -> None:
+    def _list(self, url: str) -> bool:
         has_room = self._lists_per_host[host_of(url)] < MAX_LISTS_PER_HOST
-        if url not in self._lists and has_room:
+        if is_new := url not in self._lists and has_room:
             self._lists.add(url)
             self._lists_per_host[host_of(url)] += 1
             self._ask(Visit(url, "list"))
+        return is_new

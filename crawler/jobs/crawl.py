@@ -28,6 +28,7 @@ from crawler.jobs.locking import sole_crawler
 from crawler.jobs.options import Options
 from crawler.jobs.ranking import rank
 from crawler.sources.found import Found
+from crawler.store.announced import announced_feeds
 from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.host_counts import add_requests, store_counts
 from crawler.store.pages import page_state
@@ -220,6 +221,7 @@ class Run:
             self.id = joined or begin_run(connection, options.query, budget)
             if shared:
                 self.leases = HostLeases(connection, self.writer.id, self.id)
+            announced = announced_feeds(connection)
             resting = connection.execute(
                 select(hosts).where(hosts.c.not_before > time.time())
             ).all()
@@ -239,7 +241,7 @@ class Run:
             if rule := self.focus_state.refusal(url):
                 logger.warning(Message("crawl.seed_left_out", url=url, rule=rule))
         if options.query or not joined:
-            frontier.sources.begin(options.query)
+            frontier.sources.begin(options.query, announced)
 
     def _why_finished(self) -> str:
         if self.leases.budget_spent if self.leases else self.frontier.budget <= 0:

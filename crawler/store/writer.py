@@ -9,6 +9,7 @@ from itertools import groupby
 from sqlalchemy import Connection, delete, select, update
 
 from crawler.analysis.results import PageAnalysis, RawPage
+from crawler.store.announced import change_announced
 from crawler.store.pages import STATE_COLUMNS, PageState
 from crawler.store.variant_pages import Reading, join_variants
 from index.catalog.database import Database, advance, chunks, upsert
@@ -58,9 +59,10 @@ class BatchWriter:
         self._outcomes: dict[str, Outcome] = {}
         self._seeds: dict[str, Seed] = {}
         self._records: list[Record] = []
+        self.announced: dict[str, str | None] = {}  # Changes to the announced feeds.
 
     def __len__(self) -> int:
-        return len(self._outcomes) + len(self._seeds) + len(self._records)
+        return len(self._outcomes) + len(self._seeds) + len(self._records) + len(self.announced)
 
     def add(self, outcome: Outcome) -> None:
         self._outcomes[outcome.state.url] = outcome
@@ -82,6 +84,7 @@ class BatchWriter:
         """Write what is waiting, in a transaction that the caller may add to."""
         with self._database.write() as connection:
             self._write_seeds(connection)
+            change_announced(connection, self.announced)
             for batch in chunks(list(self._outcomes.values())):
                 _write_pages(connection, batch, self.id)
                 _write_contents(connection, batch)
@@ -92,6 +95,7 @@ class BatchWriter:
         self._outcomes.clear()
         self._seeds.clear()
         self._records.clear()
+        self.announced.clear()
 
     def _write_seeds(self, connection: Connection) -> None:
         if self._seeds:

@@ -125,3 +125,19 @@ def test_a_backup_clears_away_those_that_were_killed(project, tmp_path_factory):
     with FileLock(place / ".unfinished-running" / "backup.lock"):
         back_up(project.home, place / "copy")
     assert {path.name for path in place.iterdir()} == {".unfinished-running", "copy"}
+
+
+def test_an_announced_feed_and_a_lifted_ban_are_noticed_by_the_next_crawl(project):
+    head = '<link rel="alternate" type="application/rss+xml" href="/rss">'
+    site = project.site({"/": hub("/a", head=head), "/a": product("one"), "/b": product("two")})
+    site.pages["/rss"] = '<rss version="2.0"><channel></channel></rss>'
+    project.set(seeds=[site.url])
+    project.crawl()
+    site.pages["/robots.txt"] = "User-agent: *\nDisallow: /a"
+    project.crawl("-a", f"refresh={site.url}/a")
+    assert project.products() == set()
+
+    item = f"<item><title>Silk</title><link>{site.url}/b</link></item>"
+    site.pages |= {"/robots.txt": "", "/rss": f'<rss version="2.0"><channel>{item}</channel></rss>'}
+    project.crawl()
+    assert project.products() == {"one", "two"} and "/" not in site.paths
