@@ -22,7 +22,6 @@ from tussah_core.urls import host_of
 
 _SEED_PRIORITY = 1e12
 _DEMAND_PRIORITY = 10
-_DEPTH_DECAY = 0.4
 _ALL_WORDS = 0.6
 # A link under the first is not worth a fetch while a busy host has one over the second.
 _POOR, _GOOD = 0.15, 0.5
@@ -51,6 +50,7 @@ class LinkSelector:
         self._shares = Shares(graph, self.queue, seed_urls)
         self.taken: set[int] = set()
         self.max_depth = 0  # For no limit.
+        self._seed_score = 0.0  # The mean of those fetched.
 
     def node(self, url: str, anyway: bool = False) -> int:
         """The URL's number. NONE if it is out of scope, unless it is wanted `anyway`."""
@@ -159,9 +159,7 @@ class LinkSelector:
             elif waits:
                 return None
             # A good link in hand is worth more than a gamble.
-            elif (
-                self._random.random() < self._crawl.epsilon and self.queue.priorities[node] < _GOOD
-            ):
+            elif self._random.random() < self._crawl.epsilon and self._merit(node) < _GOOD:
                 other = self.queue.any(busy, self._random)
                 node = node if other is None or self._is_cut_off(other) else other
         self.novelty.take(node)
@@ -200,10 +198,14 @@ class LinkSelector:
         return cut_off
 
     def _better_to_wait(self, node: int, away: Container[str]) -> bool:
-        if self.queue.priorities[node] >= _POOR:
+        if self._merit(node) >= _POOR:
             return False
         best = self.queue.best(away)
-        return best is not None and bool(self.queue.priorities[best] > _GOOD)
+        return best is not None and self._merit(best) > _GOOD
+
+    def _merit(self, node: int) -> float:
+        """A link's priority, however far it is from the seeds."""
+        return float(self.queue.priorities[node] / self._nearness(np.array([node]))[0])
 
     def mark(self, node: int, state: UrlState) -> None:
         self._graph.nodes["state"][node] = state
@@ -220,6 +222,8 @@ class LinkSelector:
         self.novelty.refresh()
         if self._crawl.strategy == "focused":
             self.model.learn(sources, targets)
+            seeds = self._graph.nodes["seed"] & self._graph.having(UrlState.FETCHED)
+            self._seed_score = self._graph.nodes["score"][seeds].sum() / max(seeds.sum(), 1)
         self.tunneling.settle(sources, targets)
         waiting = np.flatnonzero(self._graph.having(UrlState.NEW))
         for start in range(0, len(waiting), _SWEEP):
@@ -261,11 +265,17 @@ class LinkSelector:
                 parents = self._graph.nodes["parent"][nodes]
                 return np.where(parents == NONE, 0.0, self._graph.nodes["score"][parents])
             case "focused":
-                # Of links that are about as sure, those near the seeds are the most like them.
-                # But a listing's last page is as good as its first.
-                graph = self._graph.nodes
-                parents = graph["parent"][nodes]
-                listed = (parents != NONE) & graph["listing"][parents]
-                depths = np.where(listed, 0, graph["depth"][nodes])
-                priorities: Array = self.model.scores(nodes) / (depths + 1.0) ** _DEPTH_DECAY
+                priorities: Array = self.model.scores(nodes) * self._nearness(nodes)
                 return priorities
+
+    def _nearness(self, nodes: Array) -> Array:
+        """Seeds on topic show what is wanted, so of two sure links the nearer is the better.
+
+        But a listing's last page is as good as its first.
+        """
+        graph = self._graph.nodes
+        parents = graph["parent"][nodes]
+        listed = (parents != NONE) & graph["listing"][parents]
+        depths = np.where(listed, 0, graph["depth"][nodes])
+        nearness: Array = (depths + 1.0) ** -self._seed_score
+        return nearness

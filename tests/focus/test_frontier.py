@@ -79,14 +79,22 @@ def test_the_crawl_learns_which_urls_pay():
     assert sum("goods" in url for url in order) >= 36
 
 
-@pytest.mark.parametrize(("kind", "order"), [("article", "near far"), ("listing", "far near")])
-def test_of_sure_links_the_nearer_to_a_seed_is_first_unless_on_a_listing(kind, order):
+@pytest.mark.parametrize(
+    ("seed", "kind", "order"),
+    [
+        ("Silk", "article", "near far"),
+        ("Silk", "listing", "far near"),
+        ("Wool", "article", "far near"),
+    ],
+)
+def test_of_sure_links_the_nearer_to_a_seed_on_topic_is_first_unless_listed(seed, kind, order):
     focus = Focus(TOPIC, anywhere)
-    seen(focus, link("/near", "silk") + link("/one"))
+    focus.add(A)
+    seen(focus, link("/silk/near") + link("/one"), seed)
     seen(focus, link("/two"), url=A + "one")
     body = f"<p>silk silk {link('/far', 'silk')} silk silk</p>"
     focus.observe(A + "two", features_of(TOPIC, body, "Silk"), kind)
-    assert 0.5 < focus.explain(A + "near").score < focus.explain(A + "far").score
+    assert 0.5 < focus.explain(A + "silk/near").score < focus.explain(A + "far").score
     assert drain(focus) == order
 
 
