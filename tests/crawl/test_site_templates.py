@@ -1,5 +1,6 @@
 """A site's template, from the crawl that learns it to the records that it corrects."""
 
+import signal
 from io import BytesIO
 
 from sqlalchemy import delete
@@ -17,6 +18,19 @@ class Log:
         with open("items.log", "a") as log:
             print(item["name"].split()[-1], file=log)
         return item | {"brand": "Ours"}
+"""
+
+DYING = """
+import os, signal
+
+ITEM_PIPELINES = {"own.Die": 300}
+
+class Die:
+    def process_item(self, item):
+        if item["name"].endswith("odd") and os.path.exists("die"):
+            os.remove("die")
+            os.kill(os.getpid(), signal.SIGKILL)
+        return item
 """
 
 
@@ -53,6 +67,19 @@ def test_only_the_page_that_changes_is_read_again_and_through_the_pipelines(proj
             connection.execute(delete(observations))
     project.run("tussah", "reprocess", "trial")
     assert project.records()["odd"].price == 50
+
+
+def test_a_crawl_killed_as_it_applies_a_template_is_finished_by_the_next(project):
+    site = project.site({"/odd": ODD, "/all": hub(*USUAL)} | USUAL)
+    project.set(seeds=[f"{site.url}/odd"])
+    project.extend(DYING)
+    project.crawl()
+    (project.home.root / "die").touch()
+    project.crawl("-a", f"seeds={site.url}/all", code=-signal.SIGKILL)
+    assert project.records()["odd"].price == 4
+
+    project.crawl()
+    assert (project.records()["odd"].price, project.products()) == (50, {*"abcdefg", "odd"})
 
 
 def test_an_archive_teaches_its_own_template(project):
