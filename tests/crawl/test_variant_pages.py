@@ -66,6 +66,12 @@ def test_the_product_follows_its_variants_pages(shop):
     assert shop({"Red": None})["Silk velvet"].price == 52
 
 
+def test_the_last_variant_sets_the_price_unless_it_is_a_sample(shop):
+    shop(PAGES)
+    assert shop({"Blue": None, "Swatch": None})["Silk velvet"].price == 48
+    assert shop({"Red": None, "Swatch": PAGES["Swatch"]})["Silk velvet"].price == 52
+
+
 @pytest.mark.parametrize("product", [None, page("Silk velvet", 52)])
 def test_variants_stand_alone_again_when_their_product_lets_them_go(shop, product):
     shop(PAGES)

@@ -353,6 +353,7 @@ def test_what_an_option_costs(record, options, prices):
     [
         ("Type", ["Yard $10.00", "Half yard $16.00"], ["yd", "0.5 yd"]),
         ("Size", ["1 metre $10.00", "3 metres $27.00"], ["m", "3 m"]),
+        ("Cut", ["Yard $10.00", "Bolt (25 yd) $200.00"], ["yd", "25 yd"]),
         ("Width", ["1 metre $10.00", "3 metres $27.00"], [None, None]),
         ("Size", ["M $10.00", "1.5 m $27.00"], [None, None]),
     ],

@@ -54,12 +54,15 @@ def joined(product: Record, members: list[Record]) -> Record:
         for one in members
         if one.kind == "product" and one.currency in (product.currency or one.currency, None)
     ]
-    if len(members) < 2 or (product.variants and product not in members):
+    if members == [product] or (product.variants and product not in members):
         return product
     labels = dict.fromkeys(label for one in members for label in one.specs)
     varying = [label for label in labels if len({one.specs.get(label) for one in members}) > 1]
+    variants = [v for one in members for v in _variants_of(one, varying, product.name)]
+    if all(one.sample for one in variants):
+        return product
     record = replace(product, fields=dict(product.fields))
-    set_variants(record, [v for one in members for v in _variants_of(one, varying, product.name)])
+    set_variants(record, variants)
     record.currency = record.currency or next((m.currency for m in members if m.currency), None)
     for member in members:
         for name, values in member.fields.items():
