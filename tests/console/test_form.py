@@ -227,6 +227,18 @@ def test_try_reads_a_page_with_the_unsaved_form(editor, home, site):
     assert home.names() == []
 
 
+def test_try_shows_each_variant_in_its_own_unit(editor, site):
+    cuts = "<option>Yard $18.00<option>Bolt (25 yd) $400.00"
+    site.pages["/a"] = (
+        "<h1>Silk twill</h1><p class=price>$18.00</p>"
+        f"<label>Cut</label><select name=option>{cuts}</select><button>Add to cart</button>"
+    )
+    typed = {"name": "silk", "keywords": "silk", "seeds": site.url, "url": f"{site.url}/a"}
+    outcome = text(editor.press("/admin/new", "Try", typed), ".outcome")
+    assert "Price18 USD / yd" in outcome
+    assert "Cut: Bolt (25 yd)400 USD / 25 yd" in outcome
+
+
 def test_try_fetches_no_private_address_that_the_topic_does_not_name(editor, tea, site):
     site.pages["/"] = product("habotai")
     page = editor.press(SETTINGS, "Try", {"url": site.url})

@@ -12,6 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from index.catalog.database import Database
+from index.choices import as_variant, every_choice, variant_name
 from index.record import Record
 from tussah_core.messages import Message
 from tussah_core.processes import Job, Limits
@@ -45,6 +46,12 @@ class Trial:
     refusal: Message | None
     obstacle: Message | None
     scripted: bool  # A crawl would run its scripts first.
+
+    @property
+    def variants(self) -> list[tuple[str, Record]]:
+        """Each variant's name, and the page's product as that variant."""
+        record = self.records[0]
+        return [(variant_name(c.variant), as_variant(record, c, {})) for c in every_choice(record)]
 
 
 def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
