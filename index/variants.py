@@ -63,6 +63,8 @@ def set_variants(record: Record, variants: Iterable[Variant]) -> None:
     if priced:
         record.price = cheapest.price
         record.price_max = priced[-1].price if priced[-1].price != cheapest.price else None
+    elif any(one.sample and one.price == record.price for one in every):
+        record.price = record.price_max = None
     unit = cheapest.unit
     record.unit = None if unit == PIECE else unit
     if not on_sale:

@@ -361,3 +361,29 @@ def test_what_an_option_costs(record, options, prices):
 def test_an_option_that_is_a_cut_is_its_unit(record, label, options, units):
     found = record(select(label, *options))
     assert [one.unit or found.unit for one in found.variants] == units
+
+
+@pytest.mark.parametrize(
+    ("shown", "body", "price"),
+    [
+        ("Swatch price: £1.50<p class=price>Price per metre: £48.00", "", 48),
+        ("样品 ¥5.00<p class=price>大货 ¥48.00/米", "", 48),
+        ("Muster 1,50 €<p class=price>48,00 € / m", "", 48),
+        ("<button>Sample</button><p class=price>$48.00", "", 48),
+        ("$1.50 - $48.00", select("Weight", "Swatch", "16 momme", "30 momme"), None),
+        ("$1.50", "<select name=size><option selected>Swatch<option>Metre</select>", None),
+        ("$48.00", select("Size", "Swatch", "Metre"), 48),
+        ("$20.00", select("Style", "Cutting board $20.00", "Tray $30.00"), 20),
+        ("$20.00", select("Style", "Cutting $2.00", "Metre $20.00"), 20),
+        ("$100.00", select("Material", "Oak $60.00", "Walnut $80.00"), 100),
+    ],
+)
+def test_only_the_goods_set_the_price(record, shown, body, price):
+    assert record(body, shown).price == price
+
+
+def test_a_width_among_the_options_is_no_unit(extract):
+    body = select("Size", "140 cm $20.00", "280 cm $35.00")
+    page = f"<h1>Linen fabric</h1><p class=price>$20.00 per metre</p>{body}{BUY}"
+    found = extract(page, "Linen fabric").records[0]
+    assert [one.unit or found.unit for one in found.variants] == ["m", "m"]

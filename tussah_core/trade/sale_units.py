@@ -73,7 +73,11 @@ def _measures(text: str) -> Iterator[_Measure]:
 
 
 def is_sample(option: str) -> bool:
-    return bool(trade_words("sample").search(option.lower()))
+    option = option.lower()
+    alone = trade_words("sample_alone").search(option)
+    if alone and not re.match(r"[ -]?[^\W\d]{3}", option[alone.end() :]):
+        return True
+    return bool(trade_words("sample").search(option))
 
 
 def named_unit(text: str) -> str | None:
@@ -142,16 +146,19 @@ def pack_size(
         if measure.amount and measure.unit in _PACK_WEIGHTS:
             kind = measured(measure.unit)
             labelled = measure._replace(before=f"{label} {measure.before}".lstrip())
+            is_amount = bool(trade_words("amount_label").search(label))
+            # A long cut is given in metres, so many centimetres are a width.
+            is_wide = measure.amount > 80 and measure.amount != 100 and not is_amount
             weights[measure.name] = (
                 _PACK_WEIGHTS[measure.unit]
                 + _goods_weight(kind, name.lower(), context.lower())
                 + 1.0 * labelled.stands_in("pack")
                 + 1.0 * bool(trade_words("contents_label").search(label))
                 + 0.5 * (measure.packs > 1)
-                + 0.25 * bool(trade_words("amount_label").search(label))
+                + 0.25 * is_amount
                 + (0 if not sold_by else 0.5 if measured(sold_by) == kind else -1)
                 - 0.5 * bool(re.search(r"(?<!\d)(?:[2-68]|16|32|64|128|256|512)G", text))  # Bytes.
-                - 0.5 * (measure.unit == "cm" and not label)
+                - 0.5 * (measure.unit == "cm" and (is_wide or not label))
                 - 3.0 * (labelled.stands_in("dimension") or _is_span(measure))
             )
     best = max(weights, key=weights.__getitem__, default=None)

@@ -162,7 +162,7 @@ def _judge(
         per_measure=label.endswith("(") and bool(money.unit),
         sentence="。" in line.text,
         former_label=said["former_label"],
-        other_label=max(said["other_label"], follows),
+        other_label=max(said["other_label"], said["sample"], follows),
         price_style=("price" in style) * (0.25 if labelled else 1),
         current_style="current" in style and not said["selling_label"] and "former" not in style,
         prominent="prominent" in style,

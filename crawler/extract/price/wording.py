@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from crawler.extract.lexicon import words
 from tussah_core.text.han import HAN
+from tussah_core.trade.sale_units import is_sample
 
 # One word may be some language's "from". More say what else an amount is for.
 _WORDS = re.compile(rf"[^\W\d]{{4}}(?::| [^\W\d]{{2}})|[{HAN}]{{2}}")
@@ -52,6 +53,10 @@ def label_signs(label: str, borrowed: bool, name: str) -> dict[str, float]:
         "former_label": former,
         "other_label": other or (not borrowed and label.rstrip().endswith("+")),
         "lesser": lesser,
+        # The line above is often a button that orders one.
+        "sample": (not borrowed or labelled or label.endswith(":"))
+        and is_sample(" ".join(label.split()[-2:])[-24:])
+        and not is_sample(name),
         "other_words": bool(
             worded
             and not _ending("price.weak_label", "[ :]*").search(label)

@@ -24,6 +24,10 @@ def combine(lists: list[OptionList], low: Decimal | None, high: Decimal | None) 
     lists.sort(key=lambda one: one.is_priced)
     priced = any(one.is_priced for one in lists)
     defaults = [next((c for c in one.choices if c.selected), one.choices[0]) for one in lists]
+    # A range starts at the sample's price, and a page shows the price of what is selected.
+    shows_sample = any(
+        is_sample(c.value) and bool(high or c.selected) for one in lists for c in one.choices
+    )
     variants = []
     for choices in islice(
         product(*(one.choices for one in lists)), MAX_COMBINATIONS if lists else 0
@@ -33,8 +37,9 @@ def combine(lists: list[OptionList], low: Decimal | None, high: Decimal | None) 
             base = next((c.price for c in choices if _is_full_price(c)), None if whole else low)
             price = base and base + sum(c.price or 0 for c in choices if c.is_surcharge)
         else:
-            unknown = high or any(_AMOUNT.search(value) or is_sample(value) for value in changed)
-            price = None if unknown else low
+            sample = any(is_sample(choice.value) for choice in choices)
+            unknown = high or any(map(_AMOUNT.search, changed))
+            price = low if sample == shows_sample and (sample or not unknown) else None
         variants.append(
             Variant(
                 {one.label: choice.value for one, choice in zip(lists, choices, strict=True)},
@@ -43,8 +48,9 @@ def combine(lists: list[OptionList], low: Decimal | None, high: Decimal | None) 
                 unit=next((c.unit for c in choices if _is_full_price(c)), None),
             )
         )
-    if high and not priced and len(variants) == 2:
-        _price_sample(variants, low, high)
+    if high and shows_sample and not priced and len(variants) == 2:
+        for one in variants:
+            one.price = one.price or high  # The range ends at the price of the goods.
     return variants
 
 
@@ -54,17 +60,13 @@ def _is_full_price(choice: Choice) -> bool:
 
 def _with_surcharges(options: OptionList, shown: Decimal | None) -> OptionList:
     """Amounts without a sign are surcharges if some choices on sale have none, or zero."""
+    amounts = [one.price for one in options.choices if _is_full_price(one)]
+    if shown and len(amounts) == len(options.choices) and all(a and a < shown for a in amounts):
+        # The page would show one of them, if they were the product's prices.
+        return options._replace(choices=[c._replace(price=None) for c in options.choices])
     on_sale = (one for one in options.choices if not (one.sold_out or is_sample(one.value)))
     if all(one.price for one in on_sale) or any(
         one.price == shown and not one.is_surcharge for one in options.choices
     ):
         return options
     return options._replace(choices=[c._replace(is_surcharge=True) for c in options.choices])
-
-
-def _price_sample(pair: list[Variant], low: Decimal | None, high: Decimal) -> None:
-    """Between goods and their sample, a range runs from the sample's price to the goods'."""
-    samples = [any(map(is_sample, one.options.values())) for one in pair]
-    if samples.count(True) == 1:
-        for one, sample in zip(pair, samples, strict=True):
-            one.price = low if sample else high
