@@ -284,6 +284,7 @@ def test_offers_in_markup(record, markup, right):
         ("$30.00", steps("Discount", "10%", "20%"), {"price": 24, "price_max": 30}),
         ("$30.00", steps("Unit discount", "$3.00", "$6.00"), {"price": 24, "price_max": 30}),
         ("$30.00", steps("Shipping", "$27.00", "$24.00"), {"price": 30}),
+        ("$30.00", "<p>To 48 states for orders of $25 or more. Others pay $9.</p>", {"price": 30}),
         ("24,90 € le mètre", "", {"unit": "m"}),
         ("2,49 € pro 10 cm", "", {"unit": "10 cm"}),
         ("$24 by M. Ray", "", {"unit": None}),

@@ -31,7 +31,8 @@ def _in_sentences(layout: Layout, price: Price) -> Iterator[tuple[str, Decimal |
             continue
         for line in re.split(r"\. |[;。]", tidy(block.text).lower()):
             amounts = [money for money in find_money(line, price.currency) if money.currency]
-            rest = line[: amounts[0].start] + "|" + line[amounts[0].end :] if amounts else line
+            # No phrase reaches across the amount, as it would in "48 states, $50 or more".
+            rest = line[: amounts[0].start] + "\n" + line[amounts[0].end :] if amounts else line
             if len(amounts) > 1 or not (size := words("sale.from_quantity").search(rest)):
                 continue
             if amounts:

@@ -44,7 +44,7 @@ def label_signs(label: str, borrowed: bool, name: str) -> dict[str, float]:
     lesser = strength("price.lesser", 14) or strength("price.before_tax", 14)
     # "List price" and "shipping price" end in a label too.
     former, other = strength("price.former", 30), strength("price.other", 14)
-    worded = not (borrowed or labelled or lesser) and _WORDS.search(label[-16:])
+    worded = not (borrowed or labelled) and _WORDS.search(label[-16:])
     return {
         "labelled": labelled and max(former, other) < 1,
         "weak_label": not labelled and bool(_ending("price.weak_label", "[ :]*").search(label)),
