@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, compress
 
 from selectolax.lexbor import LexborNode
@@ -207,7 +207,11 @@ class Layout:
 
 
 def _says_buy(text: str) -> bool:
-    text = text.lower() if len(text) < 50 else ""
+    return len(text) < 50 and _is_buy_label(text.lower())
+
+
+@lru_cache(maxsize=16384)
+def _is_buy_label(text: str) -> bool:
     return bool(words("stock.buy").search(text) or words("stock.buy_alone").fullmatch(text))
 
 

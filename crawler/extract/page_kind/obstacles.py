@@ -52,8 +52,17 @@ def obstacle(page: Page) -> Obstacle | None:
     if page.tree is None or len(page.text.encode()) >= SHORT:
         return None
     present = _features(page, page.tree)
+    if not _first_shown(present):
+        return None
+    # Signs of goods only ever speak against an obstacle, and cost the most to find.
+    layout = Layout(page, None)
+    priced = any(layout.owned[place] for place in layout.priced)
+    return _first_shown(present | {"price": priced, "buy_button": layout.buy_buttons})
+
+
+def _first_shown(present: dict[str, object]) -> Obstacle | None:
     for name, weights in WEIGHTS.items():
-        if sum(weight for feature, weight in weights.items() if present[feature]) >= ENOUGH:
+        if sum(weight for feature, weight in weights.items() if present.get(feature)) >= ENOUGH:
             return name
     return None
 
@@ -64,7 +73,6 @@ def _features(page: Page, tree: LexborHTMLParser) -> dict[str, object]:
     headings = [page.title.lower(), next(own, "")]
     everything = " ".join(block.text for block in page.blocks).lower()
     links = sum(len(block.links) for block in page.blocks)
-    layout = Layout(page, None)
 
     def in_heading(name: str) -> bool:
         return any(map(words(name).search, headings))
@@ -77,8 +85,6 @@ def _features(page: Page, tree: LexborHTMLParser) -> dict[str, object]:
         "few_links": links < 8,
         "password": tree.css_first("input[type=password]"),
         "message_form": tree.css_first("textarea[name]:not([name*=captcha])"),
-        "price": any(layout.owned[place] for place in layout.priced),
-        "buy_button": layout.buy_buttons,
         "login_heading": in_heading("obstacle.log_in"),
         "must_log_in": words("obstacle.must_log_in").search(text),
         "price_withheld": words("kind.price_withheld").search(text),

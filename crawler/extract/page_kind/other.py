@@ -1,6 +1,7 @@
 """Decides whether a page that is no product is a listing, an article or something else."""
 
 import re
+from functools import lru_cache
 
 from crawler.extract.layout import Layout
 from crawler.extract.lexicon import words
@@ -23,17 +24,19 @@ _OBSTACLES: dict[obstacles.Obstacle, Message] = {
 
 
 def has_sorting(layout: Layout) -> bool:
-    """Whether the controls of a list are near the headline. A cart counts its items too."""
-    near = (
-        block.text.lower()
-        for place, block in enumerate(layout.blocks)
-        if len(block.text) < 60 and layout.distance(place) < 25
-    )
+    """Whether the controls of a list are near the headline."""
     return any(
-        (words("kind.sorting").search(text) or words("kind.list_size").fullmatch(text))
-        and not words("kind.cart").search(text)
-        for text in near
+        len(block.text) < 60 and _is_list_control(block.text) and layout.distance(place) < 25
+        for place, block in enumerate(layout.blocks)
     )
+
+
+@lru_cache(maxsize=16384)  # A site's menus come again on every page.
+def _is_list_control(line: str) -> bool:
+    """A cart counts its items too."""
+    text = line.lower()
+    is_control = words("kind.sorting").search(text) or words("kind.list_size").fullmatch(text)
+    return bool(is_control) and not words("kind.cart").search(text)
 
 
 def has_list_markup(page: Page, markup: Markup) -> bool:
