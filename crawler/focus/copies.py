@@ -10,7 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
-from crawler.focus.features import ShopFacts
+from crawler.focus.features import ANCHOR_TERMS, ShopFacts
 from crawler.focus.graph import NONE, Graph, UrlState
 from crawler.focus.shapes import Shape
 from crawler.focus.table import Array, Table
@@ -43,6 +43,7 @@ class Copies:
             original=np.int32,  # The product's first address, which may be this one.
             rule=np.int32,
             is_card=np.bool_,
+            label=(np.int32, ANCHOR_TERMS),  # The slots of the name on its card.
             fetched=np.int32,  # For an original: the address that the product was fetched under.
             # Of a fetched product.
             name=np.uint32,
@@ -61,16 +62,17 @@ class Copies:
         url = self._graph.urls[node]
         tokens = _tokens(url)
         owners = {self._owners.get(token, _SHARED) for token in tokens.values()} - {_SHARED, node}
-        if len(owners) == 1 and not self._differ(tokens, original := owners.pop()):
+        if len(owners) == 1 and not self._differ(node, tokens, original := owners.pop()):
             self.nodes["original"][node], self.nodes["is_card"][node] = original, is_product
             self.nodes["rule"][node] = self._rule_of(node)
         elif is_product:
             for token in tokens.values():
                 self._owners[token] = node if self._owners.get(token, node) == node else _SHARED
 
-    def _differ(self, tokens: dict[str, Token], original: int) -> bool:
-        """Whether the original has a token of its own where this URL has another."""
-        return any(
+    def _differ(self, node: int, tokens: dict[str, Token], original: int) -> bool:
+        """Whether their cards disagree, or the original has its own token where this has another."""
+        one, other = (set(label) - {0} for label in self.nodes["label"][[node, original]].tolist())
+        return bool(one - other and other - one) or any(
             self._owners.get(token) == original and tokens.get(name, token) != token
             for name, token in _tokens(self._graph.urls[original]).items()
         )

@@ -190,7 +190,7 @@ class Focus:
     def is_in_shop(self, url: str) -> bool:
         """Whether the URL is a shop's, so that the shop's tunnels decide if it is worth a fetch."""
         is_tunneled = self._topic.crawl.tunneling == "variable"
-        return is_tunneled and host_of(url) in self._selector.shops.hosts
+        return is_tunneled and self._selector.novelty.governs(host_of(url))
 
     def listings(self) -> list[str]:
         """The shops' listings to read again for new products, the likeliest first."""

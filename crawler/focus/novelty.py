@@ -14,7 +14,7 @@ from crawler.focus.classifier import ON_TOPIC
 from crawler.focus.features import Role
 from crawler.focus.graph import NONE, Graph, UrlState
 from crawler.focus.shops import Shops, are_promising, has_role
-from crawler.focus.table import Array
+from crawler.focus.table import Array, Table
 
 # Pages that a tunnel may waste before it has brought anything, and for each page that has.
 _START = _RENEWAL = 3
@@ -52,7 +52,16 @@ class Novelty:
         self._graph, self._shops = graph, shops
         # By tunnel: the pages tried, those that brought something, and all its links.
         self._tried, self._gained, self._width = np.zeros((3, 1))
-        self._catalogued, self._patience = np.zeros(1, bool), np.zeros(1)
+        self._by_shop = Table(catalogued=np.bool_, mostly_articles=np.bool_, patience=np.int32)
+
+    def governs(self, host: str) -> bool:
+        """A wiki or a blog that sells a few things is crawled like any other site."""
+        shop = self._shops.hosts.get(host, 0)
+        return shop > 0 and not self._of_shops("mostly_articles")[shop]
+
+    def _of_shops(self, column: str) -> Array:
+        self._by_shop.grow(len(self._shops.hosts) - len(self._by_shop))
+        return self._by_shop[column]
 
     def kinds(self, nodes: Array) -> Array:
         shops, graph = self._shops, self._graph.nodes
@@ -63,12 +72,13 @@ class Novelty:
         goes_on = has_role(rows, Role.NEXT | Role.CATALOGUE)
         cases = [
             ((rows["shop"] == 0) | graph["seed"][nodes], Tunnel.FREE),
+            (~products & self._of_shops("mostly_articles")[rows["shop"]], Tunnel.FREE),
             (products & (named | are_promising(product) | completes), Tunnel.FREE),
             (products & rows["is_late"], Tunnel.LATE),
             (products & rows["hinted"], Tunnel.HINTED_CARDS),
             (products, Tunnel.CARDS),
             (goes_on & (shops.nodes["novel"][parents] > 0), Tunnel.FREE),
-            (goes_on, Tunnel.PAGING),
+            (goes_on & ~rows["narrows"], Tunnel.PAGING),
             (has_role(rows, Role.OTHER_PAGE) | (rows["narrows"] & ~named), Tunnel.VIEWS),
             (rows["narrows"], Tunnel.NAMED_VIEWS),
             (rows["is_late"], Tunnel.LATE),
@@ -90,13 +100,14 @@ class Novelty:
         brief = np.where(
             rows["named"] | rows["hinted"], _START, (kinds == Tunnel.FORM) & (width > _START)
         )
-        start = np.where(self._catalogued[rows["shop"]], brief, start)
+        start = np.where(self._of_shops("catalogued")[rows["shop"]], brief, start)
         spent = self._tried[tunnels] - gained >= start + _RENEWAL * gained
-        bored = (
-            (self._patience[rows["shop"]] < 0) & ~self._shops.are_products(nodes) & ~rows["named"]
-        )
-        cut: Array = (spent & (kinds != Tunnel.FREE)) | (bored & (rows["shop"] > 0))
-        return cut & ~has_role(rows, Role.CATALOGUE)
+        bored = self._of_shops("patience")[rows["shop"]] < 0
+        bored &= ~self._shops.are_products(nodes) & ~rows["named"]
+        parents = self._shops.nodes.rows[self._graph.nodes["parent"][nodes]]
+        is_stuck = parents["repeated"] & has_role(parents, Role.CATALOGUE)
+        cut = (spent | bored) & (kinds != Tunnel.FREE)
+        return np.where(has_role(rows, Role.CATALOGUE), is_stuck, cut)
 
     def promise(self, nodes: Array) -> Array:
         """How often links of the same kind have brought something, hopeful while there are few."""
@@ -120,6 +131,13 @@ class Novelty:
         if self._shops.nodes["shop"][node]:
             tunnels = self.tunnels(nodes := np.array([node]))
             self._gained[tunnels] += self._brought(nodes)
+            self._tried[tunnels] -= self._are_hubs(nodes, tunnels)
+
+    def _are_hubs(self, nodes: Array, tunnels: Array) -> Array:
+        """A page of categories costs nothing, since only the pages below it can tell."""
+        is_hub = self._shops.nodes["is_hub"][nodes] & ~self._graph.nodes["kept"][nodes]
+        hubs: Array = is_hub & (tunnels % _KINDS >= Tunnel.FORM)
+        return hubs
 
     def _brought(self, nodes: Array) -> Array:
         rows, pages = self._shops.nodes.rows[nodes], self._graph.nodes.rows[nodes]
@@ -138,33 +156,34 @@ class Novelty:
 
     def refresh(self) -> None:
         graph, shops = self._graph.nodes, self._shops
-        self._fitting(np.zeros(1, int))
         if len(shops.hosts) == 1:
             return
         nodes = np.flatnonzero(shops.nodes["shop"])
         states, shop = graph["state"][nodes], shops.nodes["shop"][nodes]
+        count, products = len(shops.hosts), shops.are_products(nodes)
+        articles = np.bincount(shop, graph["kept"][nodes] & ~products, count)
+        self._of_shops("mostly_articles")[:] = articles > np.bincount(shop, products, count)
         tunnels = self.tunnels(nodes)
         tried = (states != UrlState.NEW.value) & (states != UrlState.REDIRECTED.value)
         brought = np.zeros(len(graph))
         brought[nodes] = self._brought(nodes) * (states == UrlState.FETCHED.value)
         # A page of categories shows no product itself, and is as good as what it leads to.
         found = np.flatnonzero(brought * ~shops.nodes["is_product"] * (graph["parent"] != NONE))
-        found = found[shops.nodes["shown"][graph["parent"][found]] == 0]
+        found = found[~shops.nodes["lists"][graph["parent"][found]]]
         np.maximum.at(brought, graph["parent"][found], brought[found])
         size = len(self._tried)
         shops.forms["tried"][:] = np.bincount(shops.nodes["form"][nodes], tried, len(shops.forms))
-        self._tried[:] = np.bincount(tunnels, tried, size)
+        self._tried[:] = np.bincount(tunnels, tried & ~self._are_hubs(nodes, tunnels), size)
         self._gained[:] = np.bincount(tunnels, brought[nodes], size)
         self._width[:] = np.bincount(tunnels, ~shops.copies.are_needless(nodes), size)
 
-        count, products = len(shops.hosts), shops.are_products(nodes)
         on_topic = np.bincount(
             shop, (graph["score"][nodes] >= ON_TOPIC) & ~graph["listing"][nodes], count
         )
-        self._patience[:] = (
+        self._of_shops("patience")[:] = (
             _PATIENCE + _PATIENCE_RENEWAL * on_topic - np.bincount(shop, tried, count)
         )
-        self._catalogued = self._are_catalogued(nodes, shop, products)
+        self._of_shops("catalogued")[:] = self._are_catalogued(nodes, shop, products)
 
     def _are_catalogued(self, nodes: Array, shop: Array, products: Array) -> Array:
         """Whether each shop's own list has nearly all that its pages show, and leads to pages."""
@@ -181,10 +200,12 @@ class Novelty:
         wrong = np.bincount(shop, products & failed, count)
         fetched = np.bincount(shop, products & (states == UrlState.FETCHED.value), count)
         size = np.bincount(shop, listed[nodes], count)
-        whole: Array = (
-            (size > 0) & (unlisted <= _UNLISTED_SHARE * size) & (4 * wrong <= fetched + _START)
+        rows = shops.nodes.rows[nodes]
+        breaks = np.bincount(
+            shop, has_role(rows, Role.CATALOGUE) & (failed | rows["repeated"]), count
         )
-        return whole
+        whole: Array = (size > 0) & (breaks == 0) & (unlisted <= _UNLISTED_SHARE * size)
+        return whole & (4 * wrong <= fetched + _START)
 
     def useful_listings(self) -> Array:
         """A shop's own list if that is whole, and else the listings that are more than a view."""
@@ -193,7 +214,9 @@ class Novelty:
         is_listing = ~rows["is_product"] & (rows["shown"] > 0)
         is_useful = is_listing & ((rows["novel"] > 0) | ~_are_views(kinds))
         is_own = has_role(rows, Role.CATALOGUE)
-        useful: Array = nodes[np.where(self._catalogued[rows["shop"]], is_own, is_useful)]
+        useful: Array = nodes[
+            np.where(self._of_shops("catalogued")[rows["shop"]], is_own, is_useful)
+        ]
         return useful
 
     def summaries(self) -> dict[str, ShopSummary]:
@@ -212,15 +235,10 @@ class Novelty:
         }
 
     def _fitting(self, tunnels: Array) -> Array:
-        """Make room for these tunnels, and for every shop."""
+        """Make room for these tunnels."""
         if (more := int(tunnels.max(initial=0)) + 1 - len(self._tried)) > 0:
             self._tried, self._gained, self._width = np.pad(
                 [self._tried, self._gained, self._width], ((0, 0), (0, more))
-            )
-        if (more := len(self._shops.hosts) - len(self._patience)) > 0:
-            self._patience, self._catalogued = (
-                np.pad(self._patience, (0, more)),
-                np.pad(self._catalogued, (0, more)),
             )
         return tunnels
 

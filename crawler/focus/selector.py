@@ -106,7 +106,7 @@ class LinkSelector:
         if self.shops.nodes["shop"][page]:
             weights = self._keywords.slot_weights
             named, hinted = weights[anchors].sum(1) > 0, weights[contexts].sum(1) > 0
-            self.shops.add_links(page, features, wanted, targets, named, hinted)
+            self.shops.add_links(page, features, wanted, targets, anchors, named, hinted)
             self.tunneling.spare(targets[self.shops.are_wanted(targets)])
             if self._demand and self._demand.nodes["match"][page] >= _ALL_WORDS:
                 # What a search or a category for the words shows need not repeat them.

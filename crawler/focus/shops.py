@@ -8,7 +8,7 @@ import numpy as np
 from crawler.focus.copies import Copies
 from crawler.focus.features import Features, Role
 from crawler.focus.goods import MIXED
-from crawler.focus.graph import NONE, Graph, UrlState
+from crawler.focus.graph import NO_NODES, NONE, Graph, UrlState
 from crawler.focus.shapes import Forms, Shape
 from crawler.focus.table import Array, Table
 from index.record import Kind
@@ -46,11 +46,13 @@ class Shops:
             filed_by=np.int32,  # and the first listing of the topic that did.
             # Once it is fetched.
             is_product=np.bool_,
+            lists=np.bool_,  # It shows products outside its menus and sidebars.
+            is_hub=np.bool_,  # It shows none, and was the first to link to several other pages.
             name=np.uint32,
             novel=np.int32,  # The products that it was first to show, or to put under the topic.
             shown=np.int32,
             worth=np.float32,  # The novel share of those shown, or 1 if one may be on topic.
-            repeated=np.bool_,  # It shows products, and none of them is such.
+            repeated=np.bool_,  # It lists products, and none of them is such.
         )
 
     def extend(self, hosts: list[str]) -> None:
@@ -112,6 +114,7 @@ class Shops:
         features: Features,
         wanted: Array,
         targets: Array,
+        anchors: Array,
         named: Array,
         hinted: Array,
     ) -> None:
@@ -135,7 +138,9 @@ class Shops:
         nodes["roles"][targets] |= roles
         nodes["in_content"][targets] |= in_content & ~turns
         nodes["named"][targets] |= named | (turns & bool(category))
-        nodes["hinted"][targets] |= hinted & ((roles & Role.CARD.value) > 0)
+        cards = (roles & Role.CARD.value) > 0
+        nodes["hinted"][targets] |= hinted & cards
+        self.copies.nodes["label"][targets[cards]] = anchors[cards]
         are_products = self.are_products(targets)
         for node in targets[are_products].tolist():
             self.copies.meet(node, is_product=True)
@@ -143,10 +148,12 @@ class Shops:
         for node in others.tolist():
             self.copies.meet(node, is_product=False)
         if is_listing:
-            shows_products = bool(are_products[in_content].any())
-            nodes["narrows"][others] = [
-                _narrows(urls[page], urls[n], shows_products) for n in others
-            ]
+            nodes["lists"][page] |= are_products[in_content].any()
+            lists = nodes["lists"][page]
+            nodes["narrows"][others] = [_narrows(urls[page], urls[n], lists) for n in others]
+            nodes["narrows"][targets[turns]] = nodes["narrows"][page]
+            below = nodes["in_content"][others] & ~nodes["narrows"][others]
+            nodes["is_hub"][page] = not lists and (nodes["is_hub"][page] or below.sum() >= _SEVERAL)
 
         stated = np.where(
             roles & Role.SOLE_CATEGORY.value, 1, np.where(roles & Role.CATEGORY.value, MIXED, 0)
@@ -156,7 +163,7 @@ class Shops:
         for each in (targets, products):
             np.maximum.at(nodes["category"], each, surety)
         nodes["named"][products[are_products]] |= named[are_products]
-        shown = products[in_content | ((roles & Role.CARD.value) > 0)]
+        shown = products[in_content | cards]
         nodes["shown_by"][shown[nodes["shown_by"][shown] == NONE]] = page
         filed = products[surety > 0]
         nodes["filed_by"][filed[nodes["filed_by"][filed] == NONE]] = page
@@ -169,16 +176,22 @@ class Shops:
         )
 
     def _count_novel(self, page: int) -> None:
-        links = self._graph.links[page]
-        products = np.unique(self.copies.products_of(links[self.are_products(links)]))
+        products = self._shown_on(page)
         rows = self.nodes.rows[products]
         is_novel = (rows["shown_by"] == page) | (rows["filed_by"] == page)
         novel, promising = is_novel.sum(), (is_novel & are_promising(rows)).any()
         self.nodes["novel"][page], self.nodes["shown"][page] = novel, len(products)
         self.nodes["worth"][page] = max(promising, novel / max(len(products), 1))
-        self.nodes["repeated"][page] = (
-            len(products) and not novel and not self.nodes["is_product"][page]
-        )
+        repeated = self.nodes["lists"][page] and not novel and not self._graph.nodes["kept"][page]
+        if repeated and has_role(self.nodes.rows[page], Role.CATALOGUE):
+            # A list may say what the pages have. It is at fault if it gives one page again.
+            repeated = np.array_equal(products, self._shown_on(self._graph.nodes["parent"][page]))
+            repeated &= has_role(self.nodes.rows[self._graph.nodes["parent"][page]], Role.CATALOGUE)
+        self.nodes["repeated"][page] = repeated
+
+    def _shown_on(self, page: int) -> Array:
+        links = self._graph.links.get(page, NO_NODES)
+        return np.unique(self.copies.products_of(links[self.are_products(links)]))
 
     def add_find(self, node: int, named: bool) -> None:
         self.nodes["in_content"][node] = True

@@ -40,4 +40,5 @@ class Table:
             self._rows[column][added] = value
 
     def restore(self, rows: Array) -> None:
-        self._rows, self._size = rows.astype(self._rows.dtype, copy=False), len(rows)
+        # Copied, since a file's own layout prints differently and would fail the next checkpoint.
+        self._rows, self._size = rows.astype(self._rows.dtype), len(rows)
