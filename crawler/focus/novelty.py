@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crawler.focus.catalogues import Catalogues
 from crawler.focus.classifier import ON_TOPIC
 from crawler.focus.features import Role
 from crawler.focus.graph import NONE, Graph, UrlState
@@ -20,7 +21,6 @@ from crawler.focus.table import Array, Table
 _START = _RENEWAL = 3
 _PATIENCE, _PATIENCE_RENEWAL = 200, 20  # Pages of a whole shop, and more for each one on topic.
 _KEPT_WORTH = 3  # A page that is kept, against a listing that shows only new products.
-_UNLISTED_SHARE = 0.05
 
 
 class Tunnel(IntEnum):
@@ -33,8 +33,9 @@ class Tunnel(IntEnum):
     PAGING = 4  # Next pages of listings that have shown nothing new.
     VIEWS = 5  # Sorted, filtered and tagged views of a listing.
     NAMED_VIEWS = 6
-    FORM = 7
-    NAMED_FORM = 8
+    UNLISTED = 7  # Promising cards that the shop's own list lacks.
+    FORM = 8
+    NAMED_FORM = 9
 
 
 _KINDS = len(Tunnel)
@@ -52,7 +53,8 @@ class Novelty:
         self._graph, self._shops = graph, shops
         # By tunnel: the pages tried, those that brought something, and all its links.
         self._tried, self._gained, self._width = np.zeros((3, 1))
-        self._by_shop = Table(catalogued=np.bool_, mostly_articles=np.bool_, patience=np.int32)
+        self._catalogues = Catalogues(graph, shops)
+        self._by_shop = Table(mostly_articles=np.bool_, patience=np.int32)
 
     def governs(self, host: str) -> bool:
         """A wiki or a blog that sells a few things is crawled like any other site."""
@@ -69,15 +71,19 @@ class Novelty:
         named, products = rows["named"], shops.are_products(nodes)
         product = shops.nodes.rows[shops.copies.products_of(nodes)]
         completes = has_role(rows, Role.VARIANT) & (graph["score"][parents] >= ON_TOPIC)
-        goes_on = has_role(rows, Role.NEXT | Role.CATALOGUE)
+        goes_on = has_role(rows, Role.NEXT)
+        promising = products & (named | are_promising(product))
+        has_list = self._catalogues.are_trusted(nodes)
         cases = [
             ((rows["shop"] == 0) | graph["seed"][nodes], Tunnel.FREE),
             (~products & self._of_shops("mostly_articles")[rows["shop"]], Tunnel.FREE),
-            (products & (named | are_promising(product) | completes), Tunnel.FREE),
+            ((products & completes) | has_role(rows, Role.CATALOGUE), Tunnel.FREE),
+            (promising & has_list & ~self._catalogues.are_listed(nodes), Tunnel.UNLISTED),
+            (promising, Tunnel.FREE),
             (products & rows["is_late"], Tunnel.LATE),
             (products & rows["hinted"], Tunnel.HINTED_CARDS),
             (products, Tunnel.CARDS),
-            (goes_on & (shops.nodes["novel"][parents] > 0), Tunnel.FREE),
+            (goes_on & (shops.nodes["novel"][parents] > 0) & (named | ~has_list), Tunnel.FREE),
             (goes_on & ~rows["narrows"], Tunnel.PAGING),
             (has_role(rows, Role.OTHER_PAGE) | (rows["narrows"] & ~named), Tunnel.VIEWS),
             (rows["narrows"], Tunnel.NAMED_VIEWS),
@@ -97,10 +103,15 @@ class Novelty:
         # Views multiply without end, so that their number says little of what they hold.
         start = _START + np.where(_are_views(kinds), np.log2(width + 1), np.sqrt(width) / 2)
         # A shop whose own list is whole has no more to show, but for its categories and articles.
-        brief = np.where(
-            rows["named"] | rows["hinted"], _START, (kinds == Tunnel.FORM) & (width > _START)
-        )
-        start = np.where(self._of_shops("catalogued")[rows["shop"]], brief, start)
+        # A few looks at the rest tell whether it is.
+        briefs = [
+            ((kinds == Tunnel.CARDS) & ~self._catalogues.are_listed(nodes), _START),
+            ((kinds == Tunnel.FORM) & (width > _START), 1),
+            ((kinds == Tunnel.CARDS) | (kinds == Tunnel.FORM) | _are_views(kinds), 0),
+            ((kinds == Tunnel.PAGING) & ~rows["named"], 0),
+        ]
+        brief = np.select([case for case, _ in briefs], [start for _, start in briefs], _START)
+        start = np.where(self._catalogues.are_trusted(nodes), brief, start)
         spent = self._tried[tunnels] - gained >= start + _RENEWAL * gained
         bored = self._of_shops("patience")[rows["shop"]] < 0
         bored &= ~self._shops.are_products(nodes) & ~rows["named"]
@@ -154,10 +165,11 @@ class Novelty:
         brought: Array = np.maximum(_KEPT_WORTH * is_kept, rows["worth"] * ~rows["is_product"])
         return brought
 
-    def refresh(self) -> None:
+    def refresh(self, queued: Array) -> None:
         graph, shops = self._graph.nodes, self._shops
         if len(shops.hosts) == 1:
             return
+        self._catalogues.refresh(queued)
         nodes = np.flatnonzero(shops.nodes["shop"])
         states, shop = graph["state"][nodes], shops.nodes["shop"][nodes]
         count, products = len(shops.hosts), shops.are_products(nodes)
@@ -183,29 +195,6 @@ class Novelty:
         self._of_shops("patience")[:] = (
             _PATIENCE + _PATIENCE_RENEWAL * on_topic - np.bincount(shop, tried, count)
         )
-        self._of_shops("catalogued")[:] = self._are_catalogued(nodes, shop, products)
-
-    def _are_catalogued(self, nodes: Array, shop: Array, products: Array) -> Array:
-        """Whether each shop's own list has nearly all that its pages show, and leads to pages."""
-        shops, count = self._shops, len(self._shops.hosts)
-        lists = nodes[has_role(shops.nodes.rows[nodes], Role.CATALOGUE)]
-        listed = np.zeros(len(shops.nodes), bool)
-        for page in lists.tolist():
-            cards = self._graph.links.get(page, lists[:0])
-            listed[shops.copies.products_of(cards[shops.are_products(cards)])] = True
-        distinct = products & (shops.copies.products_of(nodes) == nodes)
-        states = self._graph.nodes["state"][nodes]
-        failed = states == UrlState.FAILED.value
-        unlisted = np.bincount(shop, distinct & ~listed[nodes], count)
-        wrong = np.bincount(shop, products & failed, count)
-        fetched = np.bincount(shop, products & (states == UrlState.FETCHED.value), count)
-        size = np.bincount(shop, listed[nodes], count)
-        rows = shops.nodes.rows[nodes]
-        breaks = np.bincount(
-            shop, has_role(rows, Role.CATALOGUE) & (failed | rows["repeated"]), count
-        )
-        whole: Array = (size > 0) & (breaks == 0) & (unlisted <= _UNLISTED_SHARE * size)
-        return whole & (4 * wrong <= fetched + _START)
 
     def useful_listings(self) -> Array:
         """A shop's own list if that is whole, and else the listings that are more than a view."""
@@ -214,9 +203,7 @@ class Novelty:
         is_listing = ~rows["is_product"] & (rows["shown"] > 0)
         is_useful = is_listing & ((rows["novel"] > 0) | ~_are_views(kinds))
         is_own = has_role(rows, Role.CATALOGUE)
-        useful: Array = nodes[
-            np.where(self._of_shops("catalogued")[rows["shop"]], is_own, is_useful)
-        ]
+        useful: Array = nodes[np.where(self._catalogues.are_trusted(nodes), is_own, is_useful)]
         return useful
 
     def summaries(self) -> dict[str, ShopSummary]:

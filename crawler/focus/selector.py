@@ -219,7 +219,7 @@ class LinkSelector:
         """Score every waiting URL again, after the pages have been."""
         self.shops.refresh()
         self._hint_at_examples()
-        self.novelty.refresh()
+        self.novelty.refresh(self.queue.priorities > ABSENT)
         if self._crawl.strategy == "focused":
             self.model.learn(sources, targets)
             seeds = self._graph.nodes["seed"] & self._graph.having(UrlState.FETCHED)
