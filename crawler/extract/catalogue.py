@@ -15,34 +15,31 @@ _MAX_TEXT = 2000
 
 
 class _Platform(NamedTuple):
-    sign: re.Pattern[bytes]  # In any of a shop's pages.
+    signs: tuple[bytes, ...]  # In any of a shop's pages.
     path: str
     paging: str  # With the most products that one answer may hold.
 
 
 _SHOPIFY = _Platform(
-    re.compile(rb"cdn\.shopify\.com/|/cdn/shop/|Shopify\.(?:shop|theme)\b"),
+    (b"cdn.shopify.com/", b"/cdn/shop/", b"Shopify.shop", b"Shopify.theme"),
     "/products.json",
     "limit=250&page=",
 )
 _WOOCOMMERCE = _Platform(
-    re.compile(rb"/plugins/woocommerce/|woocommerce-(?:page|no-js|js)\b"),
+    (b"/plugins/woocommerce/", b"woocommerce-page", b"woocommerce-no-js", b"woocommerce-js"),
     "/wp-json/wc/store/v1/products",
     "per_page=100&page=",
 )
-_LIST = re.compile(
-    "(?:"
-    + "|".join(re.escape(f"{each.path}?{each.paging}") for each in (_SHOPIFY, _WOOCOMMERCE))
-    + r")(\d+)$"
-)
+LIST_PATHS = [f"{each.path}?{each.paging}" for each in (_SHOPIFY, _WOOCOMMERCE)]
+_LIST = re.compile(rf"(?:{'|'.join(map(re.escape, LIST_PATHS))})\d+$")
 _WORDPRESS_ROOT = re.compile(rb"""href=["']([^"'?]*)/wp-json/["']""")
 
 
 def catalogue_of(url: str, body: bytes) -> str | None:
     """The first page of the product list of the shop that a page belongs to, if it has one."""
-    if _SHOPIFY.sign.search(body):
+    if any(sign in body for sign in _SHOPIFY.signs):
         return f"{origin_of(url)}{_SHOPIFY.path}?{_SHOPIFY.paging}1"
-    if _WOOCOMMERCE.sign.search(body):
+    if any(sign in body for sign in _WOOCOMMERCE.signs):
         # WordPress may be in a folder of the site.
         root = found[1].decode(errors="replace") if (found := _WORDPRESS_ROOT.search(body)) else ""
         first = clean_url(f"{root}{_WOOCOMMERCE.path}?{_WOOCOMMERCE.paging}1", url)

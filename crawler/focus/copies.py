@@ -70,7 +70,7 @@ class Copies:
                 self._owners[token] = node if self._owners.get(token, node) == node else _SHARED
 
     def _differ(self, node: int, tokens: dict[str, Token], original: int) -> bool:
-        """Whether their cards disagree, or the original has its own token where this has another."""
+        """Whether their cards disagree, or this has another token for one of the original's."""
         one, other = (set(label) - {0} for label in self.nodes["label"][[node, original]].tolist())
         return bool(one - other and other - one) or any(
             self._owners.get(token) == original and tokens.get(name, token) != token

@@ -20,6 +20,7 @@ from crawler.focus.table import Array, Table
 # Pages that a tunnel may waste before it has brought anything, and for each page that has.
 _START = _RENEWAL = 3
 _PATIENCE, _PATIENCE_RENEWAL = 200, 20  # Pages of a whole shop, and more for each one on topic.
+_PAGEFUL = 10  # The fewest products that a page of a long listing is taken to hold.
 _KEPT_WORTH = 3  # A page that is kept, against a listing that shows only new products.
 
 
@@ -54,7 +55,7 @@ class Novelty:
         # By tunnel: the pages tried, those that brought something, and all its links.
         self._tried, self._gained, self._width = np.zeros((3, 1))
         self._catalogues = Catalogues(graph, shops)
-        self._by_shop = Table(mostly_articles=np.bool_, patience=np.int32)
+        self._by_shop = Table(mostly_articles=np.bool_, patience=np.int32, products=np.int32)
 
     def governs(self, host: str) -> bool:
         """A wiki or a blog that sells a few things is crawled like any other site."""
@@ -102,6 +103,10 @@ class Novelty:
         kinds, gained, width = tunnels % _KINDS, self._gained[tunnels], self._width[tunnels]
         # Views multiply without end, so that their number says little of what they hold.
         start = _START + np.where(_are_views(kinds), np.log2(width + 1), np.sqrt(width) / 2)
+        # New products may follow pages of known ones, which can fill only so many pages.
+        parents = self._shops.nodes.rows[self._graph.nodes["parent"][nodes]]
+        known = self._of_shops("products")[rows["shop"]] / np.maximum(parents["shown"], _PAGEFUL)
+        start = np.where(kinds == Tunnel.PAGING, _START + known, start)
         # A shop whose own list is whole has no more to show, but for its categories and articles.
         # A few looks at the rest tell whether it is.
         briefs = [
@@ -115,10 +120,10 @@ class Novelty:
         spent = self._tried[tunnels] - gained >= start + _RENEWAL * gained
         bored = self._of_shops("patience")[rows["shop"]] < 0
         bored &= ~self._shops.are_products(nodes) & ~rows["named"]
-        parents = self._shops.nodes.rows[self._graph.nodes["parent"][nodes]]
         is_stuck = parents["repeated"] & has_role(parents, Role.CATALOGUE)
         cut = (spent | bored) & (kinds != Tunnel.FREE)
-        return np.where(has_role(rows, Role.CATALOGUE), is_stuck, cut)
+        are_spent: Array = np.where(has_role(rows, Role.CATALOGUE), is_stuck, cut)
+        return are_spent
 
     def promise(self, nodes: Array) -> Array:
         """How often links of the same kind have brought something, hopeful while there are few."""
@@ -173,6 +178,8 @@ class Novelty:
         nodes = np.flatnonzero(shops.nodes["shop"])
         states, shop = graph["state"][nodes], shops.nodes["shop"][nodes]
         count, products = len(shops.hosts), shops.are_products(nodes)
+        distinct = products & (shops.copies.products_of(nodes) == nodes)
+        self._of_shops("products")[:] = np.bincount(shop, distinct, count)
         articles = np.bincount(shop, graph["kept"][nodes] & ~products, count)
         self._of_shops("mostly_articles")[:] = articles > np.bincount(shop, products, count)
         tunnels = self.tunnels(nodes)

@@ -43,7 +43,8 @@ class Tunneling:
         """A listing that led to a page on topic is as good as one, so its next page is reached."""
         nodes = self._graph.nodes
         finder = nodes["parent"][page]
-        if self._variable and finder != NONE and nodes["listing"][finder]:
+        is_shops_hub = self._shops.nodes["shop"][finder] and not nodes["kept"][finder]
+        if self._variable and finder != NONE and (nodes["listing"][finder] or is_shops_hub):
             self.nodes["start"][finder] = True
 
     def pass_on(self, source: int, targets: Array) -> None:

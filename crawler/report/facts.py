@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
-from crawler.report.shops import ShopFacts, shop_facts
+from crawler.report.shops import IS_CATALOGUE, ShopFacts, shop_facts
 from crawler.store.pages import NEEDS_JAVASCRIPT
 from index.catalog.database import Database
 from index.catalog.records import SEARCHABLE
@@ -131,7 +131,9 @@ def _hosts(connection: Connection) -> list[HostFacts]:
 
 def _problems(connection: Connection) -> list[FailureGroup]:
     query = select(pages.c.outcome, pages.c.detail, func.count(), func.min(pages.c.url))
-    query = query.where(pages.c.outcome.in_(_PROBLEMS)).group_by(pages.c.outcome, pages.c.detail)
+    query = query.where(pages.c.outcome.in_(_PROBLEMS), ~IS_CATALOGUE).group_by(
+        pages.c.outcome, pages.c.detail
+    )
     rows = connection.execute(query.order_by(func.count().desc()))
     return [
         FailureGroup(outcome, Message.load(why), count, url) for outcome, why, count, url in rows

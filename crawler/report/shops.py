@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, or_, select
 
 from crawler.download.robots import DISALLOWED
+from crawler.extract.catalogue import LIST_PATHS
 from crawler.store.pages import NEEDS_JAVASCRIPT
 from index.catalog.database import chunks
 from index.catalog.records import ALIVE
@@ -16,6 +17,9 @@ from tussah_core.messages import Message
 from tussah_core.urls import host_of, site_of
 
 _IS_PRODUCT = records.c.data.contains('"kind":"product"') & (records.c.source == "crawled")
+
+# The crawl only guesses that a shop has a list of its products, so a failure is no problem.
+IS_CATALOGUE = or_(*(pages.c.url.contains(path, autoescape=True) for path in LIST_PATHS))
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +89,9 @@ def _counted(connection: Connection, names: Sequence[str]) -> list[tuple[str, st
         "failed": pages.c.outcome.in_(["error", "unreadable", "refused"]) & ~disallowed,
     }
     query = select(pages.c.host, *(func.count().filter(each) for each in kinds.values()))
-    rows = connection.execute(query.where(pages.c.host.in_(names)).group_by(pages.c.host))
+    rows = connection.execute(
+        query.where(pages.c.host.in_(names), ~IS_CATALOGUE).group_by(pages.c.host)
+    )
     counted = [(row[0], *pair) for row in rows for pair in zip(kinds, row[1:], strict=True)]
     # A product counts once in its shop, even if search shows another shop's copy in its place.
     products = func.count(func.coalesce(records.c.duplicate_of, records.c.key).distinct())

@@ -87,6 +87,7 @@ class SampleSite:
     language: str = "zh-CN"
     charset: str = "utf-8"
     logo_tag: str = "div"
+    scripted: bool = False  # Its listings turn their pages by script.
     files: dict[str, SamplePage] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -122,9 +123,10 @@ class SampleSite:
 
     def listing(self, path: str, title: str, cards: Sequence[SampleCard], intro: str = "") -> None:
         """Lists the cards, over as many pages as they need."""
-        starts = range(0, len(cards), PAGE_SIZE)
-        paths = [path, *(f"{path}?page={number}" for number in range(2, len(starts) + 1))]
-        pager = " ".join(link(each, str(number)) for number, each in enumerate(paths, 1))
+        starts, mark = range(0, len(cards), PAGE_SIZE), "&" if "?" in path else "?"
+        paths = [path, *(f"{path}{mark}page={number}" for number in range(2, len(starts) + 1))]
+        turn = '<a data-url="{}">{}</a>' if self.scripted else '<a href="{}">{}</a>'
+        pager = " ".join(turn.format(each, number) for number, each in enumerate(paths, 1))
         for start, each in zip(starts, paths, strict=True):
             shown = cards[start : start + PAGE_SIZE]
             body = f"<h2>{title}</h2>{intro}{card_list(shown)}"

@@ -10,6 +10,7 @@ from random import Random
 
 from crawler.sample import shops
 from crawler.sample.goods import Good, Maker
+from crawler.sample.habits import controls
 from crawler.sample.reading import article, articles, load_texts, tours
 from crawler.sample.site import SampleCard, SamplePage, SampleSite, Truth, card_list, link
 from tussah_core.topic.sample import SAMPLE_HOSTS
@@ -67,10 +68,18 @@ class _Builder:
         sites = [portal, island, *listed.values()]
         return SampleWeb({url: page for site in sites for url, page in site.files.items()})
 
-    def shelves(self, site: SampleSite, title: str, shelves: dict[str, list[SampleCard]]) -> None:
+    def shelves(
+        self,
+        site: SampleSite,
+        title: str,
+        shelves: dict[str, list[SampleCard]],
+        *,
+        has_views: bool = False,
+    ) -> None:
         """A listing for each entry of the menu, and a home page with the first few of each."""
         for path, cards in shelves.items():
-            site.listing(path, site.menu[path], cards)
+            intro = controls(site, path, site.menu[path], cards) if has_views else ""
+            site.listing(path, site.menu[path], cards, intro)
         shown = [card for cards in shelves.values() for card in cards[:4] if card.image]
         site.listing("/", title, shown[:12])
 
@@ -106,7 +115,7 @@ class _Builder:
             path: shops.stock(site, "/item/{}.html", shops.boutique, shelf, self.chance)
             for path, shelf in zip(site.menu, [*goods, cotton], strict=True)
         }
-        self.shelves(site, "本季新品", shelves)
+        self.shelves(site, "本季新品", shelves, has_views=True)
         return site
 
     def exporter(self, host: str) -> SampleSite:
@@ -125,7 +134,7 @@ class _Builder:
 
     def marketplace(self, host: str, resold: list[Good], guides: list[SampleCard]) -> SampleSite:
         menu = {"/sell/1/": "真丝", "/sell/2/": "仿真丝", "/sell/3/": "棉布", "/read/": "采购课堂"}
-        site = SampleSite(host, "百布集市", "#a8500f", menu)
+        site = SampleSite(host, "百布集市", "#a8500f", menu, scripted=True)
         goods = {
             "/sell/1/": resold,
             "/sell/2/": self.make(

@@ -11,6 +11,8 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from crawler.sample.web import build_web
+from crawler.store.pages import page_state
+from index.catalog.database import Database
 from tests.crawl.web import Project, Reply, hub, product
 
 
@@ -41,6 +43,13 @@ def test_the_sample_crawl_finds_the_silk_and_its_prices(silk):
     assert "sample data" in silk.log and "tussah serve" in silk.log
     items = (silk.home.root / "items.jsonl").read_text(encoding="utf-8").splitlines()
     assert len({json.loads(item)["url"] for item in items} & wanted) >= 0.9 * len(wanted)
+
+
+def test_the_sample_crawl_presses_no_button_and_fetches_few_copies(silk):
+    with closing(Database.open(silk.home, "silk")) as database:
+        asked = [url for url in build_web().files if page_state(database, url)]
+    assert not [url for url in asked if "add" in url]
+    assert sum("from=list" in url for url in asked) < 15
 
 
 @pytest.mark.parametrize("query", ["真丝", "silk"])

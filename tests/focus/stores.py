@@ -88,7 +88,8 @@ class Store:
 
     def frame(self, title, body, head=""):
         return (
-            f"<html><head><title>{title} - Corner Shop</title>{self.head}{head}<script></script></head><body>"
+            f"<html><head><title>{title} - Corner Shop</title>{self.head}{head}"
+            "<script></script></head><body>"
             f"<nav>{self._links('')}{self.menu}</nav><main><h1>{title}</h1>{body}</main></body>"
         )
 

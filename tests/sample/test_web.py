@@ -20,7 +20,7 @@ def reachable(web, through=lambda truth: True):
     while waiting:
         page = web.files[waiting.pop()]
         if page.truth and through(page.truth):
-            links = re.findall(r'(?:href|src)="(.*?)"', text_of(page))
+            links = re.findall(r'(?:href|src|data-url)="(.*?)"', text_of(page))
             found = {urljoin(page.url, link) for link in links} - seen
             seen |= found
             waiting += found
