@@ -38,11 +38,11 @@ def _may_be_shop(page: Page) -> bool:
     return bool(_AMOUNT.search(lines) or words("goods.shop").search(lines))
 
 
-def _useful_feeds(page: Page, extraction: Extraction | None) -> list[str]:
+def _useful_feeds(page: Page, extraction: Extraction | None, catalogue: str | None) -> list[str]:
     """A single page's feed has its comments, and a category's repeats its cards."""
     is_hub = not extraction or (extraction.kind not in KEPT_KINDS and not extraction.cards)
     own = page.url.partition("?")[0].rstrip("/")
-    keeps_own = is_hub or own == origin_of(page.url)
+    keeps_own = (is_hub and not catalogue) or own == origin_of(page.url)
     return [
         feed
         for feed in page.feeds
@@ -84,7 +84,7 @@ class PageAnalyzer:
             shape=_digest(_NUMBERS.sub("", text[:_SHAPE_LENGTH])),
             is_thin=len(text) < THIN_LENGTH and len(features.urls) < THIN_LINKS,
             noindex=page.noindex or "noindex" in told,
-            feeds=_useful_feeds(page, extraction),
+            feeds=_useful_feeds(page, extraction, catalogue),
             obstacle=None if extraction and extraction.kind == "listing" else obstacle(page),
             site_name=stated_site_name(page),
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from crawler.focus.features import Role
-from crawler.focus.graph import NO_NODES, Graph, UrlState
+from crawler.focus.graph import NO_NODES, NONE, Graph, UrlState
 from crawler.focus.shops import Shops, has_role
 from crawler.focus.table import Array
 
@@ -39,7 +39,11 @@ class Catalogues:
             return np.bincount(rows["shop"], chosen, len(shops.hosts))
 
         fetched, failed = states == UrlState.FETCHED.value, states == UrlState.FAILED.value
-        listed, size = products & self.are_listed(nodes), count(self._listed[nodes])
+        size = count(self._listed[nodes])
+        # What a sitemap adds to the list is known by name too, so no listing is needed for it.
+        is_find = products & (self._graph.nodes["parent"][nodes] == NONE)
+        self._listed[shops.copies.products_of(nodes[is_find])] = True
+        listed = products & self.are_listed(nodes)
         unlisted = products & ~listed & ~has_role(rows, Role.VARIANT)
         # Listings keep cards of products that are gone, so only those that answer count.
         alive = count(unlisted & fetched) / np.maximum(count(unlisted & (fetched | failed)), 1)

@@ -196,6 +196,8 @@ class Shops:
     def add_find(self, node: int, named: bool) -> None:
         self.nodes["in_content"][node] = True
         self.nodes["named"][node] |= named
+        if self.nodes["shop"][node]:
+            self.copies.meet(node, is_product=bool(self.are_products(np.array([node]))[0]))
 
     def inherit(self, node: int, target: int) -> None:
         """A redirect's target is what the links to the redirect said it was."""

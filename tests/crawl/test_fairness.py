@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from crawler.frontier.freshness import make_all_due
+from crawler.frontier.freshness import make_due_now
 from crawler.frontier.hosts import Hosts
 from tests.crawl.web import hub, product, wait_for
 from tussah_core.messages import Message
@@ -39,7 +39,7 @@ def test_revisits_favour_neither_the_biggest_shop_nor_hosts_that_gave_nothing(pr
     project.crawl()
     assert all("/" in other.paths for other in others)
     with project.database() as database:
-        make_all_due(database)
+        make_due_now(database, "all")
     project.set(crawl={"delay": 0, "max_pages": 24})
     project.crawl()
     assert items(small) == 3 and items(big) >= 17

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from crawler.jobs.proposals import propose_words
 from crawler.sample.web import build_web
 from index.collection import Collection
+from index.duplicates.groups import copies
 from index.duplicates.offers import offers
 from index.ranking.signals import LINK_SHARE
 from index.ranking.store import best_hubs
@@ -39,18 +40,21 @@ def collection(crawled):
 
 @pytest.fixture(scope="module")
 def truth():
-    return build_web().truth
+    truth = build_web().truth
+    return truth | {f"{url}?from=list": page for url, page in truth.items()}
 
 
 def hits(collection, query):
     return collection.search(SearchRequest(query, size=20, explain=True)).hits
 
 
-def test_reposts_are_grouped_and_no_product_is(collection, truth):
+def test_reposts_are_grouped_and_different_products_are_not(collection, truth):
     shown = list(collection.records.where())
     stories = [truth[r.url].repost_of or r.url for r in shown if r.kind == "article"]
     assert len(stories) == len(set(stories))
-    assert {record.kind for record in shown if record.similar} == {"article"}
+    assert any(record.similar for record in shown if record.kind == "article")
+    for record in (one for one in shown if one.similar and one.kind == "product"):
+        assert {one.name for one in copies(collection.database, record)} == {record.name}
 
 
 def test_offers_are_the_same_goods_at_other_sellers(collection, truth):
