@@ -53,11 +53,14 @@ def saved_pages(data: Path) -> Job:
             tree = LexborHTMLParser(body.decode(page["charset"], errors="replace"))
             for node in tree.css("base, iframe, frame, link, meta[http-equiv], meta[charset]"):
                 node.decompose(recursive=False)
-            for node in tree.css("[href]"):
-                node.attrs["href"] = f"/p/{zlib.crc32(str(node.attrs.get('href')).encode()) % 5000}"
+            for key in ("href", "data-href", "data-url"):
+                for node in tree.css(f"[{key}]"):
+                    node.attrs[key] = f"/p/{zlib.crc32(str(node.attrs.get(key)).encode()) % 5000}"
             pages.append(tree.html or "")
 
     def serve(urls: list[str], site: int, path: str) -> tuple[int, bytes]:
+        if not path[3:].isdecimal():  # Such as a platform's list of products.
+            return 404, b""
         n = int(path[3:])
         mark = "".join(chr(97 + int(digit)) for digit in str(n))
         return 200, pages[n % len(pages)].replace("</title>", f" {mark}</title>", 1).encode()
