@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.lexicon import words
 from crawler.page import Block, Box, Link, Page
 from crawler.page.boilerplate import name_words
+from crawler.page.model import HEADINGS
 from tussah_core.trade.currencies import CODES, SIGNS
 from tussah_core.trade.units import longest_of
 from tussah_core.urls import clean_url
@@ -169,10 +170,12 @@ class Layout:
                 if link := self._title_link(box, links):
                     shape = box.tag, name_words(box.names).partition(" ")[0], len(lineage) - height
                     shapes[shape].setdefault(link.url, box)
-                    # A picture and a long name that lead to one page need no look-alike.
+                    # A picture and a heading or long name that lead to one page need no look-alike.
+                    lines = self.blocks[box.start : box.end]
+                    is_heading = any(one.tag in HEADINGS and link in one.links for one in lines)
                     if (
                         box.end - box.start <= 6
-                        and len(link.anchor.encode()) > 30
+                        and (is_heading or len(link.anchor.encode()) > 30)
                         and _has_picture_link(box, link, self.page.base)
                     ):
                         cards.add(box)

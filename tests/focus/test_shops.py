@@ -290,3 +290,12 @@ def test_a_crawl_on_demand_fetches_only_products_with_the_words():
     restock(visitor, kimono, *items(5, "Silk Tie", "Gifts"))
     asked = [visitor.site.items.get(path) for path in visitor.crawl()]
     assert list(filter(None, asked)) == [kimono]
+
+
+@pytest.mark.parametrize("shelf", ["/collections/{}", "/{}.html"])
+def test_a_category_of_one_look_alike_gives_no_record(shelf):
+    alike = items(1, "Charmeuse", "Silk", material="100% polyester")
+    scarves = [item._replace(material="100% silk") for item in SCARVES]
+    visitor = crawled(Store(scarves + alike, shelf=lambda name: shelf.format(name.lower())))
+    assert visitor.read[shelf.format("silk")][1] == "listing"
+    assert visitor.found() == set(scarves)
