@@ -3,7 +3,7 @@
 import numpy as np
 
 from crawler.focus.features import Role
-from crawler.focus.graph import NO_NODES, NONE, Graph, UrlState
+from crawler.focus.graph import NONE, Graph, UrlState
 from crawler.focus.shops import Shops, has_role
 from crawler.focus.table import Array
 
@@ -32,8 +32,7 @@ class Catalogues:
         is_list, products = has_role(rows, Role.CATALOGUE), shops.are_products(nodes)
         self._listed = np.zeros(len(shops.nodes), bool)
         for page in nodes[is_list].tolist():
-            cards = self._graph.links.get(page, NO_NODES)
-            self._listed[shops.copies.products_of(cards[shops.are_products(cards)])] = True
+            self._listed[shops.shown_on(page)] = True
 
         def count(chosen: Array) -> Array:
             return np.bincount(rows["shop"], chosen, len(shops.hosts))

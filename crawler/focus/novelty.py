@@ -162,10 +162,9 @@ class Novelty:
         )
         is_kept = (
             (pages["score"] >= ON_TOPIC)
-            & ~pages["listing"]
+            & pages["kept"]
             & ~rows["repeated"]
             & (is_first | ~rows["is_product"])
-            & self._graph.nodes["kept"][nodes]
         )
         brought: Array = np.maximum(_KEPT_WORTH * is_kept, rows["worth"] * ~rows["is_product"])
         return brought

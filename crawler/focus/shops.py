@@ -118,20 +118,18 @@ class Shops:
         named: Array,
         hinted: Array,
     ) -> None:
-        """`wanted` picks the `targets` out of the page's links."""
+        """For a shop's page. `wanted` picks the `targets` out of the page's links."""
         nodes, facts, urls = self.nodes, features.shop, self._graph.urls
-        if not nodes["shop"][page]:
-            return
         roles = (
             np.array(facts.roles, np.uint8)[wanted] if facts else np.zeros(len(targets), np.uint8)
         )
         in_content = (roles & (Role.MENU | Role.OTHER_PAGE).value) == 0
         turns = (roles & Role.NEXT.value) > 0
         is_listing = not nodes["is_product"][page]
+        category = facts.category if facts and is_listing else 0
         # A home page, and any other that is called after the shop, is no category.
-        seeds = self._graph.nodes["seed"] & (nodes["shop"] == nodes["shop"][page])
-        has_own_name = facts and not self._is_called_after_shop(facts.name, seeds)
-        category = facts.category if facts and is_listing and has_own_name else 0
+        if category and self._is_called_after_shop(page):
+            category = 0
 
         first = targets[self._graph.nodes["parent"][targets] == page]
         nodes["is_late"][first] = len(targets) < len(self._graph.links[page])
@@ -169,14 +167,16 @@ class Shops:
         nodes["filed_by"][filed[nodes["filed_by"][filed] == NONE]] = page
         self._count_novel(page)
 
-    def _is_called_after_shop(self, name: int, seeds: Array) -> bool:
+    def _is_called_after_shop(self, page: int) -> bool:
+        name, shops = self.nodes["name"][page], self.nodes["shop"]
+        seeds = self._graph.nodes["seed"] & (shops == shops[page])
         homes = (n for n in np.flatnonzero(seeds) if self._graph.urls[n].split("/", 3)[3] == "")
         return any(
             self.nodes["name"][self._graph.nodes["redirect_target"][n]] == name for n in homes
         )
 
     def _count_novel(self, page: int) -> None:
-        products = self._shown_on(page)
+        products = self.shown_on(page)
         rows = self.nodes.rows[products]
         is_novel = (rows["shown_by"] == page) | (rows["filed_by"] == page)
         novel, promising = is_novel.sum(), (is_novel & are_promising(rows)).any()
@@ -185,11 +185,11 @@ class Shops:
         repeated = self.nodes["lists"][page] and not novel and not self._graph.nodes["kept"][page]
         if repeated and has_role(self.nodes.rows[page], Role.CATALOGUE):
             # A list may say what the pages have. It is at fault if it gives one page again.
-            repeated = np.array_equal(products, self._shown_on(self._graph.nodes["parent"][page]))
+            repeated = np.array_equal(products, self.shown_on(self._graph.nodes["parent"][page]))
             repeated &= has_role(self.nodes.rows[self._graph.nodes["parent"][page]], Role.CATALOGUE)
         self.nodes["repeated"][page] = repeated
 
-    def _shown_on(self, page: int) -> Array:
+    def shown_on(self, page: int) -> Array:
         links = self._graph.links.get(page, NO_NODES)
         return np.unique(self.copies.products_of(links[self.are_products(links)]))
 
