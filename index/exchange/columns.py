@@ -40,6 +40,13 @@ _NAMES = {
     "specs": "specs",
     "fields": "fields",
 }
+SPEC, IGNORE = "spec", "ignore"
+# What a user may say that a column means.
+MEANINGS = (
+    *"name id sku price price_max currency unit min_order brand availability".split(),
+    *("url", "image", "text", SPEC, IGNORE),
+)
+_COST = re.compile(r"成本|进货?价|底价|毛利|利润|\b(?:cost|margin|markup|profit)\b")
 _ROLES = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
@@ -108,3 +115,8 @@ def _guess_columns(titles: tuple[str, ...]) -> dict[str, int]:
         if fits := [at for one in patterns for at, key in enumerate(keys) if one.fullmatch(key)]:
             columns[role] = fits[0]
     return columns if columns.get("name") not in (None, columns["price"]) else {}
+
+
+@lru_cache(maxsize=4096)
+def is_cost(header: str) -> bool:
+    return bool(_COST.search(normalize(header[:200])))

@@ -39,10 +39,10 @@ class RowReader:
         self._filler = FieldFiller(topic)
         self._prices = pricing.PriceReader(topic.prices.currency)
 
-    def read(self, cells: dict[str, Any]) -> Record:
+    def read(self, cells: dict[str, Any], columns: dict[str, str] | None = None) -> Record:
         """The record, with an empty id if the row gives none. Raises `BadRow`."""
         titles = tuple(cells)
-        columns = {role: titles[at] for role, at in find_columns(titles).items()}
+        columns = columns or {role: titles[at] for role, at in find_columns(titles).items()}
         others = dict(cells)
         parts = {role: others.pop(title) for role, title in columns.items()}
         if others.keys() >= _BOOKKEEPING:
