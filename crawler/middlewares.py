@@ -40,12 +40,8 @@ class RedirectMiddleware:
         if not link or meta.get("dont_redirect") or meta.get("handle_httpstatus_all"):
             return response
         visit = spider_of(self._crawler).visits.get(request)
-        # A site may send a page back to itself once, with a session id or a cookie.
-        if (
-            visit
-            and visit.purpose == "page"
-            and (clean_url(link, visit.url) != visit.url or "redirect_urls" in meta)
-        ):
+        # A site may send a page back to itself, with a session id or a cookie.
+        if visit and visit.purpose == "page" and clean_url(link, visit.url) != visit.url:
             return response
         return next_step(request, response) or response
 

@@ -19,6 +19,7 @@ from yarl import URL
 from crawler.download.addresses import PublicResolver
 from crawler.download.errors import Refused, Unreachable
 from crawler.download.identity import MAX_BYTES, TIMEOUT, user_agent
+from crawler.download.responses import has_content
 from crawler.download.sites import SiteExtras
 from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
@@ -99,7 +100,7 @@ class Client:
             ) as answer:
                 meta["download_latency"] = time.monotonic() - began
                 content_type = answer.headers.get("Content-Type", "")
-                if wanted and answer.status == 200 and not wanted(content_type):
+                if wanted and has_content(answer.status) and not wanted(content_type):
                     raise Refused(
                         "fetch.type", type=answer.content_type.encode(errors="replace").decode()
                     )

@@ -7,7 +7,7 @@ from scrapy.http import Response
 
 from crawler.download.client import Client
 from crawler.download.redirects import follow
-from crawler.download.responses import status_of
+from crawler.download.responses import has_content, status_of
 from crawler.download.robots import RobotsGuard
 from tussah_core.errors import TussahError
 from tussah_core.topic.schema import Topic
@@ -35,6 +35,6 @@ async def _fetch(topic: Topic, url: str, typed: bool) -> Response:
         response = await follow(download, Request(url, meta={"verbatim_url": True}))
     finally:
         await client.close()
-    if response.status != 200:
+    if not has_content(response.status):
         raise TussahError(status_of(response))
     return Response(clean_url(response.url) or url, headers=response.headers, body=response.body)

@@ -13,7 +13,7 @@ from scrapy.http import Response
 
 from crawler.download.client import Client
 from crawler.download.content_types import accepted_types
-from crawler.download.responses import content_type
+from crawler.download.responses import content_type, has_content, location
 from crawler.download.robots import RobotsGuard
 from crawler.extract.catalogue import is_catalogue
 from tussah_core.topic.schema import Topic
@@ -87,7 +87,8 @@ class GuardedHandler(BaseDownloadHandler):
         if not (
             spider.topic.site(host_of(f"{request.url}/")).javascript
             and (is_page or not spider.is_crawl)
-            and response.status == 200
+            and has_content(response.status)
+            and not location(response)
             and "html" in content_type(response)
         ):
             return response

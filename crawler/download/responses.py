@@ -2,9 +2,14 @@
 
 from scrapy.http import HtmlResponse, Response
 
+from crawler.page.refresh import read_refresh
 from tussah_core.messages import Message
+from tussah_core.urls import absolute_url
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+_GONE = (404, 410)
+_PASSING = (408, 429, 430)  # The last is Shopify's 429.
+_MAX_REFRESH_SECONDS = 10  # A page that stays longer is meant to be read.
 
 
 def header(response: Response, name: str) -> str:
@@ -30,13 +35,41 @@ def content_type(response: Response) -> str:
     return stated
 
 
+def has_content(status: int) -> bool:
+    """Whether the body is what was asked for. Firewalls send their challenges with 202."""
+    return 200 <= status < 300 and status not in (202, 204, 205)
+
+
 def location(response: Response) -> str | None:
-    return first_header(response, "Location") or None if response.status in _REDIRECTS else None
+    if response.status in _REDIRECTS:
+        return first_header(response, "Location") or None
+    if has_content(response.status) and (
+        refresh := read_refresh(first_header(response, "Refresh"))
+    ):
+        seconds, link = refresh
+        is_reload = absolute_url(link, response.url) == absolute_url(response.url)
+        if seconds <= (0 if is_reload else _MAX_REFRESH_SECONDS):
+            return link or response.url
+    return None
+
+
+def is_turned_away(response: Response) -> bool:
+    """Firewalls use any status, so this is all that gives no page and says nothing about it."""
+    return response.status == 202 or (400 <= response.status < 500 and response.status not in _GONE)
 
 
 def is_passing_trouble(response: Response) -> bool:
-    return response.status >= 500 or response.status in (408, 429)
+    if response.status >= 500 or response.status in _PASSING:
+        return True
+    return is_turned_away(response) and "Retry-After" in response.headers
 
 
 def status_of(response: Response) -> Message:
-    return Message("fetch.status", status=response.status)
+    status = response.status
+    if status >= 500 or status == 408:
+        return Message("fetch.failing", status=status)
+    if is_passing_trouble(response):
+        return Message("fetch.slow_down", status=status)
+    if is_turned_away(response):
+        return Message("fetch.turned_away", status=status)
+    return Message("fetch.status", status=status)

@@ -5,7 +5,13 @@ from email.utils import parsedate_to_datetime
 
 from crawler.analysis.results import PageAnalysis
 from crawler.download.errors import Refused, Unreachable
-from crawler.download.responses import first_header, is_passing_trouble, location, status_of
+from crawler.download.responses import (
+    first_header,
+    is_passing_trouble,
+    is_turned_away,
+    location,
+    status_of,
+)
 from crawler.download.robots import DISALLOWED
 from crawler.extract.page_kind.obstacles import Obstacle
 from crawler.frontier.freshness import plan_revisit
@@ -38,15 +44,15 @@ def wall(fetch: Fetch) -> Message | None:
     """The cause, if the site would not let us in."""
     if fetch.analysis and fetch.analysis.obstacle in ("captcha", "login"):
         return OBSTACLES[fetch.analysis.obstacle]
-    denied = fetch.visit.purpose == "page" and fetch.status in (401, 403, 407)
-    return status_of(fetch.response) if fetch.response and denied else None
+    response = fetch.response if fetch.visit.purpose == "page" else None
+    return status_of(response) if response and is_turned_away(response) else None
 
 
 def blame(fetch: Fetch) -> float:
     """How far a failure points at the whole host, rather than at one broken or private page."""
     if fetch.visit.failures:
         return 0
-    return 0.25 if wall(fetch) or fetch.status == 500 else 1
+    return 1 if passing_trouble(fetch) and fetch.status != 500 else 0.25
 
 
 def _is_stand_in(analysis: PageAnalysis, before: PageState | None) -> bool:
@@ -148,7 +154,7 @@ class Answers:
     def _not_found(self, visit: Visit, status: int, now: float) -> Outcome:
         misses = self._state(visit).misses + 1
         gone = status == 410 or misses >= MISSES_TO_GO
-        cause = OBSTACLES["not found"] if status == 200 else Message("fetch.status", status=status)
+        cause = OBSTACLES["not found"] if status < 300 else Message("fetch.status", status=status)
         result: Result = "gone" if gone else "missing"
         outcome = self.without_page(visit, result, cause, now, withdrawn=gone)
         outcome.state.misses = misses

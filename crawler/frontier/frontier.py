@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 from crawler.download.errors import BadRedirect
-from crawler.download.redirects import MAX_REDIRECTS
+from crawler.download.redirects import endless
 from crawler.download.robots import RobotsCache, Rules, is_search_api
 from crawler.focus import Features, Focus
 from crawler.focus.focus import GIVE_UP_AFTER
@@ -214,8 +214,8 @@ class Frontier:
         return False
 
     def _trap(self, visit: Visit) -> Message | None:
-        if len(visit.trail) > MAX_REDIRECTS:
-            return Message("fetch.redirects", limit=MAX_REDIRECTS)
+        if cause := endless(visit.trail, visit.url):
+            return cause
         if visit.purpose != "page" or (visit.before and visit.before.digest is not None):
             return None
         return self._traps.refusal(visit.url, in_shop=self._focus.is_in_shop(visit.url))
@@ -290,7 +290,7 @@ class Frontier:
     def _redirect(self, visit: Visit, target: str) -> None:
         trail = (*visit.trail, visit.url)
         self._focus.redirected(visit.url, target)
-        if trail.count(target) == 1 and target != visit.url:
+        if target in visit.trail:
             # Sent back to where it began, now with a cookie.
             self.ask(Visit(target, trail=trail))
         else:

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from urllib.parse import quote_plus
 
+from crawler.download.responses import has_content
 from crawler.frontier.visit import Fetch, Purpose, Visit
 from crawler.sources.found import Found
 from crawler.store.focus_state import FocusState
@@ -69,7 +70,7 @@ class SourcePoller:
         fetch: Fetch,
     ) -> None:
         visit = fetch.visit
-        if fetch.error or fetch.status != 200:
+        if fetch.error or not has_content(fetch.status or 0):
             status = Message("fetch.status", status=fetch.status)
             self.failed(visit, fetch.error.message if fetch.error else status)
         if fetch.status in (404, 410):

@@ -9,6 +9,7 @@ from crawler.page.blocks import MAX_DEPTH, Cutter, too_deep
 from crawler.page.boilerplate import mark_boilerplate
 from crawler.page.decoding import decode_html
 from crawler.page.model import Block, Link, Page, Unreadable
+from crawler.page.refresh import read_refresh
 from tussah_core.urls import clean_url
 
 MAX_HTML_BYTES = 10 * 2**20
@@ -22,7 +23,6 @@ _NESTING = re.compile(
     rb"blockquote)[\s>]",
     re.IGNORECASE,
 )
-_REFRESH = re.compile(r"""[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 
 
@@ -68,7 +68,7 @@ def _read_head(page: Page, tree: LexborHTMLParser) -> list[Link]:
                 rules = re.split(r"\s*[,;]\s*|(?<![:\s])\s+", content.lower())
                 page.noindex |= "noindex" in rules or "none" in rules
                 page.nofollow |= "nofollow" in rules or "none" in rules
-            elif name == "refresh" and (refresh := _REFRESH.match(content)):
+            elif name == "refresh" and (refresh := read_refresh(content)) and refresh[1]:
                 targets.append(("next", refresh[1]))
             if name and content:
                 page.meta.setdefault(name, content)

@@ -20,7 +20,9 @@ from twisted.python.failure import Failure
 
 from crawler.analysis.pool import AnalysisPool
 from crawler.download.errors import Refused, Unreachable
+from crawler.download.responses import has_content, is_turned_away, location
 from crawler.focus import Features
+from crawler.frontier.answers import retry_after
 from crawler.frontier.visit import Fetch, Visit, raw_page
 from crawler.items import RecordItem, item_of
 from crawler.jobs import options
@@ -130,7 +132,7 @@ class TopicSpider(Spider):
         fetch = self.fetch_of(response.request)
         fetch.response = response
         try:
-            if response.status == 200:
+            if has_content(response.status) and not location(response):
                 await self._analyze(self.run, fetch, response)
             outcome = self._finish(self.run, fetch, response.request)
         except Exception as error:
@@ -196,7 +198,12 @@ class TopicSpider(Spider):
             self.fail(fault)
 
     def _finish(self, run: Run, fetch: Fetch, request: Request) -> Outcome | None:
-        if isinstance(fetch.error, Unreachable) or fetch.status in self._retried_statuses:
+        is_put_off = fetch.response and is_turned_away(fetch.response) and retry_after(fetch)
+        if (
+            isinstance(fetch.error, Unreachable)
+            or fetch.status in self._retried_statuses
+            or is_put_off
+        ):
             times = request.meta.get("max_retry_times", self.settings.getint("RETRY_TIMES"))
             if self.settings.getbool("RETRY_ENABLED") and not request.meta.get("dont_retry"):
                 fetch.may_retry = fetch.visit.failures < times

@@ -90,7 +90,7 @@ def test_each_redirect_is_checked(project):
     site = project.site(
         {"/a": redirect(other.url), "/b": redirect("file:///x"), "/c": redirect("/c")}
     )
-    for path, cause in (("/a", "not a public"), ("/b", "not http"), ("/c", "more than 10")):
+    for path, cause in (("/a", "not a public"), ("/b", "not http"), ("/c", "in a loop")):
         with pytest.raises(TussahError, match=cause):
             fetch(topic(), site.url + path)
     assert other.hits == []
