@@ -91,11 +91,12 @@ def make_due_now(database: Database, what: str) -> set[str]:
 
     It is stored, so that a refresh that is interrupted goes on next time.
     """
-    known = update(pages).where(pages.c.due.is_not(None), pages.c.outcome != "trap")
+    known = pages.c.due.is_not(None) & (pages.c.outcome != "trap")
     if what != "all":
-        known = known.where((pages.c.url == what) | pages.c.host.in_([what, f"www.{what}"]))
+        known &= (pages.c.url == what) | pages.c.host.in_([what, f"www.{what}"])
     with database.write() as connection:
-        urls = set(connection.scalars(known.values(due=0).returning(pages.c.url)))
+        urls = set(connection.scalars(select(pages.c.url).where(known)))
+        connection.execute(update(pages).where(known).values(due=0))
     if not urls and what != "all":
         raise TussahError("crawl.nothing_to_refresh", what=what)
     return urls

@@ -47,8 +47,8 @@ def begin_run(connection: Connection, query: str, budget: int) -> int:
     now = time.time()
     added = runs.insert().values(started=now, updated=now, query=query, budget=budget)
     added = added.values(**asdict(Tally()), last_key=_LAST_KEY)
-    number: int = connection.execute(added.returning(runs.c.id)).scalar_one()
-    return number
+    connection.execute(added)
+    return int(connection.execute(select(func.max(runs.c.id))).scalar_one())
 
 
 def update_run(connection: Connection, run: int, tally: Tally, stored: Tally) -> bool:
@@ -58,16 +58,16 @@ def update_run(connection: Connection, run: int, tally: Tally, stored: Tally) ->
         for name in ("pages", "on_topic", "products")
     }
     changed = update(runs).where(runs.c.id == run)
-    changed = changed.values(updated=time.time(), queued=tally.queued, **counts)
-    return bool(connection.scalar(changed.returning(runs.c.stop_requested)))
+    connection.execute(changed.values(updated=time.time(), queued=tally.queued, **counts))
+    return bool(connection.scalar(select(runs.c.stop_requested).where(runs.c.id == run)))
 
 
 def count_new_records(connection: Connection, run: int) -> int:
     """Counted afresh, since a record may later be judged off topic or a copy."""
     new = (records.c.key > runs.c.last_key) & (records.c.source == "crawled") & SEARCHABLE
     count = select(func.count(records.c.key)).where(new).scalar_subquery()
-    changed = update(runs).where(runs.c.id == run).values(new_records=count)
-    return int(connection.execute(changed.returning(runs.c.new_records)).scalar_one())
+    connection.execute(update(runs).where(runs.c.id == run).values(new_records=count))
+    return int(connection.execute(select(runs.c.new_records).where(runs.c.id == run)).scalar_one())
 
 
 def end_run(database: Database, run: int, reason: str) -> None:

@@ -87,7 +87,8 @@ def advance(connection: Connection, name: str, steps: int) -> range:
     The row stays locked until the commit, so changes become visible in the order of their numbers.
     """
     raised = update(counters).where(counters.c.name == name).values(value=counters.c.value + steps)
-    last: int = connection.execute(raised.returning(counters.c.value)).scalar_one()
+    connection.execute(raised)
+    last = counter(connection, name)
     return range(last - steps + 1, last + 1)
 
 

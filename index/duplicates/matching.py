@@ -37,10 +37,10 @@ class NewRecord:
 
 def forget(connection: Connection, keys: Sequence[int]) -> set[int]:
     """Take records out of the index. Returns the families they left."""
-    if not keys:
+    taken = fingerprints.c.key.in_(keys)
+    if not keys or not (rows := connection.execute(select(fingerprints).where(taken)).all()):
         return set()
-    taken = delete(fingerprints).where(fingerprints.c.key.in_(keys)).returning(fingerprints)
-    rows = connection.execute(taken).all()
+    connection.execute(delete(fingerprints).where(taken))
     entries = [
         {"old_bucket": bucket, "old_key": row.key}
         for row in rows

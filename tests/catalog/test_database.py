@@ -1,6 +1,8 @@
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic import command
@@ -21,6 +23,19 @@ def test_the_migrations_lead_to_the_tables_that_the_code_uses(tmp_path):
         assert schema.version_of(connection) == schema.HEAD
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
     engine.dispose()
+
+
+def test_the_source_has_none_of_the_sql_that_sqlite_3_34_lacks():
+    """A quick warning of the usual suspects. `.ci/with-oldest-sqlite` tries the real thing."""
+    newer = re.compile(
+        r"\.returning\(|\bRETURNING\b|(?<!batch_)op\.drop_column|DROP COLUMN|MATERIALIZED|->>"
+        r"|full=True|(RIGHT|FULL) (OUTER )?JOIN|sqlite_strict|IS (NOT )?DISTINCT FROM"
+        r"|func\.(ceil|ceiling|concat|exp|ln|log|pow|power|sign|sqrt|string_agg|unixepoch)\("
+    )
+    root = Path(__file__).parents[2]
+    files = [f for part in ("crawler", "index", "webapp") for f in (root / part).rglob("*.py")]
+    assert files
+    assert [(f.name, m[0]) for f in files for m in newer.finditer(f.read_text("utf-8"))] == []
 
 
 def test_a_catalog_from_a_newer_release_is_refused(home):
