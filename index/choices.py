@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
-from index.record import Record, Variant
+from index.record import Record, Tier, Variant
 from tussah_core.text.words import normalize
 from tussah_core.trade.units import PIECE
 
@@ -117,11 +117,15 @@ def as_variant(record: Record, choice: Choice, fields: Mapping[str, list[str]]) 
     made.price, made.unit, made.availability = one.price, one.unit, one.availability
     if own.price is not None or one.price is None:
         made.price_max = None
-    if (one.price, one.unit) != (record.price, record.unit):
-        made.tiers = []
+    made.tiers = tiers_of(record, one.price, one.unit)
     if one.unit != record.unit:
         made.variants = with_units(record)
     return made
+
+
+def tiers_of(record: Record, price: Decimal | None, unit: str | None) -> list[Tier]:
+    """A product's tiers hold only for the variants that have its own price."""
+    return record.tiers if (price, unit) == (record.price, record.unit) else []
 
 
 def with_units(record: Record) -> list[Variant]:

@@ -20,6 +20,7 @@ from index.search.result import SearchResult
 from index.search.searcher import Searcher
 from tussah_core.errors import TussahError
 from tussah_core.topic.home import Home
+from tussah_core.topic.rates import Rates
 from tussah_core.topic.schema import Topic
 
 P = ParamSpec("P")
@@ -93,6 +94,10 @@ class Collection:
 
     def suggest(self, prefix: str, limit: int = 8) -> list[str]:
         return self._ask(Searcher.suggest, prefix, limit)
+
+    def rates(self) -> Rates:
+        """Converts the topic's prices as its searches do."""
+        return self._ask(Searcher.rates)
 
     def site_name(self, host: str | None) -> str | None:
         """What a site calls itself, or else its host."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH, MAX_SIZE, SearchRequest
+from index.search.request import MAX_DEPTH, MAX_QUANTITY, MAX_QUERY_LENGTH, MAX_SIZE, SearchRequest
 from index.search.result import SearchResult
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
 from tussah_core import __version__
@@ -29,6 +29,8 @@ _NOTES = dict.fromkeys(_AMOUNTS, "A decimal number, as text.") | {
     "highlights": "Start and end of each match, in code points.",
     "explanation": "The parts of the score.",
     "prices": "What prices are compared in.",
+    "compared_price": "The price that filters and orders go by, in the result's `prices`.",
+    "other_prices": "What the prices that cannot be converted can be compared in.",
     "relaxed": "Some matches have only part of the query.",
     "corrected": "The spelling that was searched instead.",
     "did_you_mean": "A spelling that was not searched.",
@@ -64,14 +66,14 @@ def _schemas() -> Schema:
     value, count, _ = found.pop("FacetValue")["prefixItems"]
     shapes = {name: schema["properties"] for name, schema in found.items()}
     spans = shapes.pop("Marked")["spans"]
-    del shapes["Record"]["stated_fields"]
+    del shapes["Record"]["stated_fields"], shapes["PriceBasis"]["quantity"]
     shapes["Record"]["site_name"] = shapes["Hit"]["site_name"]
     shapes["FacetValue"] = {"value": value, "count": count}
     shapes["Hit"] = {name: each for name, each in shapes["Record"].items() if name != "text"} | {
         "variant": {"anyOf": [_named("Variant"), {"type": "null"}]},
         "snippet": _TEXT,
         "highlights": _object(name=spans, snippet=spans),
-        **{name: shapes["Hit"][name] for name in ("score", "explanation")},
+        **{name: shapes["Hit"][name] for name in ("compared_price", "score", "explanation")},
     }
     field = _object(title=_TEXT, unit={"type": ["string", "null"]}, facet={"type": "boolean"})
     fields = {"type": "object", "additionalProperties": field}
@@ -111,6 +113,14 @@ def _search() -> list[Schema]:
         field("price_min", "The lowest price, in the result's `prices`."),
         field("price_max", "The highest price, in the result's `prices`."),
         field("basis", "The currency and unit to compare prices in, such as CNY/m."),
+        field("currency", "The buyer's currency, such as USD. It comes before `basis`."),
+        field("unit", "The buyer's unit, such as yd. It comes before `basis`."),
+        field(
+            "quantity",
+            "How many of the unit the buyer orders, which picks the tier that is compared.",
+            exclusiveMinimum=0,
+            maximum=MAX_QUANTITY,
+        ),
         field("sort", "Unpriced records come last."),
         field("page", f"page × size is at most {MAX_DEPTH}.", minimum=1),
         field("size", "Hits a page.", minimum=0, maximum=MAX_SIZE),

@@ -12,7 +12,11 @@ from index.errors import BadRequest
 from index.search.request import DEFAULT_SIZE, SearchRequest
 
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_DEFAULTS = {"basis": None, "sort": "relevance", "page": 1, "size": DEFAULT_SIZE}
+_DEFAULTS = dict.fromkeys(["basis", "currency", "unit"]) | {
+    "sort": "relevance",
+    "page": 1,
+    "size": DEFAULT_SIZE,
+}
 _SWITCHES = ("exact", "histogram", "explain")
 _TRUTH = {"1": True, "true": True, "on": True, "0": False, "false": False, "": False}
 
@@ -36,6 +40,9 @@ def parse_request(args: "MultiDict[str, str]") -> SearchRequest:
         price_min=_number(args, "price_min"),
         price_max=_number(args, "price_max"),
         basis=args.get("basis") or None,
+        currency=args.get("currency", "").strip() or None,
+        unit=args.get("unit", "").strip() or None,
+        quantity=_number(args, "quantity"),
         sort=cast(Sort, args.get("sort") or "relevance"),
         page=whole_number(args, "page", 1),
         size=whole_number(args, "size", DEFAULT_SIZE),
@@ -50,6 +57,7 @@ def to_params(request: SearchRequest) -> list[tuple[str, str]]:
     params = [("q", request.query)] if request.query else []
     params += [(f"f.{name}", v) for name, values in request.filters.items() for v in values]
     numbers = {"price_min": request.price_min, "price_max": request.price_max}
+    numbers["quantity"] = request.quantity
     for name, bounds in request.ranges.items():
         numbers |= {f"min.{name}": bounds.low, f"max.{name}": bounds.high}
     params += [(key, str(n).removesuffix(".0")) for key, n in numbers.items() if n is not None]

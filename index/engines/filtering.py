@@ -1,15 +1,14 @@
 """A plan's filters and price, for one row at a time."""
 
-from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Plan, Row
-
-_SCALE: int = 10**PRICE_DECIMALS
+from index.engines.protocol import PRICE_BASIS, Plan, Row
+from tussah_core.topic.rates import scaled
 
 
 def converted_price(plan: Plan, row: Row) -> float | None:
     factor = plan.price_factors.get("".join(row.fields.get(PRICE_BASIS, ())))
     if factor is None or row.price is None:
         return None
-    return round(row.price * factor * _SCALE) / _SCALE  # To the last bit as the engines round.
+    return scaled(row.price, factor)
 
 
 def passes(plan: Plan, row: Row) -> bool:

@@ -12,9 +12,8 @@ from tussah_core.errors import TussahError
 MAX_IMPACT = 255
 # Terms with this prefix are whole words as written. They make up the vocabulary.
 WORD = "="
-# The field that holds the currency and unit of a row's price.
+# The field that holds the currency and unit of a row's price, and the orders that it is for.
 PRICE_BASIS = "$basis"
-PRICE_DECIMALS = 6
 
 Sort = Literal["relevance", "price", "-price", "newest"]
 
@@ -28,7 +27,7 @@ class Damaged(TussahError):
 
 
 class Row(NamedTuple):
-    """What filters and prices apply to: one variant of a document, or a document without any."""
+    """What filters and prices apply to: one variant or tier of a document, or else all of it."""
 
     fields: dict[str, tuple[str, ...]]
     price: float | None
@@ -114,8 +113,8 @@ class Plan:
     restrictions: Sequence[Restriction] = ()
     # Like restrictions, but a facet's counts ignore the selection on its own field.
     selections: Mapping[str, Collection[str]] = field(default_factory=dict)
-    # A row's price is multiplied by the factor for its PRICE_BASIS and rounded to
-    # PRICE_DECIMALS. With no factor it counts as unpriced.
+    # A row's price is multiplied by the factor for its PRICE_BASIS and rounded, as
+    # `rates.scaled` does. With no factor it counts as unpriced.
     price_factors: Mapping[str, float] = field(default_factory=dict)
     price: Range = field(default_factory=Range)
     # Relevance is pinned first, then by score. Unpriced documents come last in both price orders.

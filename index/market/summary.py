@@ -13,8 +13,7 @@ from index.catalog.records import Records
 from index.choices import variant_key
 from index.engines.protocol import Bucket
 from index.search.matches import Matches
-from tussah_core.topic.rates import Rates
-from tussah_core.topic.schema import Topic
+from tussah_core.topic.rates import Rates, rounded
 
 DAY = 86400
 BARS = 16
@@ -42,7 +41,10 @@ def spread(prices: Sequence[float | None]) -> Spread | None:
     priced = [price for price in prices if price is not None]
     if not priced:
         return None
-    return Spread(len(priced), *np.quantile(priced, [0, 0.25, 0.5, 0.75, 1]).tolist())
+    low, *quartiles, high = np.quantile(priced, [0, 0.25, 0.5, 0.75, 1]).tolist()
+    # A quartile between two prices is rounded. One that a seller states stays as it is.
+    lower, median, upper = (each if each in priced else rounded(each) for each in quartiles)
+    return Spread(len(priced), low, lower, median, upper, high)
 
 
 def round_step(rough: float) -> float:
@@ -82,7 +84,7 @@ def spread_by(matches: Matches, field: str, limit: int) -> dict[str, Spread]:
     return {value: found for value in commonest if (found := spread(groups[value]))}
 
 
-def trend(matches: Matches, records: Records, topic: Topic) -> list[TrendPoint]:
+def trend(matches: Matches, records: Records, rates: Rates) -> list[TrendPoint]:
     """Day by day, the median of the latest prices known then. A large search is sampled evenly."""
     pairs = zip(matches.keys, matches.prices, strict=True)
     keys = sorted(key for key, price in pairs if price is not None)
@@ -93,12 +95,12 @@ def trend(matches: Matches, records: Records, topic: Topic) -> list[TrendPoint]:
     shown = [
         (record.id, variant_key(matches.picker.pick(record, cheapest=True))) for record in sample
     ]
-    rates = Rates(topic.prices, {(matches.basis.currency, matches.basis.unit): 1})
+    terms = matches.basis.terms
     events = sorted(
-        (point.seen, order, record_id, float(price))
+        (point.seen, order, record_id, price)
         for record_id, variant in shown
         for order, point in enumerate(histories.get((record_id, variant), ()))
-        if (price := rates.convert(point.price, point.currency, point.unit)) is not None
+        if (price := rates.convert(point.price, point.currency, point.unit, terms)) is not None
     )
     if not events:
         return []
@@ -113,5 +115,6 @@ def trend(matches: Matches, records: Records, topic: Topic) -> list[TrendPoint]:
             _, _, record_id, latest_price = events[done]
             latest[record_id] = latest_price
             done += 1
-        points.append(TrendPoint(time, float(np.median(list(latest.values()))), len(latest)))
+        median = rounded(float(np.median(list(latest.values()))))
+        points.append(TrendPoint(time, median, len(latest)))
     return points

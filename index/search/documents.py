@@ -10,7 +10,6 @@ from typing import NamedTuple
 import orjson
 from xxhash import xxh3_64_hexdigest
 
-from index.choices import choices
 from index.engines.protocol import MAX_IMPACT, WORD, Document
 from index.record import Record
 from index.search.field_values import FieldValues
@@ -21,7 +20,7 @@ from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
 # Raise this when terms or impacts change, and every index is rebuilt.
-_VERSION = 5
+_VERSION = 6
 _SHORT = 30
 _BREAK = "|"  # No phrase crosses it.
 
@@ -115,16 +114,17 @@ class DocumentMaker:
             sequence += its_units
         if record.kind != "product":
             impacts = dict(zip(impacts, map(_LOWERED.__getitem__, impacts.values()), strict=True))
+        rows = self.values.rows(record)
         return Document(
             key,
             impacts,
             f" {' '.join(sequence)} ",
-            *self.values.row(record),
+            *rows[0],
             record.first_seen or 0,
             record.pinned,
             record.id,
             record.name,
-            self.values.rows(record, choices(record)) if record.variants else (),
+            rows if len(rows) > 1 else (),
         )
 
     def _details(self, record: Record) -> list[str]:

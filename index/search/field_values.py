@@ -1,15 +1,16 @@
 """The values that the index holds for a record's fields, and for each of its variants'."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from index.choices import Choice
+from index.choices import Choice, choices, tiers_of
 from index.engines.protocol import PRICE_BASIS, Row
 from index.record import Record, Variant, decimal_text
-from index.search.prices import price_basis
+from index.search.prices import row_prices
+from index.tiers import bands
 from tussah_core.text.words import normalize
 from tussah_core.topic.categories import CATEGORY, category_field
 from tussah_core.topic.precision import nominal
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 Fields = dict[str, tuple[str, ...]]
 
 # Fields that every topic has, unless its file defines one of that name.
-BUILT_IN_FACETS = ("site", "kind", "source")
-_BUILT_IN_FIELDS = (*BUILT_IN_FACETS, "filetype", "brand", "availability")
+BUILT_IN_FACETS = ("site", "kind", "source", "availability")
+_BUILT_IN_FIELDS = (*BUILT_IN_FACETS, "filetype", "brand")
 # After a field's name, these name the fields of its shares (93% silk) and of its spellings.
 SHARE, SPELLING = ".share", "$spelling"
 _FRACTIONAL = re.compile(r"\d{1,9}\.\d{1,9}")
@@ -65,24 +66,19 @@ class FieldValues:
             return value
         return f"{nominal(Decimal(value), unit_name(field.unit)).normalize():f}"
 
-    def row(self, record: Record) -> Row:
-        fields = self._of_record(record)
-        if record.price is None:
-            return Row(fields, None)
-        fields[PRICE_BASIS] = (price_basis(record.currency, record.unit),)
-        return Row(fields, float(record.price))
+    def rows(self, record: Record) -> list[Row]:
+        """One for each variant and tier."""
+        if every := choices(record) if record.variants else ():
+            return [row for rows in self.variant_rows(record, every) for row in rows]
+        return _priced(self._of_record(record), record, record.price, record.unit)
 
-    def rows(self, record: Record, choices: Iterable[Choice]) -> list[Row]:
-        shared, rows = self._of_record(record), []
-        for _, variant, counts in choices:
+    def variant_rows(self, record: Record, every: Iterable[Choice]) -> Iterator[list[Row]]:
+        shared = self._of_record(record)
+        for _, variant, counts in every:
             fields = shared | self._options(tuple(variant.options.items()))[1]
             if variant.availability and "availability" in self.built_in:
                 fields["availability"] = (variant.availability,)
-            price = float(variant.price) if counts and variant.price is not None else None
-            if price is not None:
-                fields[PRICE_BASIS] = (price_basis(record.currency, variant.unit),)
-            rows.append(Row(fields, price))
-        return rows
+            yield _priced(fields, record, variant.price if counts else None, variant.unit)
 
     def _of_record(self, record: Record) -> Fields:
         fields: Fields = {}
@@ -131,6 +127,16 @@ class FieldValues:
             for field, pairs in found.items()
             if not fields.get(field + SHARE)
         }
+
+
+def _priced(fields: Fields, record: Record, price: Decimal | None, unit: str | None) -> list[Row]:
+    if price is None:
+        return [Row(fields, None)]
+    its = bands(price, tiers_of(record, price, unit), record.min_order)
+    return [
+        Row(fields | {PRICE_BASIS: (basis,)}, amount)
+        for basis, amount in row_prices(price, record.currency, unit, tuple(its))
+    ]
 
 
 def _share_values(pairs: Iterable[tuple[str, Decimal]]) -> tuple[str, ...]:

@@ -53,7 +53,7 @@ class Filters:
         own = [f for name in own for f in (name, name + SHARE) if f == name or f in self._shares]
         self._facets = [*category, *own, *(n for n in BUILT_IN_FACETS if n not in topic.fields)]
         # These are facets only where some record has a value for them.
-        self._optional = self._shares.union(category)
+        self._optional = self._shares.union(category, {"availability"} - topic.fields.keys())
         # What may stand before a colon in a query.
         self.names = dict.fromkeys(CATEGORY_NAMES if category else (), CATEGORY)
         self.names |= {

@@ -6,7 +6,7 @@ from typing import Any
 
 from index.engines.protocol import Row
 from index.search.picking import VariantPicker
-from index.search.result import PriceBasis
+from index.search.result import OtherPrices, PriceBasis
 
 
 @dataclass(slots=True)
@@ -22,6 +22,7 @@ class Matches:
     fields: dict[str, list[tuple[str, ...]]]
     basis: PriceBasis | None
     picker: VariantPicker
+    other_prices: list[OtherPrices] = field(default_factory=list)
     # By key, a product's other variants that pass, the cheapest first.
     others: dict[int, list[Row]] = field(default_factory=dict, init=False)
 

@@ -32,11 +32,11 @@ class VariantPicker:
         return [self._as(record, each) for each in every if each.place in prices and each.counts]
 
     def _passing(self, record: Record, every: list[Choice]) -> dict[int, float | None]:
-        return {
-            choice.place: converted_price(self._plan, row)
-            for choice, row in zip(every, self._values.rows(record, every), strict=True)
-            if passes(self._plan, row)
-        }
+        found = {}
+        for choice, rows in zip(every, self._values.variant_rows(record, every), strict=True):
+            if prices := [converted_price(self._plan, r) for r in rows if passes(self._plan, r)]:
+                found[choice.place] = next((price for price in prices if price is not None), None)
+        return found
 
     def _as(self, record: Record, choice: Choice) -> VariantRecord:
         return as_variant(record, choice, self._values.of_options(choice.variant))

@@ -1,70 +1,133 @@
-"""Which prices can be compared, and their histogram."""
+"""Which prices can be compared, on which terms, and their histogram."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from index.engines.protocol import Bucket
-from index.search.result import PriceBasis
-from tussah_core.topic.rates import Rates, common_unit
+from index.record import Record
+from index.search.request import SearchRequest
+from index.tiers import NO_END, Band, price_for
+from tussah_core.topic.rates import Rates, Terms, sale_unit
 from tussah_core.topic.schema import Prices
 
 MAX_BARS = 12
 # Round prices that rise by about a fifth each, since prices spread in proportion to their size.
 _STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 9)
 EDGES = tuple(round(step * 10.0**power, 3) for power in range(-2, 8) for step in _STEPS)
-_CONTENDERS = 8
 
 
-def price_basis(currency: str | None, unit: str | None) -> str:
-    """The value of the engine's PRICE_BASIS field."""
-    return f"{currency or ''}|{unit or ''}"
+class RowBasis(NamedTuple):
+    """What a row's price is in, and the orders that it holds for. Each tier is a row."""
+
+    currency: str | None
+    unit: str | None
+    start: Decimal = Decimal(0)
+    end: Decimal = NO_END
+    # Whether it is the record's own `price`, which counts when no quantity is asked for.
+    listed: bool = True
+
+    @property
+    def value(self) -> str:
+        """For the engine's PRICE_BASIS field. The unit is last, since it may be any text."""
+        orders = f"{self.start.normalize()}|{self.end.normalize()}|{self.listed:d}"
+        return f"{self.currency or ''}|{orders}|{self.unit or ''}"
 
 
-def _parts(basis: str, separator: str = "|") -> tuple[str | None, str | None]:
-    currency, _, unit = basis.partition(separator)
-    return currency or None, unit or None
+@lru_cache(20_000)
+def _read(value: str) -> RowBasis:
+    currency, start, end, listed, unit = value.split("|", 4)
+    return RowBasis(currency or None, unit or None, Decimal(start), Decimal(end), listed == "1")
+
+
+@lru_cache(20_000)
+def row_prices(
+    price: Decimal, currency: str | None, unit: str | None, bands: tuple[Band, ...]
+) -> list[tuple[str, float]]:
+    """The PRICE_BASIS and the price of each row that one thing to buy needs."""
+    if not any(band.price == price for band in bands):
+        bands += (Band(price, end=Decimal(0)),)
+    listed = next(band for band in bands if band.price == price)
+    return [
+        (RowBasis(currency, unit, band.start, band.end, band is listed).value, float(band.price))
+        for band in bands
+    ]
+
+
+def compared_price(rates: Rates, record: Record, terms: Terms) -> float | None:
+    """A record's price on some terms, as the engines filter and sort by it."""
+    price = price_for(record, rates.ordered(record.unit, terms))
+    return None if price is None else rates.convert(price, record.currency, record.unit, terms)
+
+
+def _listed(counts: Mapping[str, int]) -> Counter[tuple[str | None, str | None]]:
+    found: Counter[tuple[str | None, str | None]] = Counter()
+    for value, count in counts.items():
+        if (basis := _read(value)).listed:
+            found[basis.currency, basis.unit] += count
+    return found
+
+
+def ranked_terms(
+    rates: Rates, wanted: Terms, counts: Mapping[tuple[str | None, str | None], int]
+) -> list[Terms]:
+    """The terms that some prices can be compared on: the buyer's first, then the commonest."""
+    groups: Counter[Terms] = Counter()
+    for (currency, unit), count in counts.items():
+        groups[rates.fit(wanted, currency, unit)] += count
+
+    def order(terms: Terms) -> tuple[object, ...]:
+        others = terms.currency != wanted.currency, terms.unit != wanted.unit
+        return *others, -groups[terms], terms.currency or "", terms.unit
+
+    return sorted(groups, key=order)
 
 
 class PriceComparer:
-    """Compares the prices in one snapshot. `counts` have the records on each `price_basis`."""
+    """Compares the prices in one snapshot. `counts` have the records on each PRICE_BASIS."""
 
     def __init__(self, prices: Prices, counts: Mapping[str, int]) -> None:
-        self._prices = prices
-        self._counts = counts
-        self._usual_currency = Rates(prices, {_parts(b): n for b, n in counts.items()}).currency
-        self._converting = lru_cache(100)(self._convert)
-        self.usual = self.best_for(counts)
+        self._counts, self._listed = counts, _listed(counts)
+        self.rates = Rates(prices, self._listed)
+        self.factors = lru_cache(100)(self._factors)
+        # Whether some prices cannot be compared with others, so that the matches must decide.
+        self.mixed = len(ranked_terms(self.rates, Terms(), self._listed)) > 1
 
-    def _convert(self, currency: str | None, unit: str | None) -> tuple[Rates, dict[str, float]]:
-        """What the topic file states always holds. The arguments fill in what it leaves open."""
-        currency = currency or self._usual_currency
-        rates = Rates(self._prices, {(currency, unit): 1})
-        if not rates.factor(currency, unit):  # A currency with no rate says nothing of units.
-            rates = Rates(self._prices, {(None, unit): 1})
-        factors = {}
-        for basis in self._counts:
-            its_currency, its_unit = _parts(basis)
-            if factor := rates.factor(its_currency or self._usual_currency, its_unit):
-                factors[basis] = float(factor)
-        return rates, factors
+    def choose(self, request: SearchRequest, counts: Mapping[str, int]) -> list[Terms]:
+        """The terms to compare on, and then those of the prices that this leaves out.
 
-    def best_for(self, counts: Mapping[str, int]) -> tuple[PriceBasis | None, dict[str, float]]:
-        """The basis to which most of some records convert, and the factors that do it."""
-        commonest = sorted(counts, key=lambda basis: (-counts[basis], basis))[:_CONTENDERS]
-        if not commonest:
-            return None, {}
-        units = {_parts(basis)[1] for basis in counts}
-        rates, factors = max(
-            (self._converting(c, common_unit(unit, units)) for c, unit in map(_parts, commonest)),
-            key=lambda found: sum(counts.get(basis, 0) for basis in found[1]),
+        `counts` are the matches'. With none, the whole snapshot's stand in.
+        """
+        stated, (currency, _, unit) = self.rates.stated, (request.basis or "").partition("/")
+        fixed = Terms(
+            stated.currency or currency.upper() or None,
+            stated.unit or (sale_unit(unit) if unit else None),
         )
-        return PriceBasis(rates.currency, rates.unit, not factors.keys() >= counts.keys()), factors
+        own = request.terms
+        wanted = Terms(own.currency or fixed.currency, own.unit or fixed.unit, own.quantity)
+        ranked = ranked_terms(self.rates, wanted, _listed(counts) if counts else self._listed)
+        if not ranked:
+            return []
+        # The buyer's own terms give way if no match can be priced in them, but not under a bound.
+        bounded, best = request.bounds_price, ranked[0]
+        currency_holds, unit_holds = bounded or not own.currency, bounded or not own.unit
+        best = best._replace(currency=(currency_holds and wanted.currency) or best.currency)
+        if unit_holds and wanted.unit:
+            best = best._replace(unit=wanted.unit, quantity=own.quantity)
+        return [best, *(terms for terms in ranked if terms != best)]
 
-    def named(self, name: str) -> tuple[PriceBasis | None, dict[str, float]]:
-        """The basis with a `PriceBasis.name`, such as CNY/m."""
-        currency, unit = _parts(name, "/")
-        rates, factors = self._converting(currency and currency.upper(), unit)
-        return PriceBasis(rates.currency, rates.unit, len(factors) < len(self._counts)), factors
+    def _factors(self, terms: Terms) -> dict[str, float]:
+        """For the rows that give prices on these terms."""
+        factors = {}
+        for value in self._counts:
+            currency, unit, start, end, listed = _read(value)
+            ordered = self.rates.ordered(unit, terms)
+            holds = listed if ordered is None else start <= ordered < end
+            if holds and (factor := self.rates.factor(currency, unit, terms)):
+                factors[value] = factor
+        return factors
 
 
 def bars(buckets: Sequence[Bucket]) -> list[Bucket]:

@@ -7,6 +7,7 @@ from typing import get_args
 
 from index.engines.protocol import Range, Sort
 from index.errors import BadRequest
+from tussah_core.topic.rates import Terms, sale_unit
 
 SORTS: tuple[Sort, ...] = get_args(Sort)
 
@@ -15,6 +16,9 @@ MAX_SIZE = 100
 MAX_DEPTH = 10_000  # page × size
 MAX_QUERY_LENGTH = 300
 MAX_FILTER_VALUES = 200
+MAX_UNIT_LENGTH = 200
+MAX_QUANTITY = 10**12
+_CURRENCY = re.compile("[A-Za-z]{3}")
 _BASIS = re.compile(r"([A-Za-z]{3})?/.{1,200}")  # An imported unit may be any text.
 
 
@@ -29,6 +33,10 @@ class SearchRequest:
     price_max: float | None = None
     # The `PriceBasis.name` to compare prices in, such as CNY/m. Left out, the commonest is taken.
     basis: str | None = None
+    # The buyer's terms, which come before `basis` and the topic file. The quantity is of the unit.
+    currency: str | None = None
+    unit: str | None = None
+    quantity: float | None = None
     sort: Sort = "relevance"
     page: int = 1
     size: int = DEFAULT_SIZE
@@ -44,6 +52,12 @@ class SearchRequest:
             raise BadRequest("search.sort", sorts=SORTS)
         if self.basis is not None and not _BASIS.fullmatch(self.basis):
             raise BadRequest("search.basis")
+        if self.currency is not None and not _CURRENCY.fullmatch(self.currency):
+            raise BadRequest("terms.currency")
+        if self.unit is not None and not 0 < len(self.unit.strip()) <= MAX_UNIT_LENGTH:
+            raise BadRequest("terms.unit")
+        if self.quantity is not None and not 0 < self.quantity <= MAX_QUANTITY:
+            raise BadRequest("terms.quantity", most=MAX_QUANTITY)
         if self.page < 1:
             raise BadRequest("search.page")
         if not 0 <= self.size <= MAX_SIZE:
@@ -52,6 +66,11 @@ class SearchRequest:
             raise BadRequest("search.too_deep", most=MAX_DEPTH)
         if sum(map(len, self.filters.values())) > MAX_FILTER_VALUES:
             raise BadRequest("search.many_filters", most=MAX_FILTER_VALUES)
+
+    @property
+    def terms(self) -> Terms:
+        currency, unit = self.currency and self.currency.upper(), self.unit and sale_unit(self.unit)
+        return Terms(currency, unit, self.quantity)
 
     @property
     def bounds_price(self) -> bool:

@@ -1,12 +1,13 @@
 """What a search returns. It is all data, which a page, the API or a terminal puts into words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from index.choices import variant_of
 from index.engines.protocol import Bucket
 from index.record import Record, Variant
+from tussah_core.topic.rates import Terms
 
 Span = tuple[int, int]
 
@@ -41,6 +42,8 @@ class Hit:
     # The parts that add up to the score, when the request asks for them.
     explanation: dict[str, float] | None = None
     site_name: str | None = None
+    # In the result's `prices`, and for the request's quantity.
+    compared_price: float | None = None
 
     @property
     def variant(self) -> Variant | None:
@@ -51,6 +54,7 @@ class Hit:
         data.setdefault("variant", None)
         del data["text"]
         data["site_name"] = self.site_name
+        data["compared_price"] = self.compared_price
         data["snippet"] = self.snippet.text
         data["highlights"] = {"name": self.name.spans, "snippet": self.snippet.spans}
         data["score"] = self.score
@@ -73,11 +77,26 @@ class PriceBasis:
     unit: str | None
     # Whether there are other prices that cannot be converted, and so count as unpriced.
     partial: bool
+    quantity: float | None = None
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.currency, self.unit, self.quantity)
 
     @property
     def name(self) -> str:
         """For `SearchRequest.basis`."""
         return f"{self.currency or ''}/{self.unit}"
+
+
+@dataclass(frozen=True, slots=True)
+class OtherPrices:
+    """A currency and unit that prices outside the search's own can be compared in."""
+
+    currency: str | None
+    unit: str | None
+    # Under a price bound, the total with the same bound in this currency and unit.
+    count: int | None = None
 
 
 @dataclass(slots=True)
@@ -93,6 +112,7 @@ class SearchResult:
     corrected: str | None = None
     # Another spelling that finds more. It was not searched.
     did_you_mean: str | None = None
+    other_prices: list[OtherPrices] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
         basis = self.prices
@@ -108,6 +128,7 @@ class SearchResult:
             ],
             "prices": basis
             and {"currency": basis.currency, "unit": basis.unit, "partial": basis.partial},
+            "other_prices": list(map(asdict, self.other_prices)),
             "relaxed": self.relaxed,
             "corrected": self.corrected,
             "did_you_mean": self.did_you_mean,

@@ -25,11 +25,11 @@ from index.search.highlight import Highlighter
 from index.search.interpreter import Interpretation, Interpreter
 from index.search.matches import Matches
 from index.search.picking import VariantPicker
-from index.search.prices import EDGES, PriceComparer, bars
+from index.search.prices import EDGES, PriceComparer, bars, compared_price
 from index.search.ranking import WINDOW, Ranked, explain, rank
 from index.search.relaxing import Relaxer
 from index.search.request import MAX_QUERY_LENGTH, SearchRequest
-from index.search.result import FacetValue, Hit, PriceBasis, SearchResult
+from index.search.result import FacetValue, Hit, OtherPrices, PriceBasis, SearchResult
 from index.search.signals import Signals
 from index.search.spellings import Spellings
 from index.search.suggestions import suggest
@@ -37,10 +37,12 @@ from index.search.synonyms import Thesaurus
 from index.search.syntax import Query, QueryText, parse_query
 from index.search.vocabulary import Vocabulary
 from tussah_core.topic.analyzer import Analyzer
+from tussah_core.topic.rates import Rates
 from tussah_core.topic.schema import Topic
 
 FACET_VALUES = 30
-_PRICE_BASES = 500
+_PRICE_BASES = 2000
+_OTHER_PRICES = 6
 _PAST_QUERIES = 1000
 # A big vocabulary is slow to load and changes little, so it may lag by this much.
 _VOCABULARY_LAG = 0.02
@@ -66,13 +68,18 @@ class Searcher:
 
     def search(self, snapshot: Snapshot, request: SearchRequest) -> SearchResult:
         plan, reading, words = self._plan(snapshot, request)
-        basis = self._compare_prices(snapshot, request, plan)
+        basis, others = self._compare_prices(snapshot, request, plan)
         end = request.page * request.size
         plan.limit = max(end, WINDOW) if end and request.sort == "relevance" else end
         plan.facets = dict.fromkeys(self._filters.facets(snapshot), FACET_VALUES)
         plan.price_edges = EDGES if request.histogram else ()
         answer = snapshot.execute(plan)
         page = rank(answer, self._boosts(plan, answer, words), end - request.size, end)
+        hits = self._hits(page, plan, reading, request.explain)
+        if basis:
+            rates, terms = self.rates(snapshot), basis.terms
+            for hit in hits:
+                hit.compared_price = compared_price(rates, hit.record, terms)
         facets = {}
         for name, counts in answer.facets.items():
             chosen = plan.selections.get(name, ())
@@ -83,20 +90,21 @@ class Searcher:
             ]
         return SearchResult(
             answer.total,
-            self._hits(page, plan, reading, request.explain),
+            hits,
             facets,
             self._bars(snapshot, plan, answer.histogram),
             basis,
             reading.relaxed,
             reading.corrected,
             reading.did_you_mean,
+            other_prices=others,
         )
 
     def matches(self, snapshot: Snapshot, request: SearchRequest, fields: Sequence[str]) -> Matches:
         for name in fields:
             self._filters.check(name)
         plan, reading, words = self._plan(snapshot, request)
-        basis = self._compare_prices(snapshot, request, plan)
+        basis, others = self._compare_prices(snapshot, request, plan)
         keys, prices, values = snapshot.scan(plan, fields)
         for name, column in values.items():
             held = list({value for each in set(column) for value in each})
@@ -104,7 +112,7 @@ class Searcher:
             sets = {each: tuple(spelled[value] for value in each) for each in set(column)}
             column[:] = map(sets.__getitem__, column)
         found = Matches(
-            keys, prices, values, basis, VariantPicker(self.values, plan, reading.words)
+            keys, prices, values, basis, VariantPicker(self.values, plan, reading.words), others
         )
         answer, first = snapshot.execute(replace(plan, limit=WINDOW)), found.keys[:WINDOW]
         # A server's index may have moved on between the two calls.
@@ -131,6 +139,9 @@ class Searcher:
 
         past = self._signals.past_queries(_PAST_QUERIES)
         return suggest(typed, self._vocabulary(snapshot), past, finds, limit)
+
+    def rates(self, snapshot: Snapshot) -> Rates:
+        return self._price_comparer(snapshot).rates
 
     def warm(self, snapshot: Snapshot) -> None:
         """Do now what the first searches would otherwise wait for."""
@@ -190,27 +201,34 @@ class Searcher:
                 hits.append(hit)
         return hits
 
-    def _compare_prices(
-        self, snapshot: Snapshot, request: SearchRequest, plan: Plan
-    ) -> PriceBasis | None:
-        """Give the plan its price factors, and return the basis that they convert to."""
+    def _price_comparer(self, snapshot: Snapshot) -> PriceComparer:
         known = self._comparer
         if known is None or known[0] != snapshot.state:
             comparer = PriceComparer(self.topic.prices, snapshot.values(PRICE_BASIS))
             known = self._comparer = snapshot.state, comparer
-        comparer = known[1]
-        basis, factors = comparer.usual
-        if basis and request.basis:
-            basis, factors = comparer.named(request.basis)
-        elif basis and basis.partial:
+        return known[1]
+
+    def _compare_prices(
+        self, snapshot: Snapshot, request: SearchRequest, plan: Plan
+    ) -> tuple[PriceBasis | None, list[OtherPrices]]:
+        """Give the plan its price factors. Returns what they convert to, and what they miss."""
+        comparer, counts = self._price_comparer(snapshot), []
+        if comparer.mixed:
             # A facet's count must be the total after clicking it, so a click must not change what
             # a price bound means.
             counting = Plan(plan.match) if request.bounds_price else replace(plan)
             counting.facets = {PRICE_BASIS: _PRICE_BASES}
-            if counts := snapshot.execute(counting).facets[PRICE_BASIS]:
-                basis, factors = comparer.best_for(dict(counts))
-        plan.price_factors = factors
-        return basis
+            counts = snapshot.execute(counting).facets[PRICE_BASIS]
+        if not (chosen := comparer.choose(request, dict(counts))):
+            return None, []
+        terms, *rest = chosen
+        plan.price_factors = comparer.factors(terms)
+        others = []
+        for other in rest[:_OTHER_PRICES] if counts or not comparer.mixed else ():
+            bounded = replace(plan, price_factors=comparer.factors(other))
+            count = snapshot.execute(bounded).total if request.bounds_price else None
+            others.append(OtherPrices(other.currency, other.unit, count))
+        return PriceBasis(terms.currency, terms.unit, bool(rest), terms.quantity), others
 
     def _vocabulary(self, snapshot: Snapshot) -> Vocabulary:
         if known := self._known_words:

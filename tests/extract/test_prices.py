@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tussah_core.topic.rates import Rates
+from tussah_core.topic.rates import Rates, Terms
 from tussah_core.topic.schema import Prices
 from tussah_core.trade.prices import parse_price
 from tussah_core.trade.units import SPELLINGS, convert, unit_label, unit_name
@@ -133,14 +133,16 @@ def test_units_are_shown_in_the_readers_language():
 
 def test_rates_compare_only_what_the_topic_makes_comparable():
     rates = Rates(Prices(currency="CNY", rates={"USD": "7"}, unit="米", units={"匹": "50"}))
-    assert rates.convert(Decimal("9.144"), "USD", "yd") == 70
-    assert rates.convert(Decimal(1000), "CNY", "bolt") == 20
-    assert rates.factor("CNY", "50 cm") == 2
-    assert [rates.factor(*basis) for basis in [("EUR", "m"), ("CNY", "kg"), ("CNY", None)]] == [
-        None
-    ] * 3
+    usual = Terms("CNY", "m")
+    assert rates.convert(Decimal("9.144"), "USD", "yd", usual) == 70
+    assert rates.convert(Decimal(1000), "CNY", "bolt", usual) == 20
+    assert rates.convert(Decimal(14), "CNY", "m", Terms("USD", "bolt")) == 100
+    assert rates.factor("CNY", "50 cm", usual) == 2
+    for basis in [("EUR", "m"), ("CNY", "kg"), ("CNY", None)]:
+        assert rates.factor(*basis, usual) is None
 
 
 def test_without_settings_the_commonest_basis_is_used():
-    rates = Rates(Prices(), {("CNY", "m"): 5, ("CNY", None): 2, ("USD", None): 6})
-    assert (rates.currency, rates.unit, rates.factor("USD", "m")) == ("CNY", "m", None)
+    rates = Rates(Prices(), {("CNY", "m"): 5, ("CNY", "yd"): 2, ("USD", None): 6})
+    assert (rates.currency, rates.unit) == ("CNY", "m")
+    assert rates.fit(Terms(), "USD", "yd") == ("USD", "m", None)

@@ -5,7 +5,6 @@ from collections import Counter
 
 from index.engines.protocol import (
     PRICE_BASIS,
-    PRICE_DECIMALS,
     Bucket,
     Clause,
     Document,
@@ -18,6 +17,7 @@ from index.engines.protocol import (
     Term,
 )
 from index.search.request import SORTS
+from tussah_core.topic.rates import scaled
 
 TERMS = [*"abcdef丝绸", "20/22"]
 VALUES = {"colour": ["red", "Red", "红", "blue", "a b"], "shop": [f"s{n}" for n in range(25)]}
@@ -49,7 +49,7 @@ def score(document, match):
 
 def price(row, plan):
     factor = plan.price_factors.get("".join(row.fields.get(PRICE_BASIS, ())))
-    return None if factor is None else round(row.price * factor, PRICE_DECIMALS)
+    return None if factor is None else scaled(row.price, factor)
 
 
 def passes(row, plan, ignoring):

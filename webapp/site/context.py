@@ -15,9 +15,10 @@ from index.collection import Collection
 from index.record import Record, Variant
 from index.sample import holds_sample
 from index.search.field_values import SHARE, split_share
+from index.search.prices import ranked_terms
 from index.search.result import PriceBasis
 from tussah_core.topic.categories import CATEGORY
-from tussah_core.topic.rates import Rates, split_unit
+from tussah_core.topic.rates import Rates, Terms, split_unit
 from tussah_core.topic.titles import field_title, topic_title, value_title
 from tussah_core.trade.units import PIECE, unit_label
 from webapp import formats
@@ -158,20 +159,20 @@ class SiteContext:
             for price, unit in _prices(record)
             if price is not None
         )
-        rates = Rates(self.topic.prices, priced)
-        self.basis = PriceBasis(rates.currency, rates.unit, False)
+        for terms in ranked_terms(self._rates, Terms(), priced)[:1]:
+            self.basis = PriceBasis(terms.currency, terms.unit, False)
 
-    def comparable(self, record: Record, variant: Variant | None = None) -> Decimal | None:
+    def comparable(self, record: Record, variant: Variant | None = None) -> float | None:
         """The price in the currency and unit that filters and sorts use."""
         one = variant or record
         if one.price is None:
             return None
-        return self._rates.convert(one.price, record.currency, one.unit)
+        return self._rates.convert(one.price, record.currency, one.unit, self.basis.terms)
 
     def converted(self, record: Record, variant: Variant | None = None) -> str:
         """The comparable price, if it is not simply the one stated."""
         value = self.comparable(record, variant)
-        if value is None or value == (variant or record).price:
+        if value is None or value == float((variant or record).price or 0):
             return ""
         return f"≈ {self.money(float(value))}{self.per_basis}"
 
@@ -192,7 +193,7 @@ class SiteContext:
 
     @cached_property
     def _rates(self) -> Rates:
-        return Rates(self.topic.prices, {(self.basis.currency, self.basis.unit): 1})
+        return self.collection.rates()
 
     def day(self, seconds: float) -> str:
         return formats.day(seconds, self.language)

@@ -31,7 +31,7 @@ class _Market:
         site.basis = matches.basis or site.basis
         self.spread = spread(matches.prices)
         self.by_field = {name: spread_by(matches, name, values) for name in matches.fields}
-        self.trend = trend(matches, site.collection.records, site.topic)
+        self.trend = trend(matches, site.collection.records, site.collection.rates())
         self.distribution = distribution(matches.prices)
         self.total = len(matches.keys)
 

@@ -17,17 +17,18 @@ from index.engines.embedded.rows import Numbers, RowMap, count_owners
 from index.engines.embedded.segment import Segment, live_documents
 from index.engines.protocol import (
     PRICE_BASIS,
-    PRICE_DECIMALS,
     Bucket,
     Match,
     Plan,
     PlanResult,
     State,
 )
+from tussah_core.topic.rates import HALF, ROUNDING
 
 Mask = NDArray[np.bool_]
 _PRICE = "$price"  # No field has this name.
 _PINNED = 1 << 52  # More than any score.
+_LEAST, _SCALES = np.array(ROUNDING[::-1]).T
 
 
 class WhooshSnapshot:
@@ -159,8 +160,14 @@ class WhooshSnapshot:
         """Converted, and NaN where there is none."""
         bases = self._column(PRICE_BASIS)
         factors = np.array([plan.price_factors.get("".join(b), np.nan) for b in bases.sets])
-        prices = self._raw_prices.take(rows) * factors.take(bases.codes.take(rows))
-        return prices.round(PRICE_DECIMALS)  # type: ignore[no-any-return]
+        factors = factors.take(bases.codes.take(rows))
+        prices: NDArray[np.float64] = self._raw_prices.take(rows) * factors
+        converted = ((factors != 1) & (prices > 0)).nonzero()[0]
+        if len(converted):
+            its = prices.take(converted)
+            scale = _SCALES.take(_LEAST.searchsorted(its, "right") - 1)
+            prices[converted] = np.floor(its * scale + HALF) / scale
+        return prices
 
     def _buckets(self, plan: Plan, rows: Numbers) -> list[Bucket]:
         prices = self._prices(plan, rows)

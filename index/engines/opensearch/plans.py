@@ -14,7 +14,8 @@ from index.engines.opensearch.matching import (
     none_of,
     scores,
 )
-from index.engines.protocol import PRICE_BASIS, PRICE_DECIMALS, Bucket, Plan
+from index.engines.protocol import PRICE_BASIS, Bucket, Plan
+from tussah_core.topic.rates import HALF, ROUNDING
 
 # Each shard reports all of its values. Its commonest alone would give counts that are too low.
 _EVERY_VALUE = 2**31 - 1
@@ -29,7 +30,9 @@ def own = doc[params.price];
 if (doc.containsKey(params.basis) && doc[params.basis].size() > 0 && own.size() > 0) {{
   def factor = params.factors[doc[params.basis].value];
   if (factor != null) {{
-    price = Math.rint(own.value * factor * 1e{PRICE_DECIMALS}) / 1e{PRICE_DECIMALS};
+    price = own.value * factor;
+    double scale = {"".join(f"price >= {least} ? {scale} : " for least, scale in ROUNDING)}0.0;
+    if (factor != 1 && scale > 0) {{ price = Math.floor(price * scale + {HALF}) / scale; }}
   }}
 }}
 """

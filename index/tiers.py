@@ -1,0 +1,48 @@
+"""What a price becomes at the quantity that a buyer orders."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from index.record import Record, Tier
+
+_ANY = Decimal(0)
+NO_END = Decimal("Infinity")
+
+
+class Band(NamedTuple):
+    """The price for orders from `start` up to but not including `end`, in the seller's unit."""
+
+    price: Decimal
+    start: Decimal = _ANY
+    end: Decimal = NO_END
+
+
+def bands(price: Decimal, tiers: Sequence[Tier], min_order: Decimal | None) -> list[Band]:
+    """Without gaps, from the smallest order that the seller takes."""
+    if not tiers:
+        return [Band(price, min_order if min_order and min_order > 1 else _ANY)]
+    prices: dict[Decimal, Decimal] = {}
+    reached = _ANY
+    for tier in sorted(tiers, key=lambda t: t.max_quantity or t.min_quantity or NO_END):
+        prices[tier.min_quantity or reached] = tier.price
+        reached = tier.max_quantity or reached
+    # Tiers may list only the discounts on the plain price.
+    if price > max(prices.values()):
+        prices.setdefault(_ANY, price)
+    starts, least = sorted(prices), min_order or _ANY
+    found = [
+        Band(prices[start], max(start, least), end)
+        for start, end in zip(starts, [*starts[1:], NO_END], strict=True)
+        if end > least
+    ]
+    # Whoever sells one metre also serves a buyer of one yard.
+    return found if found[0].start > 1 else [found[0]._replace(start=_ANY), *found[1:]]
+
+
+def price_for(record: Record, quantity: Decimal | None) -> Decimal | None:
+    """With no quantity, the record's own price. None if the seller takes no order so small."""
+    if quantity is None or record.price is None:
+        return record.price
+    its = bands(record.price, record.tiers, record.min_order)
+    return next((band.price for band in its if band.start <= quantity < band.end), None)
