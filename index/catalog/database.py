@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
@@ -134,14 +134,23 @@ def _explain(context: ExceptionContext) -> None:
 
 
 def _take_turn(connection: Connection) -> None:
-    """Wait as long as it takes, such as for a huge import. A writer that dies frees the lock."""
-    while True:
-        try:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            return
-        except StorageError as error:
-            if error.code != "database.busy":
-                raise
+    """Wait as long as it takes. A writer that dies frees the lock."""
+    from filelock import FileLock  # Slow to import, and a search never writes.
+
+    with ExitStack() as waiting:
+        # SQLite's waiters poll, so an import that writes batch after batch would starve them.
+        # Whoever holds this lock is next. If it cannot be made, SQLite will say what is wrong.
+        with suppress(OSError):
+            waiting.enter_context(
+                FileLock(f"{connection.engine.url.database}-turn").acquire(poll_interval=0.005)
+            )
+        while True:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except StorageError as error:
+                if error.code != "database.busy":
+                    raise
 
 
 class Database:

@@ -76,6 +76,48 @@ prices = Table(
     Column("variant", Text),  # Its key, or null for the record's own price.
 )
 
+# The named lists that records were imported in.
+lists = Table(
+    "lists",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("file", Text, nullable=False),  # The last one imported, and when.
+    Column("imported", BigInteger, nullable=False),
+    Column("mapping", Text, nullable=False),  # As JSON: the meanings that headers were given.
+)
+
+# Where each imported record came from. Those that release 0.1.0 stored have no row.
+list_rows = Table(
+    "list_rows",
+    metadata,
+    Column("key", Integer, primary_key=True, autoincrement=False),  # Of `records`.
+    Column("list", Text),
+    Column("row_id", Text),  # The id that its file gave it.
+    Column("series", Text, nullable=False),  # Its file's name, without any date.
+)
+
+# The latest imports and removals of lists, which can be undone.
+imports = Table(
+    "imports",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("list", Text),
+    Column("file", Text),  # Null for a removal.
+    Column("started", BigInteger, nullable=False),
+    # One that is not finished, and that no process is working on, is taken back.
+    Column("finished", Boolean, nullable=False),
+    Column("list_before", Text),  # Its row of `lists`, as JSON.
+)
+
+# What each transaction of an import replaced, as compressed JSON.
+import_steps = Table(
+    "import_steps",
+    metadata,
+    Column("import_id", Integer, primary_key=True),
+    Column("step", Integer, primary_key=True),
+    Column("before", LargeBinary, nullable=False),
+)
+
 blocked_sites = Table("blocked_sites", metadata, Column("site", Text, primary_key=True))
 
 # Every URL that was tried, with what came of it. Links not yet tried are in `contents.features`.

@@ -15,7 +15,8 @@ from tussah_core.topic.schema import Topic
 
 def refill_imported(database: Database, topic: Topic) -> None:
     filler = FieldFiller(topic)
-    query = select(*records.c["key", "data", "last_seen"]).where(records.c.source == "imported")
+    query = select(*records.c["key", "data", "last_seen"])
+    query = query.where(records.c.source == "imported", ~records.c.gone)
     query, after = query.order_by(records.c.key).limit(2000), 0
     while True:
         with database.write() as connection:

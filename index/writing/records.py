@@ -41,13 +41,10 @@ def put_records(
         before = {row.id: row for row in known}
         unchanged, changed, rows, new_prices = [], [], [], []
         for record in piece:
-            data = {k: v for k, v in record.to_json().items() if v and k not in _IN_COLUMNS}
-            if record.stated_fields:
-                data["stated_fields"] = record.stated_fields
             page = (pages or {}).get(record.id, record.url)
             row: dict[str, Any] = {
                 "url": page,
-                "data": orjson.dumps(data).decode(),
+                "data": orjson.dumps(stored_data(record)).decode(),
                 "source": source,
                 "on_topic": on_topic,
                 "gone": False,
@@ -78,6 +75,14 @@ def put_records(
             left = forget(connection, [before[r.id].key for r in changed if r.id in before])
             grown = admit(connection, _new_records(connection, changed, source))
             elect(connection, left | grown)
+
+
+def stored_data(record: Record) -> dict[str, Any]:
+    """What the column `data` holds."""
+    data = {k: v for k, v in record.to_json().items() if v and k not in _IN_COLUMNS}
+    if record.stated_fields:
+        data["stated_fields"] = record.stated_fields
+    return data
 
 
 def _prices(record: Record) -> dict[str | None, dict[str, Any]]:
