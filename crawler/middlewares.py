@@ -18,7 +18,7 @@ from crawler.pipelines import current_page
 from crawler.spiders.topic import spider_of
 from crawler.store.writer import Outcome
 from tussah_core.messages import Message
-from tussah_core.urls import clean_url
+from tussah_core.urls import routed_url
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class RedirectMiddleware:
             return response
         visit = spider_of(self._crawler).visits.get(request)
         # A site may send a page back to itself, with a session id or a cookie.
-        if visit and visit.purpose == "page" and clean_url(link, visit.url) != visit.url:
+        if visit and visit.purpose == "page" and routed_url(link, visit.url) != visit.url:
             return response
         return next_step(request, response) or response
 

@@ -16,6 +16,7 @@ _NOISE = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/?;]*", re.IGNORECASE)
+_ROUTE = re.compile(r"(?:!/?|/)[^/#\s]")
 
 
 def absolute_url(link: str, base: str | None = None) -> str | None:
@@ -45,6 +46,24 @@ def clean_url(link: str, base: str | None = None) -> str | None:
     return url if len(url) <= MAX_URL_LENGTH else None
 
 
+def route_of(link: str) -> str:
+    """A fragment such as `#/goods/2` or `#!goods`, by which a script chooses the page, or ""."""
+    fragment = link.partition("#")[2].rstrip()
+    return f"#{quote(fragment, punctuation, errors='replace')}" if _ROUTE.match(fragment) else ""
+
+
+def without_anchor(link: str) -> str:
+    """Without a fragment that only names a place in the page."""
+    return link.partition("#")[0] + route_of(link)
+
+
+def routed_url(link: str, base: str | None = None) -> str | None:
+    """The cleaned URL with its route. Shops also use such fragments to choose a size or a tab."""
+    url = clean_url(link, base)
+    url = url and url + route_of(link)
+    return url if url and len(url) <= MAX_URL_LENGTH else None
+
+
 def host_of(url: str) -> str:
     """Host and port (unless the default one) of a cleaned URL."""
     return url.split("/", 3)[2]
@@ -64,5 +83,6 @@ def with_query_in(charset: str, link: str) -> str:
     """A link with its query encoded as browsers do it: in the charset of the page it is on."""
     if link.isascii() or charset.startswith("utf"):
         return link
-    address, mark, query = link.partition("#")[0].partition("?")
-    return address + mark + quote(query, punctuation, charset, "replace")
+    link, *fragment = link.partition("#")
+    address, mark, query = link.partition("?")
+    return "".join([address, mark, quote(query, punctuation, charset, "replace"), *fragment])

@@ -19,7 +19,7 @@ from crawler.template.learning import Template
 from crawler.template.observation import dump
 from index.record import Record, id_for
 from tussah_core.topic.schema import Topic
-from tussah_core.urls import origin_of
+from tussah_core.urls import host_of, origin_of
 
 THIN_LENGTH, THIN_LINKS = 400, 10
 _NUMBERS = re.compile(r"\d+")
@@ -54,7 +54,7 @@ class PageAnalyzer:
     def __init__(self, topic: Topic) -> None:
         self._featurizer = Featurizer(topic)
         self._extractor = Extractor(topic)
-        self._types = topic.scope.types
+        self._types, self._site = topic.scope.types, topic.site
 
     def __call__(
         self, raw: RawPage, always_extract: bool = False, template: Template | None = None
@@ -66,7 +66,8 @@ class PageAnalyzer:
             page = Page(raw.url, "", [Block(card.name, "li", False) for card in cards])
             extraction = Extraction([Record(id_for(raw.url), raw.url, "listing")], {}, cards=cards)
         else:
-            page = read_page(raw.url, raw.body, raw.content_type)
+            routes = self._site(host_of(raw.url)).javascript
+            page = read_page(raw.url, raw.body, raw.content_type, routes=routes)
             catalogue = catalogue_of(raw.url, raw.body)
             may_sell = always_extract or catalogue or _may_be_shop(page)
             extraction = self._extractor.extract(page, chooser) if may_sell else None

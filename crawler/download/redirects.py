@@ -9,7 +9,7 @@ from crawler.download.errors import BadRedirect
 from crawler.download.responses import location
 from tussah_core.actions.addresses import action_refusal
 from tussah_core.messages import Message
-from tussah_core.urls import absolute_url, origin_of
+from tussah_core.urls import absolute_url, origin_of, route_of
 
 MAX_REDIRECTS = 10
 MAX_RETURNS = 4  # A site may send a visitor back to one address, each time with another cookie.
@@ -42,7 +42,8 @@ def next_step(request: Request, response: Response) -> Request | None:
     if cause := endless(earlier, target):
         raise BadRedirect(cause)
     meta = request.meta | {"redirect_urls": earlier, "verbatim_url": True}
-    step = request.replace(url=target, meta=meta, headers=request.headers.copy())
+    route = route_of(location(response) or "")
+    step = request.replace(url=target + route, meta=meta, headers=request.headers.copy())
     unsent = []
     if response.status < 307 and request.method != "HEAD":
         step = step.replace(method="GET", body=b"")

@@ -4,7 +4,7 @@ from scrapy.http import HtmlResponse, Response
 
 from crawler.page.refresh import read_refresh
 from tussah_core.messages import Message
-from tussah_core.urls import absolute_url
+from tussah_core.urls import absolute_url, route_of
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _GONE = (404, 410)
@@ -42,7 +42,8 @@ def has_content(status: int) -> bool:
 
 def location(response: Response) -> str | None:
     if response.status in _REDIRECTS:
-        return first_header(response, "Location") or None
+        link = first_header(response, "Location")
+        return (link if "#" in link else link + route_of(response.url)) if link else None
     if has_content(response.status) and (
         refresh := read_refresh(first_header(response, "Refresh"))
     ):

@@ -14,7 +14,6 @@ from crawler.page.boilerplate import name_words
 from crawler.page.model import HEADINGS
 from tussah_core.trade.currencies import CODES, SIGNS
 from tussah_core.trade.units import longest_of
-from tussah_core.urls import clean_url
 
 MAX_PRICE_LINE = 160
 MAX_CARD_BLOCKS = 25
@@ -176,7 +175,7 @@ class Layout:
                     if (
                         box.end - box.start <= 6
                         and (is_heading or len(link.anchor.encode()) > 30)
-                        and _has_picture_link(box, link, self.page.base)
+                        and _has_picture_link(box, link, self.page)
                     ):
                         cards.add(box)
                     break
@@ -218,16 +217,14 @@ def _is_buy_label(text: str) -> bool:
     return bool(words("stock.buy").search(text) or words("stock.buy_alone").fullmatch(text))
 
 
-def _has_picture_link(box: Box, link: Link, base: str) -> bool:
+def _has_picture_link(box: Box, link: Link, page: Page) -> bool:
     around = (
         box.parent
         if box.parent and box.parent.end - box.parent.start <= box.end - box.start + 1
         else box
     )
     anchors = around.node.css("a[href]:has(img)")
-    return any(
-        clean_url(anchor.attrs.get("href") or "", base) == link.url for anchor in anchors[:3]
-    )
+    return any(page.target(anchor.attrs.get("href") or "") == link.url for anchor in anchors[:3])
 
 
 def _hides(node: LexborNode) -> bool:

@@ -20,7 +20,7 @@ from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX, PageState, Result
 from crawler.store.writer import Outcome
 from tussah_core.messages import Message
 from tussah_core.processes import WorkFailed
-from tussah_core.urls import clean_url
+from tussah_core.urls import routed_url
 
 MISSES_TO_GO = 2
 MAX_RETRY_AFTER = 7 * 24 * 3600
@@ -87,7 +87,7 @@ class Answers:
             return self.without_page(visit, result, fetch.error.message, now)
         assert response
         if link := location(response):
-            if target := clean_url(link, visit.url):
+            if target := routed_url(link, visit.url):
                 moved = response.status in (301, 308)
                 return self.without_page(visit, "redirect", target, now, withdrawn=moved)
             return self.without_page(visit, "refused", Message("fetch.redirects_away"), now)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from tussah_core.errors import TussahError
 from tussah_core.topic.loading import read_seeds
-from tussah_core.urls import clean_url, origin_of, site_of
+from tussah_core.urls import origin_of, routed_url, site_of
 
 MAX_QUERY_LENGTH = 200
 NAMES = ("seeds", "query", "refresh")
@@ -34,7 +34,7 @@ def _refresh(typed: str) -> str:
     if (typed := str(typed).strip()) == "all":
         return typed
     is_page = "://" in typed
-    url = clean_url(typed if is_page else f"http://{typed}")
+    url = routed_url(typed if is_page else f"http://{typed}")
     if not url or not (is_page or (url == f"{origin_of(url)}/" and re.search("[.:]", typed))):
         raise TussahError("crawl.bad_refresh")
     return url if is_page else site_of(url)

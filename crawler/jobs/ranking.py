@@ -103,9 +103,9 @@ def rank(database: Database) -> Ranking:
         crawled = connection.execute(query.where(records.c.source == "crawled")).all()
     numbers = {url: number for number, url in enumerate(graph.urls)}
     held = [
-        (row.key, numbers[url], row.first_seen, row.duplicate_of or row.key)
+        (row.key, numbers[row.url], row.first_seen, row.duplicate_of or row.key)
         for row in crawled
-        if (url := (row.url or "").partition("#")[0]) in numbers
+        if row.url in numbers
     ]
     keys, places, first_seen, best_copies = np.array(held, np.int64).reshape(-1, 4).T
 

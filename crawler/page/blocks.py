@@ -1,13 +1,12 @@
 """Cuts a tree into lines of text with their links. This is the hot path of a crawl."""
 
 import re
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from crawler.page.model import HEADINGS, Block, Box, Link, Unreadable
+from crawler.page.model import HEADINGS, Block, Box, Link, Page, Unreadable
 from tussah_core.actions.buttons import is_button
-from tussah_core.urls import MAX_URL_LENGTH, clean_url, with_query_in
+from tussah_core.urls import MAX_URL_LENGTH, clean_url, route_of
 
 MAX_DEPTH = 2000
 MAX_ANCHOR = 300
@@ -56,19 +55,13 @@ def _scripted_address(node: LexborNode) -> str | None:
     return attribute if is_link and not node.css_first("a[href]") else None
 
 
-@lru_cache(maxsize=16384)
-def _cached_url(target: str, base: str, charset: str) -> str | None:
-    return clean_url(with_query_in(charset, target), base)
-
-
 class Cutter:
     """Walks one tree, without recursion."""
 
-    def __init__(self, base: str, charset: str) -> None:
+    def __init__(self, page: Page) -> None:
         self.blocks: list[Block] = []
         self.boxes: list[Box] = []
-        self._base, self._charset = base, charset
-        self._root = clean_url("/", base) or base
+        self._page, self._root = page, clean_url("/", page.base) or page.base
         # The line so far.
         self._parts: list[str] = []
         self._nodes: list[LexborNode] = []
@@ -159,11 +152,13 @@ class Cutter:
     def _link(self, node: LexborNode, attribute: str) -> Link | None:
         attrs = node.attributes
         target = attrs.get(attribute)
-        if not target or target[0] == "#" or len(target) > 2 * MAX_URL_LENGTH:
+        if not target or len(target) > 2 * MAX_URL_LENGTH:
+            return None
+        if target[0] == "#" and not (self._page.routed_site and route_of(target)):
             return None
         # Menus repeat on every page of a site, and most of their links do not depend on the page.
-        base = self._root if target.startswith(("/", "http://", "https://")) else self._base
-        if not (url := _cached_url(target, base, self._charset)):
+        base = self._root if target.startswith(("/", "http://", "https://")) else ""
+        if not (url := self._page.target(target, base)):
             return None
         link = Link(url, "", 0, "nofollow" in (attrs.get("rel") or "").lower())
         self._links.append(link)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tussah_core.errors import TussahError
+from tussah_core.urls import clean_url, routed_url, site_of, with_query_in
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -72,9 +74,15 @@ class Page:
     noindex: bool = False
     nofollow: bool = False
     base: str = ""  # What relative addresses in the tree are relative to.
+    charset: str = "utf-8"
+    routed_site: str = ""  # Its own site, if that is crawled with a browser and so has routes.
     meta: dict[str, str] = field(default_factory=dict)  # By lower-case name or property.
     boxes: list[Box] = field(default_factory=list, repr=False)  # Inner ones first.
     tables: list[list[list[str]]] = field(default_factory=list)  # A document's, as rows of cells.
+
+    def target(self, link: str, base: str = "") -> str | None:
+        """Where a link in the tree leads."""
+        return _target(link, base or self.base, self.charset, self.routed_site)
 
     @property
     def text(self) -> str:
@@ -82,3 +90,11 @@ class Page:
         return "\n".join(
             [block.text for block in self.blocks if block.text and not block.boilerplate]
         )
+
+
+@lru_cache(maxsize=16384)
+def _target(link: str, base: str, charset: str, routed_site: str) -> str | None:
+    link = with_query_in(charset, link)
+    if routed_site and (url := routed_url(link, base)) and site_of(url) == routed_site:
+        return url
+    return clean_url(link, base)

@@ -10,7 +10,7 @@ from crawler.page.boilerplate import mark_boilerplate
 from crawler.page.decoding import decode_html
 from crawler.page.model import Block, Link, Page, Unreadable
 from crawler.page.refresh import read_refresh
-from tussah_core.urls import clean_url
+from tussah_core.urls import clean_url, site_of
 
 MAX_HTML_BYTES = 10 * 2**20
 MAX_TAGS = 400_000
@@ -23,23 +23,36 @@ _NESTING = re.compile(
     rb"blockquote)[\s>]",
     re.IGNORECASE,
 )
+_SCRIPT_REDIRECT = re.compile(
+    r"""\blocation(?:(?:\.href)?\s*=|\.(?:replace|assign)\s*\()\s*(["'])([^"'\s]+)\1(?!\s*\+)"""
+)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 
 
-def parse_page(url: str, body: bytes, content_type: str) -> Page:
+def parse_page(url: str, body: bytes, content_type: str, *, routes: bool = False) -> Page:
     _check_limits(body)
     charset, html = decode_html(url, body, content_type)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-    page = Page(url, "", [], tree)
+    page = Page(url, "", [], tree, charset=charset, routed_site=site_of(url) if routes else "")
     onward = _read_head(page, tree)
     if root := tree.body or tree.root:  # A frameset has no body.
-        cutter = Cutter(page.base, charset)
+        cutter = Cutter(page)
         cutter.cut(root)
         page.blocks, page.boxes = cutter.blocks, cutter.boxes
         mark_boilerplate(page)
+    onward = onward or _script_redirect(page, tree)
     if onward:
         page.blocks.append(Block("", "link", False, onward))
     return page
+
+
+def _script_redirect(page: Page, tree: LexborHTMLParser) -> list[Link]:
+    """Where its scripts send the visitor, if the page has no link of its own."""
+    if any(block.links for block in page.blocks):
+        return []
+    scripts = "\n".join(node.text() for node in tree.css("script"))
+    targets = (page.target(m[2].replace("\\/", "/")) for m in _SCRIPT_REDIRECT.finditer(scripts))
+    return [Link(url, page.title, 0) for url in dict.fromkeys(targets) if url and url != page.url]
 
 
 def _check_limits(body: bytes) -> None:
@@ -86,7 +99,7 @@ def _read_head(page: Page, tree: LexborHTMLParser) -> list[Link]:
     page.base = (base and clean_url(base, page.url)) or page.url
     onward = []
     for role, href in targets:
-        if not (url := clean_url(href, page.base)):
+        if not (url := page.target(href)):
             continue
         if role == "canonical":
             page.canonical = page.canonical or url

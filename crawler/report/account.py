@@ -16,7 +16,7 @@ from tussah_core.errors import TussahError
 from tussah_core.messages import Message
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
-from tussah_core.urls import clean_url
+from tussah_core.urls import routed_url
 
 Answer = Literal[
     "searchable",
@@ -49,7 +49,7 @@ class Account:
 
 
 def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Account:
-    if not (url := clean_url(typed_url.strip())):
+    if not (url := routed_url(typed_url.strip())):
         raise TussahError("fetch.not_an_address", url=typed_url)
     focus_state = FocusState(home.data(topic.name), as_crawled(topic, database), database)
     state, link = page_state(database, url), focus_state.focus.explain(url)

@@ -12,6 +12,7 @@ from index.duplicates.methods import KCC
 from index.duplicates.text import HashedText, mix
 from index.record import Record
 from tussah_core.text.words import normalize
+from tussah_core.urls import without_anchor
 
 # The share of the shorter text that the longer must hold, by the number of reasons for doubt:
 # the headlines differ, and one site's template could explain what they share.
@@ -73,7 +74,7 @@ def are_copies(one: ComparedRecord, other: ComparedRecord) -> bool:
 def are_distinct(one: ComparedRecord, other: ComparedRecord) -> bool:
     """Whether something forbids one group for the two, however alike their text is."""
     a, b = one.record, other.record
-    if a.url and b.url and a.url.partition("#")[0] == b.url.partition("#")[0]:
+    if a.url and b.url and without_anchor(a.url) == without_anchor(b.url):
         return True  # Rows of one price list.
     if "product" in (a.kind, b.kind):
         return a.kind != b.kind or one.identity != other.identity or _both_say_more(one, other)

@@ -15,6 +15,7 @@ from tussah_core.messages import Message
 from tussah_core.urls import site_of
 
 _ROUTE_BREAK = re.compile(r"[/|]|\.(?!\w?html?$|php$)")
+_FRAGMENT = re.compile("#!?")
 _LOCALE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?", re.IGNORECASE)
 _ID = re.compile(r"\d+|[\da-f-]{16,}|true|yes|", re.IGNORECASE)
 # Paths that name no verb: a cart's contents as ID:QUANTITY, and a currency's code.
@@ -33,7 +34,7 @@ class Address:
     """A cleaned URL as the steps of its path and of any route in its query, and its parameters."""
 
     def __init__(self, url: str) -> None:
-        path, _, query = url.split("/", 3)[3].partition("?")
+        path, _, query = _FRAGMENT.sub("/", url.split("/", 3)[3]).partition("?")
         pairs = (pair.partition("=") for pair in query.split("&") if pair)
         self.parameters = [(unquote_plus(key), unquote_plus(value)) for key, _, value in pairs]
         self.steps = list(_path_steps([unquote(s) for s in path.split("/") if s], bool(query)))

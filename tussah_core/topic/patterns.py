@@ -7,6 +7,8 @@ from urllib.parse import unquote
 
 from ada_url import URL
 
+from tussah_core.urls import without_anchor
+
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
 _PARTS = re.compile(
@@ -52,7 +54,7 @@ class Pattern:
     @classmethod
     def parse(cls, typed: str) -> Self:
         """Raises ValueError if `typed` is no pattern."""
-        typed = typed.partition("#")[0]
+        typed = without_anchor(typed)
         if _NO_SITE.fullmatch(typed):
             return cls(_wildcard(readable(f"*{typed}"), ".") + r"(?:[?&]|$)")
         parts = _PARTS.fullmatch(typed)
@@ -89,4 +91,4 @@ class Pattern:
             path = f"*{path}"
         # A folder covers itself and all below it.
         stem = path.removesuffix("/*").removesuffix("/")
-        return cls(f"{regex}(?=/){_wildcard(stem, '.')}(?:[/?&]|$)", host, ports)
+        return cls(f"{regex}(?=/){_wildcard(stem, '.')}(?:[/?&#]|$)", host, ports)

@@ -10,7 +10,7 @@ from tussah_core.topic.patterns import Pattern
 from tussah_core.topic.selectors import selector_problem
 from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.units import unit_name
-from tussah_core.urls import MAX_URL_LENGTH, clean_url, host_of
+from tussah_core.urls import MAX_URL_LENGTH, clean_url, host_of, routed_url
 
 SAMPLE_SEED = "sample"
 # The entry of scope.types that each document extension needs.
@@ -102,7 +102,7 @@ def url(typed: str) -> str:
         raise Mistake("setting.password_in_address")
     if len(text) > MAX_URL_LENGTH:
         raise Mistake("setting.long_address", shown=_shown(typed), limit=MAX_URL_LENGTH)
-    cleaned = clean_url(text)
+    cleaned = routed_url(text)
     host = host_of(cleaned) if cleaned else ""
     # Without a scheme, a lone word or number is more likely a slip than a host.
     plausible = has_scheme or re.match(r"(//)?(localhost|[^/]+[.。][^/]+|[^/]+:\d+)", typed)
@@ -126,7 +126,7 @@ def site(typed: str) -> str:
     if "*" in typed:
         raise Mistake("setting.wildcard_site")
     address = url(typed)
-    if address.split("/", 3)[3]:
+    if address.partition("#")[0].split("/", 3)[3]:
         raise Mistake("setting.part_of_site", host=host_of(address))
     return host_of(address)
 
