@@ -11,6 +11,10 @@ settings.load_profile("seeded")
 # A developer's own home or servers must never be what a test writes to.
 for name in ("TUSSAH_HOME", "TUSSAH_DATABASE_URL", "TUSSAH_OPENSEARCH_URL"):
     os.environ.pop(name, None)
+# Nor may a request leave by the machine's proxy. With NO_PROXY set, system settings are not read.
+for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+    del os.environ[name]
+os.environ["NO_PROXY"] = "unproxied.example"
 
 
 @pytest.fixture

@@ -2,38 +2,36 @@
 
 import ssl
 import time
-from collections.abc import Callable, Hashable
-from functools import cache
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import aiohttp
-import certifi
 from aiohttp.abc import AbstractResolver
 from multidict import CIMultiDict
 from scrapy import Request
 from scrapy.http import Headers, Response
-from scrapy.http.request import VerboseCookie
 from scrapy.responsetypes import responsetypes
-from scrapy.utils.httpobj import urlparse_cached
 from yarl import URL
 
 from crawler.download.addresses import PublicResolver
+from crawler.download.bodies import read_body
+from crawler.download.causes import NETWORK_ERRORS, cause_of, proxy_name
+from crawler.download.connector import Connector
+from crawler.download.cookies import Cookies, as_text
 from crawler.download.errors import Refused, Unreachable
 from crawler.download.identity import MAX_BYTES, TIMEOUT, user_agent
-from crawler.download.responses import has_content
-from crawler.download.sites import SiteExtras
-from tussah_core.messages import Message
+from crawler.download.proxies import Proxies, parse_proxy
+from crawler.download.redirects import follow
+from crawler.download.responses import has_content, status_of
+from crawler.download.sites import Extras, SiteExtras
+from crawler.download.tls import Trust
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import typed_hosts
 from tussah_core.urls import absolute_url
 
-_MAX_HEADER_BYTES = 1 << 16
+Wanted = Callable[[str], bool]
 
-
-@cache
-def _verified_tls() -> ssl.SSLContext:
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())  # Python on macOS comes with no authorities.
-    return context
+_FOR_ISSUER = {"download_maxsize": 64 << 10, "download_timeout": 10, "dont_merge_cookies": True}
 
 
 class Client:
@@ -50,93 +48,127 @@ class Client:
         keep_cookies: bool = True,
         resolver: AbstractResolver | None = None,
     ) -> None:
-        self._extras, self._agent = SiteExtras(topic), user_agent(topic.crawl.contact)
-        self._max_bytes, self._timeout, self._keep_cookies = max_bytes, timeout, keep_cookies
-        resolver = resolver or aiohttp.ThreadedResolver()
-        self._guard = PublicResolver(resolver, typed_hosts(topic))
-        # By whether a proxy is used. A proxy may well be private.
-        self._connectors = {
-            proxied: aiohttp.TCPConnector(resolver=each, limit=0, ttl_dns_cache=300)
-            for proxied, each in ((False, self._guard), (True, resolver))
-        }
-        self._jars: dict[Hashable, aiohttp.CookieJar] = {}
-        self._sessions: dict[Hashable, aiohttp.ClientSession] = {}
+        self._extras, self._proxies = SiteExtras(topic), Proxies(topic)
+        self._agent = user_agent(topic.crawl.contact)
+        self._max_bytes, self._timeout = max_bytes, timeout
+        self.cookies = Cookies(keep_cookies)
+        self._resolver = resolver or aiohttp.ThreadedResolver()
+        self._guard = PublicResolver(self._resolver, typed_hosts(topic))
+        # By whether a proxy is used, and which one if it speaks SOCKS.
+        self._sessions: dict[tuple[bool, URL | None], aiohttp.ClientSession] = {}
 
-    async def download(
-        self, request: Request, wanted: Callable[[str], bool] | None = None
-    ) -> Response:
+    @cached_property
+    def _trust(self) -> Trust:
+        return Trust()
+
+    async def download(self, request: Request, wanted: Wanted | None = None) -> Response:
         """One request, with no redirect followed. `wanted` may refuse a content type unread."""
+        try:
+            return await self._exchange(request, wanted)
+        except ssl.SSLCertVerificationError as error:
+            await self._trust.complete(error, partial(self._fetch_issuer, request))
+        return await self._exchange_once(request, wanted)
+
+    async def _fetch_issuer(self, page: Request, link: str) -> bytes:
+        """Under the address rule like any request, but with nobody's secrets."""
+        if not (url := absolute_url(link)):
+            raise Refused("fetch.scheme")
+        request = sent_like(page, url)
+        request.meta.update(_FOR_ISSUER)
+        response = await follow(partial(self._exchange_once, extras=Extras()), request)
+        if not has_content(response.status):
+            raise Unreachable(status_of(response))
+        return response.body
+
+    async def _exchange_once(
+        self, request: Request, wanted: Wanted | None = None, extras: Extras | None = None
+    ) -> Response:
+        try:
+            return await self._exchange(request, wanted, extras)
+        except ssl.SSLCertVerificationError as error:
+            raise Unreachable(self._trust.cause(error)) from None
+
+    async def _exchange(
+        self, request: Request, wanted: Wanted | None, extras: Extras | None = None
+    ) -> Response:
         if not (url := absolute_url(request.url)):
             raise Refused("fetch.scheme")
-        target, meta, extras = URL(url, encoded=True), request.meta, self._extras.of(url)
+        target, meta = URL(url, encoded=True), request.meta
         assert target.raw_host and target.port is not None
-        self._guard.check_literal(target.raw_host, target.port)
-        if proxy := meta.get("proxy", extras.proxy):
-            proxy = proxy if "://" in proxy else f"http://{proxy}"
-            await self._guard.check_for_proxy(target.raw_host, target.port)
-        headers = CIMultiDict(
-            (_text(k), _text(b", ".join(v))) for k, v in request.headers.items() if v
+        proxy = (
+            parse_proxy(meta["proxy"], 'meta["proxy"]')
+            if "proxy" in meta
+            else self._proxies.of(url)
         )
-        headers.setdefault("User-Agent", self._agent)
-        headers.update(extras.headers)
+        await self._guard.check(target.raw_host, target.port, proxied=bool(proxy))
+        socks = proxy if proxy and proxy.scheme.startswith("socks") else None
+        http_proxy = None if socks else proxy
+        headers = self._headers(request, extras or self._extras.of(url))
         login = (
             {"Proxy-Authorization": key} if (key := headers.pop("Proxy-Authorization", "")) else {}
         )
-        if proxy and target.scheme == "http":
+        if http_proxy and target.scheme == "http":
             headers.update(login)  # Without TLS, the proxy reads the request itself.
+        uses_tls = "https" in (target.scheme, proxy and proxy.scheme)
         timeout, began = meta.get("download_timeout", self._timeout), time.monotonic()
         try:
-            async with self._session(request, bool(proxy)).request(
+            async with self._session(bool(proxy), socks).request(
                 request.method,
                 target,
                 data=request.body or None,
                 headers=headers,
-                cookies=(_cookies(request) | extras.cookies) or None,
-                proxy=proxy or None,
-                proxy_headers=login if proxy else None,
-                ssl=_verified_tls() if target.scheme == "https" or proxy else True,
+                proxy=http_proxy,
+                proxy_headers=login if http_proxy else None,
+                ssl=self._trust.context if uses_tls else True,
                 timeout=aiohttp.ClientTimeout(total=timeout or None),
                 allow_redirects=False,
             ) as answer:
                 meta["download_latency"] = time.monotonic() - began
+                if http_proxy and answer.status == 407:
+                    raise Unreachable("fetch.proxy_login", proxy=proxy_name(http_proxy))
                 content_type = answer.headers.get("Content-Type", "")
                 if wanted and has_content(answer.status) and not wanted(content_type):
                     raise Refused(
                         "fetch.type", type=answer.content_type.encode(errors="replace").decode()
                     )
-                body = await _read(answer, meta.get("download_maxsize", self._max_bytes))
+                body = await read_body(answer, meta.get("download_maxsize", self._max_bytes))
         except TimeoutError:
             raise Unreachable("fetch.timeout", seconds=timeout) from None
-        except (aiohttp.ClientError, OSError, ValueError) as error:
-            raise Unreachable(_cause(error)) from None
+        except aiohttp.ClientConnectorCertificateError as error:
+            raise error.certificate_error from None
+        except NETWORK_ERRORS as error:
+            raise Unreachable(cause_of(error, proxy)) from None
         received = Headers(answer.raw_headers)
         if received.pop("Content-Encoding", None):  # The body is unpacked already.
             received.pop("Content-Length", None)
         kind = responsetypes.from_args(received, url, body=body)
-        return kind(request.url, answer.status, received, body)
+        response = kind(request.url, answer.status, received, body)
+        self.cookies.keep(request, response)
+        return response
 
-    def _session(self, request: Request, proxied: bool) -> aiohttp.ClientSession:
-        jar = request.meta.get("cookiejar")
-        keep = self._keep_cookies and not request.meta.get("dont_merge_cookies")
-        if not (session := self._sessions.get((proxied, keep, jar))):
-            session = self._sessions[proxied, keep, jar] = aiohttp.ClientSession(
-                connector=self._connectors[proxied],
-                connector_owner=False,
-                cookie_jar=(
-                    self._jars.setdefault(jar, aiohttp.CookieJar())
-                    if keep
-                    else aiohttp.DummyCookieJar()
-                ),
-                max_line_size=_MAX_HEADER_BYTES,
-                max_field_size=_MAX_HEADER_BYTES,
+    def _headers(self, request: Request, extras: Extras) -> CIMultiDict[str]:
+        headers = CIMultiDict(
+            (as_text(k), as_text(b", ".join(v))) for k, v in request.headers.items() if v
+        )
+        headers.setdefault("User-Agent", self._agent)
+        headers.update(extras.headers)
+        if cookies := self.cookies.header(request, headers.pop("Cookie", ""), extras.cookies):
+            headers["Cookie"] = cookies
+        return headers
+
+    def _session(self, proxied: bool, socks: URL | None) -> aiohttp.ClientSession:
+        if not (session := self._sessions.get((proxied, socks))):
+            session = self._sessions[proxied, socks] = aiohttp.ClientSession(
+                # With a proxy, only its own name is resolved here, and that may well be private.
+                connector=Connector(self._resolver if proxied else self._guard, socks),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                auto_decompress=False,
             )
         return session
 
     async def close(self) -> None:
         for session in self._sessions.values():
             await session.close()
-        for connector in self._connectors.values():
-            await connector.close()
 
 
 def sent_like(request: Request, url: str) -> Request:
@@ -145,49 +177,3 @@ def sent_like(request: Request, url: str) -> Request:
     names = (name for name in ("User-Agent", "Proxy-Authorization") if name in request.headers)
     headers = {name: request.headers[name] for name in names}
     return Request(url, headers=headers, meta=meta | {"verbatim_url": True})
-
-
-def _cookies(request: Request) -> dict[str, str]:
-    given = request.cookies
-    if not isinstance(given, list):
-        return {_text(name): _text(value) for name, value in given.items()}
-    return {_text(c["name"]): _text(c["value"]) for c in given if _is_meant_for(request, c)}
-
-
-def _is_meant_for(request: Request, cookie: VerboseCookie) -> bool:
-    url, domain = urlparse_cached(request), _text(cookie.get("domain") or "").lstrip(".")
-    return (
-        (not domain or f".{url.hostname}".endswith(f".{domain.lower()}"))
-        and (url.path or "/").startswith(_text(cookie.get("path") or "/"))
-        and (url.scheme == "https" or not cookie.get("secure"))
-    )
-
-
-def _text(value: object) -> str:
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-
-
-async def _read(answer: aiohttp.ClientResponse, max_bytes: int) -> bytes:
-    body = bytearray()
-    announced = answer.content_length or 0
-    while not 0 < max_bytes < max(announced, len(body)):
-        if not (piece := await answer.content.readany()):
-            return bytes(body)
-        body += piece
-    raise Refused("fetch.too_large", megabytes=max_bytes / (1 << 20))
-
-
-def _cause(error: Exception) -> Message:
-    """Never the error's own text, which may quote a proxy's password."""
-    match error:
-        case aiohttp.ClientProxyConnectionError() | aiohttp.ClientHttpProxyError():
-            return Message("fetch.proxy")
-        case aiohttp.ClientConnectorCertificateError():
-            return Message("fetch.certificate")
-        case aiohttp.ClientSSLError():
-            return Message("fetch.tls")
-        case aiohttp.ClientConnectorDNSError():
-            return Message("fetch.no_such_host")
-        case aiohttp.ClientConnectorError():
-            return Message("fetch.no_connection")
-    return Message("fetch.broken", kind=type(error).__name__)

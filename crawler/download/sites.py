@@ -1,4 +1,4 @@
-"""What the topic file adds to requests for a site: headers, cookies and a proxy."""
+"""What the topic file adds to requests for a site: headers and cookies."""
 
 import os
 import re
@@ -15,7 +15,6 @@ _REFERENCE = re.compile(r"\$\{(\w+)\}")
 class Extras:
     headers: dict[str, str] = field(default_factory=dict)
     cookies: dict[str, str] = field(default_factory=dict)
-    proxy: str | None = None
 
 
 class SiteExtras:
@@ -36,20 +35,18 @@ class SiteExtras:
     def of(self, url: str) -> Extras:
         host = host_of(url)
         site = self._topic.site(host)
-        proxy = _expand(site.proxy, host) if site.proxy else None
         if url.startswith("http://") and site_of(url) in self._https_only:
-            return Extras(proxy=proxy)  # A stray http link must not send secrets in the clear.
+            return Extras()  # A stray http link must not send secrets in the clear.
         return Extras(
-            {name: _expand(value, host) for name, value in site.headers.items()},
-            {name: _expand(value, host) for name, value in site.cookies.items()},
-            proxy,
+            {name: expand(value, f"sites.{host}") for name, value in site.headers.items()},
+            {name: expand(value, f"sites.{host}") for name, value in site.cookies.items()},
         )
 
 
-def _expand(text: str, host: str) -> str:
+def expand(text: str, setting: str) -> str:
     def value(match: re.Match[str]) -> str:
         if match[1] not in os.environ:
-            raise TussahError("crawl.missing_variable", host=host, variable=match[1])
+            raise TussahError("crawl.missing_variable", setting=setting, variable=match[1])
         return os.environ[match[1]].strip()
 
     return _REFERENCE.sub(value, text)

@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from crawler.analysis.pool import AnalysisPool
 from crawler.download.chromium import find_chromium
+from crawler.download.proxies import Proxies
 from crawler.download.sites import SiteExtras
 from crawler.frontier.freshness import (
     due_after_changes,
@@ -69,6 +70,7 @@ class Run:
         self._counted = 0.0
         self._settled_at: int | None = None
         SiteExtras(topic).check()
+        Proxies(topic)  # Fails now if one is miswritten.
         if any(site.javascript for site in topic.sites.values()):
             find_chromium()
         stack.enter_context(sole_crawler(home, topic.name, worker=True))

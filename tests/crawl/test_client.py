@@ -1,18 +1,11 @@
 """The address rule and the client's limits. Every name resolves, by a stub, to our own servers."""
 
 import asyncio
-import datetime
 import gzip
-import socket
-import ssl
 import time
 from ipaddress import ip_address
 
 import pytest
-from aiohttp.abc import AbstractResolver
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from scrapy import Request
 
 from crawler.analysis.directives import directives
@@ -20,39 +13,10 @@ from crawler.download.addresses import PublicResolver, is_public
 from crawler.download.client import Client
 from crawler.download.errors import Refused, Unreachable
 from crawler.download.fetch import fetch
-from crawler.download.redirects import follow
 from crawler.download.sites import SiteExtras
+from tests.crawl.network import Stub, get, topic
 from tests.crawl.web import Reply, redirect
 from tussah_core.errors import TussahError
-from tussah_core.topic.schema import Topic
-from tussah_core.urls import clean_url
-
-
-class Stub(AbstractResolver):
-    def __init__(self, *addresses):
-        self.addresses = addresses or ("127.0.0.1",)
-
-    async def resolve(self, host, port=0, family=socket.AF_INET):
-        common = {"hostname": host, "port": port, "family": socket.AF_INET, "proto": 0, "flags": 0}
-        return [common | {"host": address} for address in self.addresses]
-
-    async def close(self):
-        pass
-
-
-def topic(**settings):
-    return Topic(keywords={"silk": 1}, **settings)
-
-
-def get(topic, *urls, **limits):
-    async def go():
-        client = Client(topic, resolver=Stub(), **limits)
-        try:
-            return [await follow(client.download, Request(clean_url(url))) for url in urls][-1]
-        finally:
-            await client.close()
-
-    return asyncio.run(go())
 
 
 @pytest.mark.parametrize(
@@ -107,23 +71,6 @@ def test_limits_of_size_and_time(project):
         get(settings, site.url + "/slow", timeout=0.2)
 
 
-def test_a_certificate_that_nobody_vouches_for_is_refused(project, tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now.replace(year=2099))
-    pem = serialization.Encoding.PEM
-    (tmp_path / "own.pem").write_bytes(
-        builder.sign(key, hashes.SHA256()).public_bytes(pem)
-        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "own.pem")
-    site = project.site({"/": "secret"}, tls)
-    with pytest.raises(TussahError, match="certificate"):
-        fetch(topic(), site.url)
-    assert site.hits == []
-
-
 def test_secrets_stay_with_their_site(project, monkeypatch):
     monkeypatch.setenv("SHOP_KEY", "s3cret")
     other = project.site({"/": "other"})
@@ -152,7 +99,7 @@ def test_a_proxy_is_not_asked_for_a_private_name_or_address(project):
     proxy = project.site({"*": "private"})
 
     async def ask(url):
-        client = Client(topic(), resolver=Stub())
+        client = Client(topic(), resolver=Stub("127.0.0.1"))
         try:
             await client.download(Request(url, meta={"proxy": proxy.url}))
         finally:

@@ -206,7 +206,7 @@ sites:
         ("sites:\n  a.example:\n    rules:\n      price: 'p..'", 5, "CSS"),
         ("sites:\n  a.example:\n    rules:\n      price: //p[", 5, "XPath"),
         ("sites:\n  a.example:\n    rules:\n      prise: p", 5, "Did you mean `price`?"),
-        ("sites:\n  a.example:\n    proxy: socks5://me:hunter2@p:1", 4, "http://host:port"),
+        ("sites:\n  a.example:\n    proxy: ftp://me:hunter2@p:1", 4, "http://host:port"),
         ("sites:\n  a.example:\n    cookies:\n      a: hunter2${", 5, "${NAME}"),
         ("sites:\n  a.example/shop: {}", 3, "just a.example"),
         ("sites:\n  *.example: {}", 3, "no wildcard"),

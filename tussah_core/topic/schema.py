@@ -19,6 +19,7 @@ Plain = Annotated[str, scalar()]
 Switch = Annotated[bool, scalar(checks.truth)]
 Unit = Annotated[str | None, scalar(checks.unit)]
 Secret = Annotated[str, scalar(checks.secret)]
+Proxy = Annotated[str | None, scalar(checks.proxy)]
 Weight = Annotated[float, scalar(checks.weight)]
 Amount = Annotated[Decimal, Field(gt=0), _NUMBER]
 Selector = Annotated[str, scalar(checks.selector)]
@@ -77,6 +78,7 @@ class Crawl(Section):
     delay: Annotated[float, Field(ge=0, allow_inf_nan=False), _NUMBER] = 1
     every_hours: Annotated[float, Field(gt=0, allow_inf_nan=False), _NUMBER] = 24
     contact: Secret = ""
+    proxy: Proxy = None
 
 
 class Examples(Section):
@@ -89,7 +91,7 @@ class Site(Section):
     rules: Annotated[dict[str, Selector], named(holds=str)] = {}
     headers: Headers = {}
     cookies: Headers = {}
-    proxy: Annotated[str | None, scalar(checks.proxy)] = None
+    proxy: Proxy = None
     javascript: Switch = False
 
 

@@ -7,10 +7,11 @@ from typing import get_args
 
 from tussah_core.topic.file.problems import Mistake, nearest
 from tussah_core.topic.patterns import Pattern
+from tussah_core.topic.proxy import DIRECT, proxy_url
 from tussah_core.topic.selectors import selector_problem
 from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.units import unit_name
-from tussah_core.urls import MAX_URL_LENGTH, clean_url, host_of, routed_url
+from tussah_core.urls import MAX_URL_LENGTH, host_of, routed_url
 
 SAMPLE_SEED = "sample"
 # The entry of scope.types that each document extension needs.
@@ -184,9 +185,10 @@ def secret(value: str) -> str:
 
 
 def proxy(value: str) -> str:
-    if _ENV_REFERENCE.fullmatch(secret(value)):
+    if _ENV_REFERENCE.fullmatch(secret(value)) or value == DIRECT:
         return value
-    address = value if "://" in value else f"http://{value}"
-    if not clean_url(_ENV_REFERENCE.sub("1", address).replace("//1:", "//host:")):
-        raise Mistake("setting.proxy")
-    return address
+    try:
+        proxy_url(_ENV_REFERENCE.sub("1", value))
+    except ValueError:
+        raise Mistake("setting.proxy") from None
+    return value if "://" in value else f"http://{value}"
