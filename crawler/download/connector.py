@@ -51,7 +51,8 @@ class _LenientHandler(ResponseHandler):
 class Connector(aiohttp.TCPConnector):
     def __init__(self, resolver: AbstractResolver, socks: URL | None = None) -> None:
         super().__init__(resolver=resolver, limit=0, ttl_dns_cache=300)
-        self._factory = partial[ResponseHandler](_LenientHandler, loop=self._loop)
+        handler: type[ResponseHandler] = _LenientHandler
+        self._factory = partial(handler, loop=self._loop)
         self._socks = socks
 
     async def _create_connection(
