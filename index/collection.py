@@ -10,6 +10,7 @@ from index.catalog.records import Records
 from index.catalog.sites import site_names
 from index.engines.protocol import Damaged, Snapshot
 from index.indexer import Indexer
+from index.lists.locking import recover
 from index.ranking.signals import TopicSignals
 from index.record import Record
 from index.sample import drop_stale_sample
@@ -45,6 +46,7 @@ class Collection:
 
     def _open_catalog(self) -> None:
         self.database = Database.open(self.home, self.name)
+        recover(self.home, self.name, self.database)
         self.records = Records(self.database)
         self.signals = TopicSignals(self.home, self.name, self.database, lambda: self.topic)
         self._use(self.topic)

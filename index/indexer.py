@@ -11,6 +11,7 @@ from index.catalog.database import Database
 from index.catalog.records import Records
 from index.engines.opening import index_lock, open_engine
 from index.engines.protocol import Damaged, State, Unavailable
+from index.lists.locking import recover
 from index.live_topic import LiveTopic
 from index.search.documents import DocumentMaker
 from tussah_core.errors import TussahError
@@ -39,6 +40,7 @@ class Indexer:
         """Index everything committed so far. Returns the number of searchable records."""
         # Opened each time, since a long-lived indexer may see the catalog replaced or restored.
         with closing(Database.open(self._home, self._name)) as database:
+            recover(self._home, self._name, database)
             records, identity = Records(database), database.identity()
             snapshot = self.engine.snapshot()
             wanted = State(identity, self._maker().fingerprint, records.last_change())

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from index.collection import Collection
 from index.engines.protocol import Range, Sort
@@ -13,6 +13,10 @@ from index.search.result import SearchResult
 from index.search.suggestions import DEFAULT_SUGGESTIONS
 from tussah_core.errors import TussahError
 from tussah_core.topic.home import Home
+
+if TYPE_CHECKING:
+    from index.lists.report import ImportReport
+    from index.lists.store import PriceList
 
 
 class Library:
@@ -73,6 +77,38 @@ class Library:
     def records(self) -> Iterator[Record]:
         """Every searchable record, in the order first stored."""
         return self._collection.records.where()
+
+    def import_file(
+        self,
+        path: str | os.PathLike[str],
+        list_name: str | None = None,
+        *,
+        withdraw: bool = False,
+        mapping: Mapping[str, str] | None = None,
+        hidden: bool = False,
+        encoding: str | None = None,
+        dry_run: bool = False,
+    ) -> "ImportReport":
+        # These methods load their modules late, since most programs only search.
+        from index.exchange.importing import ImportOptions, import_file
+
+        options = ImportOptions(list_name, withdraw, mapping or {}, hidden, encoding, dry_run)
+        return import_file(self._collection, Path(path), options)
+
+    def lists(self) -> "list[PriceList]":
+        from index.lists.store import price_lists
+
+        return price_lists(self._collection.database)
+
+    def remove_list(self, name: str) -> None:
+        from index.lists.store import remove_list
+
+        remove_list(self._collection, name)
+
+    def undo_import(self) -> None:
+        from index.lists.store import undo_import
+
+        undo_import(self._collection)
 
     def close(self) -> None:
         self._collection.close()

@@ -18,7 +18,7 @@ _HTTP_CAUSES = {
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(HTTPException, http_error)
     app.register_error_handler(BadRequest, lambda error: _page(400, error.message))
     app.register_error_handler(UnknownTopic, lambda _: _page(404))
     app.register_error_handler(TussahError, _broken_topic)
@@ -30,7 +30,7 @@ def http_cause(error: HTTPException) -> Message:
     return _HTTP_CAUSES.get(status, Message("web.status", status=status))
 
 
-def _http_error(error: HTTPException) -> ResponseReturnValue:
+def http_error(error: HTTPException) -> ResponseReturnValue:
     cause = http_cause(error)
     if request.path.startswith("/api/"):
         return jsonify(error=str(cause), code=cause.code), error.code or 500

@@ -9,6 +9,7 @@ from flask.sessions import SecureCookieSessionInterface
 from tussah_core.topic.home import Home
 
 MAX_BODY_BYTES = 2_000_000
+MAX_UPLOAD_BYTES = 20_000_000  # For a signed-in editor's price list.
 
 # Pictures come from the sellers' own sites. Nothing else does, and nothing inline runs.
 _POLICY = (

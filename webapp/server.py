@@ -20,7 +20,7 @@ from tussah_core.topic.schema import Topic
 from webapp.app import create_app
 from webapp.console.schedule import crawling_on_schedule
 from webapp.language import LANGUAGES
-from webapp.security import MAX_BODY_BYTES
+from webapp.security import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 
 THREADS = 8
 
@@ -116,7 +116,7 @@ def _listen(app: Flask, host: str, port: int, prefix: str, proxy: str | None) ->
             threads=THREADS,
             connection_limit=400,
             channel_timeout=30,
-            max_request_body_size=MAX_BODY_BYTES,
+            max_request_body_size=MAX_UPLOAD_BYTES + MAX_BODY_BYTES,
             ident="Tussah",
             **(forwarded if proxy else {}),
         )

@@ -12,13 +12,13 @@ import orjson
 
 from index.choices import variant_name, variant_of
 from index.exchange.cells import XLSX_CELL_LENGTH, guard
+from index.exchange.checksums import COLUMN, FIELD_PREFIX, checksums
 from index.record import Record, decimal_text
 from tussah_core.errors import TussahError
 from tussah_core.topic.schema import Topic
 
 Cell = str | Decimal | int | None
 
-FIELD_PREFIX = "fields."
 XLSX_ROWS = 1_048_576
 _FIRST = ("id", "name", "price", "price_max", "currency", "unit", "min_order", "brand", "sku")
 _LATER = ("availability", "tax", "url", "image", "kind", "filetype", "categories", "tiers", "specs")
@@ -32,7 +32,9 @@ def write_records(
     """`form` is jsonl, csv or xlsx. Records that a search `found` name their matching variant."""
     if form == "jsonl":
         for record in records:
-            file.write(orjson.dumps(record.to_json(), option=orjson.OPT_APPEND_NEWLINE))
+            data = record.to_json()
+            data[COLUMN] = checksums(data, record, first_seen=False)
+            file.write(orjson.dumps(data, option=orjson.OPT_APPEND_NEWLINE))
     elif form == "csv":
         write_csv(_table(records, topic, found, form), file)
     else:
@@ -55,16 +57,13 @@ def _table(records: Iterable[Record], topic: Topic, found: bool, form: str) -> I
     more = MORE_VARIANTS if form == "xlsx" else ()
     first = [*_FIRST[:2], *(["variant"] if found else ()), *_FIRST[2:]]
     # `text` is last, so that in xlsx it can run on into further cells.
-    last = [*_LATER, "variants", *more, "text"]
+    last = [*_LATER, "variants", *more, COLUMN, "text"]
     yield [*first, *(FIELD_PREFIX + name for name in topic.fields), *last]
     for record in records:
-        variants = [{k: v for k, v in one.to_json().items() if v} for one in record.variants]
-        nested = {
-            "categories": record.categories,
-            "tiers": [tier.to_json() for tier in record.tiers],
-            "specs": record.specs,
-        }
-        cells = {name: _json(value) for name, value in nested.items()}
+        data = record.to_json()
+        variants = [{k: v for k, v in one.items() if v} for one in data["variants"]]
+        cells = {name: _json(data[name]) for name in ("categories", "tiers", "specs")}
+        cells[COLUMN] = checksums(data, record, first_seen=True)
         pieces = _pieces(variants, len(more) + 1)
         cells |= zip(("variants", *more), map(_json, pieces), strict=True)
         cells["variant"] = variant_name(shown) if (shown := variant_of(record)) else None

@@ -1,125 +1,128 @@
-"""Imports a file whole or not at all: every row is checked and staged before any is published."""
+"""Imports a file whole or not at all: every row is checked and paired before any is stored."""
 
-import tempfile
-from array import array
-from collections.abc import Iterator
-from functools import reduce
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
 
-import numpy as np
 import orjson
-from sqlalchemy import Connection, func, select
-from xxhash import xxh3_64_intdigest
+from sqlalchemy import Connection
 
-from index.catalog.database import chunks
-from index.catalog.tables import records
-from index.exchange.crawled import correct_crawled
-from index.exchange.files import read_rows
-from index.exchange.rows import RowReader, derived_id
-from index.exchange.values import BadRow
-from index.record import Record
-from index.writing.records import put_records
+from index.catalog.database import Database, chunks
+from index.exchange.checksums import COLUMN
+from index.exchange.reading import Column, Reading
+from index.exchange.reimporting import correct
+from index.exchange.rows import RowReader
+from index.exchange.staging import Stage
+from index.lists.journal import BATCH, Journal, Step, journal
+from index.lists.locking import sole_importer
+from index.lists.matching import match
+from index.lists.report import EXAMPLES, Example, ImportReport
+from index.lists.store import find_list, withdraw
+from index.lists.storing import PairedRow, RowStore
+from index.lists.traits import series_of
 from tussah_core.errors import TussahError, os_cause
-from tussah_core.messages import Message
 
 if TYPE_CHECKING:
     from index.collection import Collection
 
-MAX_PROBLEMS = 20
-BATCH = 2000
+AUTOMATIC = "auto"  # As a column's meaning, makes its list forget the one it was given.
 
 
-def import_file(collection: "Collection", path: Path, encoding: str | None = None) -> Message:
-    """Adds the file's records to the catalog, and returns a summary."""
-    # Beside the catalog, because the system's temporary folder may be held in memory.
-    with tempfile.TemporaryFile(dir=collection.home.data(collection.name)) as file:
-        stage = _Stage(file)
-        reader = RowReader(collection.topic)
+@dataclass(frozen=True, slots=True)
+class ImportOptions:
+    list_name: str | None = None
+    withdraw: bool = False  # The list's records that the file lacks.
+    mapping: Mapping[str, str] = field(default_factory=dict)  # On top of the list's own.
+    hidden: bool = False
+    encoding: str | None = None
+    dry_run: bool = False
+
+
+class Unread(TussahError):
+    """The file was refused. Another meaning for one of its `columns` may be the remedy."""
+
+    columns: list[Column]
+
+
+def import_file(
+    collection: "Collection", path: Path, options: ImportOptions | None = None
+) -> ImportReport:
+    options, database = options or ImportOptions(), collection.database
+    if options.withdraw and options.list_name is None:
+        raise TussahError("lists.withdraw_needs_name")
+    file = path.name.encode(errors="replace").decode()
+    with ExitStack() as stack:
+        if not options.dry_run:
+            stack.enter_context(sole_importer(collection))
+        name, remembered = None, None
+        if options.list_name is not None:
+            name, remembered = find_list(database, options.list_name)
+        chosen = {**(remembered or {}), **options.mapping}
+        mapping = {header: meaning for header, meaning in chosen.items() if meaning != AUTOMATIC}
+        # Beside the catalog, because the system's temporary folder may be held in memory.
+        folder = collection.home.data(collection.name)
+        stage = Stage(*(stack.enter_context(TemporaryFile(dir=folder)) for _ in range(2)))
+        report = ImportReport(collection.name, name, options.dry_run, options.withdraw)
+        reading = Reading(path, collection.topic, options.encoding, mapping, options.hidden)
+        _read(database, reading, path, stage, options.mapping)
+        report.rows = stage.count + len(stage.edited)
+        report.columns, report.notices = _columns(reading), reading.notices()
+
+        series = series_of(file)
+        matches = match(database, stage.rows, stage.count, stage.labels, name, series, stage.edited)
+        report.namesakes, report.missing.count = matches.namesakes, len(matches.missing)
+        examples = collection.records.by_keys(matches.missing[:EXAMPLES].tolist()).values()
+        report.missing.examples = [Example(record, None, []) for record in examples]
+
+        log = None if options.dry_run else stack.enter_context(journal(database, name, file))
+        store, reader = RowStore(report, series, int(time.time())), RowReader(collection.topic)
+        paired = map(PairedRow, range(stage.count), stage.rows(), map(int, matches.keys))
+        for rows in chunks(paired, BATCH):
+            with _step(database, log) as (connection, step):
+                store.store(connection, rows, step)
+        for edits in chunks(stage.edits(), BATCH // 4):
+            with _step(database, log) as (connection, step):
+                correct(connection, edits, reader, report, step)
+        if log:
+            if options.withdraw:
+                withdraw(log, matches.missing.tolist())
+            listed = {"name": name, "file": file, "imported": log.started}
+            log.finish(listed | {"mapping": orjson.dumps(mapping).decode()} if name else None)
+    return report
+
+
+def _read(
+    database: Database, reading: Reading, path: Path, stage: Stage, mapping: Mapping[str, str]
+) -> None:
+    try:
         try:
-            for place, cells in read_rows(path, encoding):
-                try:
-                    if isinstance(cells, BadRow):
-                        raise cells
-                    record = reader.read(cells)
-                    given = bool(record.id)
-                    record.id = record.id or derived_id(record, cells)
-                    stage.add(place, record, given)
-                except BadRow as problem:
-                    stage.refuse(place, problem.message)
+            stage.fill(database, reading)
         except OSError as error:
             raise TussahError("import.unreadable", file=str(path), cause=os_cause(error)) from error
-        stage.check()
-        corrected = 0
-        with collection.database.write() as connection:
-            before = _stored(connection)
-            for batch in chunks(stage.records(), BATCH):
-                crawled = correct_crawled(connection, batch, reader)
-                corrected += sum(crawled.values())
-                put_records(connection, [r for r in batch if r.id not in crawled], "imported")
-            added = _stored(connection) - before
-    summary = Message("import.done", count=stage.count, topic=collection.name, new=added)
-    return Message("import.corrected", summary=summary, count=corrected) if corrected else summary
+        # A mistyped header would leave in a column that was to be ignored.
+        headers = [column.header for column in reading.columns]
+        for header, meaning in mapping.items():
+            if header not in headers and meaning != AUTOMATIC:
+                raise TussahError("lists.no_column", header=header, headers=headers[:40])
+    except TussahError as error:
+        unread = Unread(error.message)
+        unread.columns = _columns(reading)
+        raise unread from error
 
 
-def _stored(connection: Connection) -> int:
-    return connection.scalar(select(func.count(records.c.key))) or 0
+def _columns(reading: Reading) -> list[Column]:
+    return [column for column in reading.columns if column.header != COLUMN]
 
 
-class _Stage:
-    """Checked rows, waiting on disk. Memory holds eight bytes a row, to find repeated ids."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._hashes = array("Q")
-        self._problems: list[Message] = []
-
-    @property
-    def count(self) -> int:
-        return len(self._hashes)
-
-    def add(self, place: Message, record: Record, given: bool) -> None:
-        self._hashes.append(xxh3_64_intdigest(record.id.encode()))
-        self._file.write(orjson.dumps([place, given, record], default=str) + b"\n")
-
-    def refuse(self, place: Message, reason: Message) -> None:
-        self._problems.append(Message("import.problem", place=place, reason=reason))
-        if len(self._problems) == MAX_PROBLEMS:
-            self._problems.append(Message("import.unchecked"))
-            self._give_up()
-
-    def check(self) -> None:
-        if self._repeated():
-            for place, given, data, copy in self._rows():
-                if given and copy:
-                    where = Message(place["code"], **place["params"])
-                    self.refuse(where, Message("row.repeated_id", id=data["id"]))
-        if self._problems:
-            self._give_up()
-        if not self.count:
-            raise TussahError("import.empty")
-
-    def records(self) -> Iterator[Record]:
-        for _, _, data, copy in self._rows():
-            record = Record.from_json(data)
-            # Rows are never merged, however alike.
-            record.id += f"-{copy + 1}" if copy else ""
-            yield record
-
-    def _repeated(self) -> set[int]:
-        ordered = np.sort(np.frombuffer(self._hashes, dtype=np.uint64))
-        return set(ordered[1:][ordered[1:] == ordered[:-1]].tolist())
-
-    def _rows(self) -> Iterator[tuple[dict[str, Any], bool, dict[str, object], int]]:
-        """Each row's place, whether it gave its id, its record, and that id's earlier copies."""
-        copies = dict.fromkeys(self._repeated(), 0)
-        self._file.seek(0)
-        for line, digest in zip(self._file, self._hashes, strict=True):
-            place, given, data = orjson.loads(line)
-            yield place, given, data, copies.get(digest, 0)
-            if digest in copies:
-                copies[digest] += 1
-
-    def _give_up(self) -> None:
-        lines = reduce(lambda a, b: Message("import.lines", first=a, second=b), self._problems)
-        raise TussahError("import.refused", problems=lines)
+@contextmanager
+def _step(database: Database, log: Journal | None) -> Iterator[tuple[Connection, Step | None]]:
+    if log:
+        with log.step() as turn:
+            yield turn
+    else:
+        with database.read() as connection:
+            yield connection, None

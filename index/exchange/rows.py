@@ -7,8 +7,9 @@ from typing import Any, get_args
 import orjson
 
 from index.exchange import pricing, values
+from index.exchange.checksums import FIELD_PREFIX
 from index.exchange.columns import find_columns, role_of
-from index.exchange.exporting import FIELD_PREFIX, MORE_VARIANTS
+from index.exchange.exporting import MORE_VARIANTS
 from index.exchange.values import BadRow
 from index.exchange.variant_cells import read_variants, widen
 from index.record import Kind, Record, Tier, id_for

@@ -1,7 +1,7 @@
 import pytest
 
 from index.collection import Collection
-from index.exchange.importing import import_file
+from index.exchange.importing import ImportOptions, import_file
 
 TOPIC = """
 keywords: [tea]
@@ -38,7 +38,7 @@ def load(tea, tmp_path):
     def load(content, name="file.csv", **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        import_file(tea, path, **options)
+        import_file(tea, path, ImportOptions(**options))
         return list(tea.records.where())
 
     return load

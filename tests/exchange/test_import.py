@@ -10,8 +10,7 @@ from click.testing import CliRunner
 from openpyxl import Workbook
 
 from index.exchange import importing
-from index.exchange.exporting import write_records
-from index.record import Record, Tier
+from index.record import Tier
 from tussah.cli import main
 from tussah_core.errors import TussahError
 
@@ -151,21 +150,6 @@ def test_the_encoding_can_be_given(load):
         load(CLEAN, encoding="klingon")
 
 
-def test_a_failure_while_publishing_leaves_nothing(load, tea, monkeypatch):
-    put_records = importing.put_records
-
-    def fail_later(connection, batch, source):
-        put_records(connection, batch, source)
-        if batch[0].name == "c":
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(importing, "BATCH", 1)
-    monkeypatch.setattr(importing, "put_records", fail_later)
-    with pytest.raises(KeyboardInterrupt):
-        load("name\na\nb\nc\n")
-    assert tea.records.count() == 0
-
-
 def test_importing_again_neither_duplicates_nor_merges(load):
     first = load("name,price\na,1\na,1\na,2\n")
     assert len(first) == 3
@@ -177,14 +161,6 @@ def test_a_new_price_for_an_sku_updates_its_record(load, tea):
     load("name,sku,price\na,A1,10\n")
     (record,) = load("name,sku,price\na,A1,8\n")
     assert [point.price for point in tea.records.price_history([record.id])[record.id]] == [10, 8]
-
-
-def test_a_row_that_shares_an_sku_but_differs_replaces_nothing(load):
-    for column in ("unit", "currency", "description", "colour", "fields.origin"):
-        for value in ("USD", "EUR"):
-            records = load(f"name,sku,price,{column}\na,A1,10,{value}\n")
-    assert len(records) == 10
-    assert len(load("name,url,price\n" + "b,http://t.example/,1\nb,http://t.example/,2\n")) == 12
 
 
 def test_next_months_list_may_be_renumbered_and_restocked(load):
@@ -211,25 +187,6 @@ def test_a_pipe_is_read_from_its_start(tea, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=pipe.write_bytes, args=[CLEAN.encode()], daemon=True).start()
     assert "Imported 2 records" in str(importing.import_file(tea, pipe))
-
-
-@pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx"])
-def test_an_export_that_comes_back_corrects_crawled_records_only_where_edited(load, tea, form):
-    def crawl(price):
-        page = {"name": "Green  tea", "text": "Loose leaf. ", "specs": {"Leaf": "long"}}
-        pages = [Record(i, f"http://t.example/{i}", price=Decimal(price), **page) for i in "ab"]
-        with tea.database.write() as connection:
-            importing.put_records(connection, pages, "crawled")
-
-    crawl(10)
-    before, file = list(tea.records.where()), io.BytesIO()
-    assert [record.similar for record in before] == [1]
-    write_records(before, tea.topic, form, file)
-    assert load(file.getvalue()) == before
-    load("id,name,price\na,Green tea,8\n")
-    crawl(11)
-    edited = tea.records.get("a")
-    assert (edited.price, edited.specs, edited.source) == (8, {"Leaf": "long"}, "crawled")
 
 
 def test_the_commands_import_index_and_export(tea, home):

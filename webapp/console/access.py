@@ -12,6 +12,7 @@ from wtforms import ValidationError  # type: ignore[import-untyped]
 from index.usage.visitors import visitor_of
 from webapp.console.attempts import Attempts
 from webapp.console.password import Password
+from webapp.security import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 
 
 def _password() -> Password:
@@ -29,6 +30,8 @@ def guard() -> ResponseReturnValue | None:
     reading = request.method in ("GET", "HEAD")
     if is_editor():
         request.max_form_memory_size = request.max_content_length  # A long topic must fit.
+        if request.endpoint == "console.upload":
+            request.max_content_length = MAX_UPLOAD_BYTES + MAX_BODY_BYTES
     elif request.endpoint != "console.sign_in":
         back, language = here() if reading else None, request.args.get("lang")
         return redirect(url_for("console.sign_in", next=back, lang=language), 303)

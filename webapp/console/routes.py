@@ -7,9 +7,10 @@ from flask_wtf.csrf import generate_csrf
 from index.collection import UnknownTopic
 from tussah_core.errors import TussahError
 from tussah_core.topic.file.problems import TopicError
-from webapp.console import access, crawls, marks, records, settings, words
+from webapp.console import access, crawls, lists, marks, records, settings, words
 from webapp.console.attempts import Attempts
 from webapp.console.jobs import Jobs
+from webapp.console.uploads import Uploads
 from webapp.language import worded
 from webapp.site.cards import web_link
 
@@ -36,6 +37,11 @@ _ROUTES: list[tuple[str, list[str], RouteCallable]] = [
     ("/topics/<name>/record", _BOTH, records.record),
     ("/topics/<name>/change", _POST, records.change),
     ("/topics/<name>/block", _POST, records.block),
+    ("/topics/<name>/lists", _GET, lists.lists),
+    ("/topics/<name>/upload", _POST, lists.upload),
+    ("/topics/<name>/upload/<token>", _BOTH, lists.preview),
+    ("/topics/<name>/remove-list", _POST, lists.remove),
+    ("/topics/<name>/undo-import", _POST, lists.undo),
 ]
 _MAX_FLASHED = 300  # A message travels in the cookie.
 
@@ -47,8 +53,10 @@ def install(app: Flask) -> None:
     blueprint.before_request(access.guard)
     blueprint.after_request(access.keep_private)
     blueprint.register_error_handler(TussahError, _explain)
+    blueprint.register_error_handler(413, lists.too_large)
     app.register_blueprint(blueprint)
     app.extensions.update(attempts=Attempts(), jobs=Jobs(app.extensions["home"]))
+    app.extensions["uploads"] = Uploads(app.extensions["home"])
     app.config["WTF_CSRF_TIME_LIMIT"] = None  # A form lasts as long as its session.
     app.jinja_env.globals.update(
         csrf_token=generate_csrf, is_editor=access.is_editor, here=access.here

@@ -53,4 +53,12 @@ for (const form of document.querySelectorAll("form[data-slow]")) {
   form.addEventListener("input", wake);
 }
 
+// Refuses a file that is too large before it is sent.
+for (const input of document.querySelectorAll("input[data-limit]")) {
+  input.addEventListener("change", () => {
+    input.setCustomValidity(input.files[0]?.size > input.dataset.limit ? input.dataset.tooLarge : "");
+    input.reportValidity();
+  });
+}
+
 refresh();

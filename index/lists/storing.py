@@ -1,0 +1,115 @@
+"""Adds and updates the records of one batch of rows, once each is paired with its record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+from sqlalchemy import Connection, select, update
+
+from index.catalog.database import upsert
+from index.catalog.tables import list_rows, records
+from index.lists.journal import Step
+from index.lists.report import ImportReport
+from index.record import Record, id_for
+from index.writing.records import put_records
+
+_STORED = select(
+    *records.c["key", "id", "data", "gone", "last_seen"], *list_rows.c["list", "row_id", "series"]
+).outerjoin(list_rows, list_rows.c.key == records.c.key)
+
+
+class PairedRow(NamedTuple):
+    number: int
+    data: dict[str, Any]  # As the catalog stores it, with an id only if the file gave one.
+    key: int  # Its record's, or 0.
+
+
+@dataclass(frozen=True, slots=True)
+class RowStore:
+    report: ImportReport
+    series: str
+    now: int
+
+    def store(self, connection: Connection, batch: Sequence[PairedRow], step: Step | None) -> None:
+        """Without a step, it only reports."""
+        if paired := [row for row in batch if row.key]:
+            self._update(connection, paired, step)
+        if new := [row for row in batch if not row.key]:
+            self._add(connection, new, step)
+
+    def _update(self, connection: Connection, batch: list[PairedRow], step: Step | None) -> None:
+        query = _STORED.where(records.c.key.in_([row.key for row in batch]))
+        stored = {row.key: row for row in connection.execute(query)}
+        changed, same, listed = [], [], []
+        noted = step or Step(0)
+        for _, data, key in batch:
+            old = stored[key]
+            held, given = orjson.loads(old.data), data | {"id": old.id}
+            noted.seen.append((key, old.last_seen))
+            if given == held and not old.gone:
+                same.append(key)
+            else:
+                changed.append(record := Record.from_json(given))
+                noted.replaced.append(old.data)
+                if old.gone:
+                    noted.gone.append(key)
+                    self.report.added.add(record)
+                else:
+                    parts = [n for n in given | held if given.get(n) != held.get(n)]
+                    self.report.changed.add(record, Record.from_json(held), parts)
+            was = {"key": key, "list": old.list, "row_id": old.row_id, "series": old.series}
+            row = self._listed(key, data.get("id", old.row_id))
+            # An import without a name takes no record out of its list, nor renumbers it there.
+            if row != was and (self.report.list_name or not old.list):
+                listed.append(row)
+                if old.series is None:
+                    noted.unlisted.append(key)
+                else:
+                    noted.rows.append(was)
+        self.report.unchanged += len(same)
+        if step:
+            put_records(connection, changed, "imported", seen=self.now)
+            seen = update(records).where(records.c.key.in_(same)).values(last_seen=self.now)
+            connection.execute(seen)
+            upsert(connection, list_rows, listed)
+
+    def _add(self, connection: Connection, batch: list[PairedRow], step: Step | None) -> None:
+        rows = _with_free_ids(connection, batch)
+        made = [Record.from_json(row.data | {"id": free}) for free, row in rows.items()]
+        for record in made:
+            self.report.added.add(record)
+        if step:
+            put_records(connection, made, "imported", seen=self.now)
+            query = select(records.c.id, records.c.key).where(records.c.id.in_(rows))
+            keys = connection.execute(query).all()
+            listed = [self._listed(key, rows[free].data.get("id")) for free, key in keys]
+            connection.execute(list_rows.insert(), listed)
+            step.added += (key for _, key in keys)
+
+    def _listed(self, key: int, row_id: str | None) -> dict[str, Any]:
+        return {"key": key, "list": self.report.list_name, "row_id": row_id, "series": self.series}
+
+
+def _with_free_ids(connection: Connection, batch: list[PairedRow]) -> dict[str, PairedRow]:
+    """A record gets the id that its file gave it, unless another has that."""
+    chosen: dict[str, PairedRow] = {}
+    attempt = 0
+    while batch:
+        wanted = [_proposed_id(row, attempt) for row in batch]
+        taken = set(connection.scalars(select(records.c.id).where(records.c.id.in_(wanted))))
+        batch = [
+            row
+            for proposed, row in zip(wanted, batch, strict=True)
+            if proposed in taken or chosen.setdefault(proposed, row) is not row
+        ]
+        attempt += 1
+    return dict(sorted(chosen.items(), key=lambda pair: pair[1].number))
+
+
+def _proposed_id(row: PairedRow, attempt: int) -> str:
+    given: str | None = row.data.get("id")
+    if given and not attempt:
+        return given
+    made = id_for(orjson.dumps([row.data, attempt and (attempt, row.number)]).decode())
+    return f"{given}-{made[:6]}" if given else made

@@ -1,0 +1,106 @@
+"""What a row or a stored record is known by, as a few hashes.
+
+They are worked out afresh for each import, so the rules can change and no record's id does.
+"""
+
+import re
+from array import array
+from collections.abc import Container
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussah_core.text.words import normalize
+
+# An id that no two sellers would both choose: one of ours, or a UUID.
+UNIQUE_ID = re.compile(r"[0-9a-f]{16,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+# Columns that change from one list to the next while the product stays the same.
+_PASSING = re.compile(
+    r"^(?:序号|行号|#|no\.?|row|s/n)$|库存|销量|日期|有效期|(?:更新|报价)时间|交期|货期|备注|价|涨跌|"
+    r"\b(?:stock|inventory|availab\w+|date|updated|valid|lead ?time|remarks?|notes?|comments?|"
+    r"price|cost|margin|discount)\b"
+)
+_MONTHS = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
+    "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_EDITION = re.compile(
+    r"(?<!\d)20\d\d(?:[-_. 年]?\d\d?){0,2}(?:月份?|日|年)?|"
+    r"[\d一二三四五六七八九十]{1,2}月份?(?:\d\d?日)?|"
+    rf"\(\d+\)|副本|最?新版|(?<![a-z])(?:{_MONTHS}|[vq]\d+|copy|new|old|final|updated)(?![a-z])"
+)
+NAMES = (
+    *("uid", "id", "sku", "link", "host", "name", "brand"),
+    "specs",
+    "shared",  # The specs whose labels both the file and the stored records have.
+    "basis",  # Currency and unit.
+    "section",
+    "price",
+    "rest",
+    "series",
+)
+Traits = dict[str, NDArray[np.int64]]  # A column for each name. 0 stands for none.
+
+
+def series_of(file: str) -> str:
+    """What a file has in common with its next edition: 报价3月.xlsx with 报价4月 (1).xlsx."""
+    return re.sub(r"[\W_]+", "", _EDITION.sub("", normalize(Path(file).stem)))
+
+
+def lasting_specs(data: dict[str, Any]) -> dict[str, str]:
+    specs = {key: text for label, text in data.get("specs", {}).items() if (key := _key(label))}
+    for name in data.get("stated_fields", ()):
+        values = data["fields"][name]
+        if values != [data.get("brand")] and values != [data.get("sku")]:
+            specs[f"fields.{name}"] = " ".join(values)
+    return specs
+
+
+class TraitTable:
+    def __init__(self, labels: Container[str]) -> None:
+        """`labels` are those of the other side's specs."""
+        self._labels, self._hashes = labels, array("q")
+
+    def add(
+        self, data: dict[str, Any], specs: dict[str, str], row_id: str | None, series: str | None
+    ) -> None:
+        get = data.get
+        record_id, url = get("id", ""), get("url", "")
+        pairs = [(label, _hash(text)) for label, text in specs.items()]
+        shared = [pair for pair in pairs if pair[0] in self._labels]
+        self._hashes.extend(
+            (
+                hash(record_id) if UNIQUE_ID.fullmatch(record_id) else 0,
+                hash(row_id or ""),
+                _hash(get("sku")),
+                hash(url.partition("//")[2]),
+                hash(url and url.split("/")[2].removeprefix("www.")),
+                _hash(get("name") or url or get("text")),
+                _hash(get("brand")),
+                hash(frozenset(pairs)) if pairs else 0,
+                hash(frozenset(shared)) if shared else 0,
+                hash((get("currency"), get("unit"))),
+                hash(tuple(get("categories", ()))),
+                hash(get("price", "")),
+                hash((get("text"), get("image"), get("price_max"), get("min_order"))),
+                0 if series is None else hash((series,)),
+            )
+        )
+
+    def columns(self) -> Traits:
+        table = np.frombuffer(self._hashes, dtype=np.int64).reshape(-1, len(NAMES))
+        return dict(zip(NAMES, table.T, strict=True))
+
+
+def _hash(text: str | None) -> int:
+    """The same whatever the case, width and spacing. Python's hash of no text is 0."""
+    return hash("".join(normalize(text).split())) if text else 0
+
+
+@lru_cache(maxsize=4096)
+def _key(label: str) -> str:
+    plain = normalize(label).strip()
+    return "" if _PASSING.search(plain.replace("_", " ")) else plain
