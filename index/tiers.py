@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from index.choices import tiers_of
 from index.record import Record, Tier
 
 _ANY = Decimal(0)
@@ -40,9 +41,19 @@ def bands(price: Decimal, tiers: Sequence[Tier], min_order: Decimal | None) -> l
     return found if found[0].start > 1 else [found[0]._replace(start=_ANY), *found[1:]]
 
 
+def bands_of(record: Record, price: Decimal | None, unit: str | None) -> list[Band]:
+    """For the record's own price and unit, or a variant's."""
+    if price is None:
+        return []
+    if record.price_max and not record.tiers and not record.variants:
+        # Of a bare range, only the top is sure to hold for the buyer's order.
+        price = max(price, record.price_max)
+    return bands(price, record.tiers and tiers_of(record, price, unit), record.min_order)
+
+
 def price_for(record: Record, quantity: Decimal | None) -> Decimal | None:
     """With no quantity, the record's own price. None if the seller takes no order so small."""
-    if quantity is None or record.price is None:
+    if quantity is None:
         return record.price
-    its = bands(record.price, record.tiers, record.min_order)
+    its = bands_of(record, record.price, record.unit)
     return next((band.price for band in its if band.start <= quantity < band.end), None)

@@ -8,29 +8,33 @@ from functools import lru_cache
 from babel.dates import format_date, format_skeleton
 from babel.numbers import get_currency_symbol
 
+_COUNTRY = re.compile("^[A-Z]+")
+
 
 def number(value: Decimal | float) -> str:
     """With thousands marks, and without zeros after the point."""
-    return f"{value:,.4f}".rstrip("0").rstrip(".")
+    return f"{value:,.6f}".rstrip("0").rstrip(".")
 
 
 def amount(value: Decimal | float) -> str:
-    """88, 88.50 or 0.125. A float is a computed price, whose further digits mean nothing."""
-    if isinstance(value, float) and value >= 1:
-        value = round(value, 2)
+    """88, 88.50 or 0.125."""
     text = number(value)
     return f"{text}0" if text[-2:-1] == "." else text
 
 
 @lru_cache(maxsize=256)
 def currency_sign(code: str | None, usual: str | None, language: str) -> str:
-    """The topic's usual currency needs no country: ¥, where another would be JP¥."""
+    """Only the topic's usual currency goes without its country: ¥, where another is JP¥."""
     if not (code := code or usual):
         return ""
     sign = get_currency_symbol(code, language)
+    own = _COUNTRY.sub("", get_currency_symbol(usual, language)) if usual else None
+    if code != usual and sign in ("¥", own):
+        sign = get_currency_symbol(code, "en_001")
+        sign = code if sign == own else sign
     if sign[-1].isalpha():
         return f"{sign}\N{NO-BREAK SPACE}"
-    return re.sub("^[A-Z]+", "", sign) if code == usual else sign
+    return _COUNTRY.sub("", sign) if code == usual else sign
 
 
 def day(seconds: float, language: str) -> str:

@@ -45,6 +45,12 @@ def language() -> str:
     return str(chosen)
 
 
+def gettext(text: str, **values: object) -> str:
+    """As Flask-Babel's, but quick enough for every card of a page or row of a file."""
+    translated = _catalog(language()).gettext(text)
+    return translated % values if values else translated
+
+
 def worded(said: Message | list[Message] | str) -> str:
     """In the reader's language, and in the console's terms there. Plain text is shown as it is."""
     if isinstance(said, Message):
@@ -62,17 +68,17 @@ def other_language() -> tuple[str, str, str]:
 def _remember(response: Response) -> Response:
     if "language" in g:
         response.headers.add("Vary", "Accept-Language, Cookie")
-        if response.mimetype == "text/html" and request.args.get("lang") in LANGUAGES:
-            response.set_cookie(
-                _COOKIE,
-                g.language,
-                max_age=_YEAR,
-                path=request.script_root or "/",
-                secure=request.is_secure,
-                httponly=True,
-                samesite="Lax",
-            )
+        if request.args.get("lang") in LANGUAGES:
+            remember(response, _COOKIE, g.language, request.script_root or "/")
     return response
+
+
+def remember(response: Response, name: str, value: str, path: str) -> None:
+    """Keeps a reader's choice in a cookie. The address of a feed or a file is no choice."""
+    if response.mimetype == "text/html" and response.status_code < 500:
+        response.set_cookie(
+            name, value, _YEAR, path=path, secure=request.is_secure, httponly=True, samesite="Lax"
+        )
 
 
 class _PoFiles(Domain):  # type: ignore[misc]

@@ -38,7 +38,7 @@ def write_records(
     elif form == "csv":
         write_csv(_table(records, topic, found, form), file)
     else:
-        _write_xlsx(_table(records, topic, found, form), file)
+        write_xlsx(_table(records, topic, found, form), file)
 
 
 def write_csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:
@@ -91,7 +91,7 @@ def _pieces(items: list[Any], count: int) -> list[list[Any]]:
     return pieces
 
 
-def _write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
+def write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 

@@ -6,11 +6,11 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from index.choices import Choice, choices, tiers_of
+from index.choices import Choice, choices
 from index.engines.protocol import PRICE_BASIS, Row
 from index.record import Record, Variant, decimal_text
 from index.search.prices import row_prices
-from index.tiers import bands
+from index.tiers import bands_of
 from tussah_core.text.words import normalize
 from tussah_core.topic.categories import CATEGORY, category_field
 from tussah_core.topic.precision import nominal
@@ -132,7 +132,7 @@ class FieldValues:
 def _priced(fields: Fields, record: Record, price: Decimal | None, unit: str | None) -> list[Row]:
     if price is None:
         return [Row(fields, None)]
-    its = bands(price, tiers_of(record, price, unit), record.min_order)
+    its = bands_of(record, price, unit)
     return [
         Row(fields | {PRICE_BASIS: (basis,)}, amount)
         for basis, amount in row_prices(price, record.currency, unit, tuple(its))

@@ -72,6 +72,12 @@ def test_prices_are_those_of_the_buyers_terms(mill):
     ]
 
 
+def test_a_range_without_tiers_counts_at_its_top_for_a_quantity(shop):
+    shop.add(offer("range", 100, price_max=Decimal(109)), offer("flat", 102))
+    assert priced(shop) == ["range 100", "flat 102"]
+    assert priced(shop, quantity=5000) == ["flat 102", "range 109"]
+
+
 def test_a_quantity_picks_the_variant(shop):
     variants = [Variant({"Grade": "A"}, Decimal(100)), Variant({"Grade": "B"}, Decimal(105))]
     shop.add(offer("both", 100, tiers=tiers((110, 1, 9), (100, 10, None)), variants=variants))

@@ -37,7 +37,9 @@ def browser():
     if path is None:
         pytest.skip("No Chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        # As in a buyer's browser, Back must bring a page out of the cache with its scripts' state.
+        cached = ["--disable-back-forward-cache"]
+        yield playwright.chromium.launch(executable_path=path, ignore_default_args=cached)
 
 
 @pytest.fixture

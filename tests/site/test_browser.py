@@ -49,15 +49,15 @@ def test_a_buyer_searches_filters_pages_and_compares(site, open_page, width, jav
 def test_suggestions_are_chosen_by_keyboard_or_mouse(site, open_page):
     page = open_page()
     page.goto(f"{site}/tea/")
-    page.get_by_role("combobox").fill("gre")
-    suggestion = page.get_by_role("option").first.text_content()
+    page.get_by_role("combobox", name="Search").fill("gre")
+    suggestion = page.get_by_role("listbox").get_by_role("option").first.text_content()
     assert suggestion.startswith("green")
     assert_accessible(page)
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(f"{suggestion} 45 results")
     page.wait_for_load_state()
-    page.get_by_role("combobox").fill("longj")
+    page.get_by_role("combobox", name="Search").fill("longj")
     page.get_by_role("option", name="龙井").first.click()
     expect(page.locator("h1")).to_contain_text("龙井")
 
@@ -75,7 +75,7 @@ def test_ticks_and_the_search_are_remembered_across_pages(site, open_page):
     page.wait_for_load_state()
     page.get_by_role("link", name="Back to results").click()
     page.get_by_role("button", name="Clear").click()
-    expect(page.locator(":checked")).to_have_count(0)
+    expect(page.locator("input:checked")).to_have_count(0)
 
 
 @pytest.mark.parametrize(

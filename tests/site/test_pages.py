@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import threading
 from urllib.parse import urlencode
 
@@ -43,7 +44,8 @@ def table(response):
 def test_a_broken_topic_leaves_the_others_serving(client, app):
     assert texts(get(client, "/"), ".topic h2") == ["Tea", "empty", "broken"]
     assert str(app.extensions["home"].root) not in get(client, "/broken/", 503).html
-    assert "scrapy crawl empty" in get(client, "/empty/").text()
+    for page in (get(client, "/empty/"), get(client, "/broken/", 503)):
+        assert not re.search("scrapy|tussah [a-z]", page.text())
     get(client, "/nowhere/", 404)
 
 
@@ -109,13 +111,16 @@ def test_when_nothing_is_found_the_page_offers_ways_on(client):
 
 def test_a_product_page_has_tiers_history_and_offers(client):
     page = get(client, "/tea/item?id=pot")
-    assert texts(page, ".tiers li") == ["¥750 1–9", "¥700 ≥ 10"]
+    assert texts(page, ".tiers li") == ["¥750 < 10 pcs", "¥700 ≥ 10 pcs"]
     assert [text.split(": ")[1] for text in texts(page, "circle title")] == ["¥1,400", "¥700"]
     assert texts(page, "#offers .price") == ["$90 ≈ ¥630"]
     assert href(page, ".actions .primary") == "https://shop0.example/pot"
     assert texts(page, ".snapshot p") == ["Fired twice."]
     compared = get(client, href(page, "#offers .button"))
-    assert texts(compared, "tbody tr:first-child td") == ["¥700", "$90 ≈ ¥630 Lowest price"]
+    assert texts(compared, "tbody tr:first-child td") == [
+        "¥750 For 1 pc",
+        "$90 ≈ ¥630 Lowest price",
+    ]
 
 
 def test_copies_are_one_result_that_leads_to_the_others(client):

@@ -7,8 +7,10 @@ from typing import Any
 from babel.dates import format_timedelta
 from flask import render_template, url_for
 
+from tussah_core.topic.rates import Rates, Terms
 from webapp.console.jobs import Activity, jobs
 from webapp.site.context import SiteContext
+from webapp.site.prices import PriceWriter
 
 
 class ConsoleContext(SiteContext):
@@ -19,6 +21,11 @@ class ConsoleContext(SiteContext):
     @cached_property
     def activity(self) -> Activity:
         return jobs().activity(self.name, self.database)
+
+    @cached_property
+    def prices(self) -> PriceWriter:
+        """An editor sees what sellers state, and needs no index for it."""
+        return PriceWriter(Rates(self.topic.prices), Terms(), self.language)
 
     def link(self, view: str, **arguments: Any) -> str:
         return url_for(f"console.{view}", name=self.name, **arguments)

@@ -20,6 +20,7 @@ _ROUTES: dict[str, RouteCallable] = {
     "/<topic>/market": market.market,
     "/<topic>/market.csv": market.market_csv,
     "/<topic>/export.<any(csv, xlsx, jsonl):form>": downloads.export,
+    "/<topic>/follow": feeds.follow,
     "/<topic>/feed.atom": feeds.feed,
     "/<topic>/opensearch.xml": feeds.opensearch,
     "/<topic>/suggestions.json": feeds.suggestions,

@@ -11,6 +11,7 @@ from index.choices import variant_key, variant_of
 from index.record import Record
 from index.search.result import Hit, Marked
 from webapp.site.context import SiteContext
+from webapp.site.prices import Quote
 from webapp.site.variants import option_words
 
 MAX_TAGS = 4
@@ -23,9 +24,7 @@ class Card(NamedTuple):
     name: str
     snippet: str
     image: str | None
-    price: str
-    per: str
-    converted: str
+    quote: Quote
     tags: list[str]
     seen: str
     options: str  # Those of the variant whose price it shows.
@@ -59,12 +58,10 @@ def card(
         name or name_of(record),
         snippet,
         web_link(record.image),
-        site.price(record),
-        site.per(record.unit),
-        site.converted(record),
+        site.prices.quote(record),
         _tags(site, record),
         site.day(record.last_seen) if record.last_seen else "",
-        option_words(variant) if variant else "",
+        option_words(site, variant) if variant else "",
         site.tax(record),
         site.seller(record),
         tick_of(record),
@@ -116,5 +113,5 @@ def _tags(site: SiteContext, record: Record) -> list[str]:
     names.sort(key=lambda name: not known[name].unit)
     tags = [site.value_title(name, value) for name in names for value in record.fields[name][:1]]
     if not tags and record.specs:
-        tags = [f"{label} {value}" for label, value in islice(record.specs.items(), MAX_TAGS)]
+        tags = [" ".join(site.spec(*spec)) for spec in islice(record.specs.items(), MAX_TAGS)]
     return [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]

@@ -10,10 +10,11 @@ from flask import Response, abort, request, send_file
 
 from index.catalog.database import chunks
 from index.catalog.records import Records
-from index.exchange.exporting import write_records
+from index.exchange.exporting import write_csv, write_records, write_xlsx
 from index.record import Record
-from webapp.params import parse_request
 from webapp.site.context import SiteContext
+from webapp.site.searching import read_search
+from webapp.site.sheet import sheet
 
 MAX_EXPORT = 10_000
 # A large export takes seconds, and searches need the server's other threads.
@@ -27,16 +28,26 @@ _TYPES = {
 
 def export(topic: str, form: str) -> Response:
     site = SiteContext(topic)
-    matches = site.collection.matches(parse_request(request.args))
+    matches = site.collection.matches(read_search(site))
+    site.prices.compare_on(matches.basis)
     if not _exporting.acquire(blocking=False):
         abort(429)
     try:
         file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
         records = _in_order(site.collection.records, matches.keys[:MAX_EXPORT])
-        write_records(map(matches.picker.pick, records), site.topic, form, file, found=True)
+        found = map(matches.picker.pick, records)
+        if for_reading() and form != "jsonl":
+            (write_csv if form == "csv" else write_xlsx)(sheet(site, found), file)
+        else:
+            write_records(found, site.topic, form, file, found=True)
     finally:
         _exporting.release()
     return download(file, topic, form)
+
+
+def for_reading() -> bool:
+    """A file in a language is for people. Without one, its columns are those that programs read."""
+    return bool(request.args.get("lang"))
 
 
 def download(file: IO[bytes], name: str, form: str) -> Response:

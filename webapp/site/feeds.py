@@ -8,17 +8,19 @@ from typing import Any, NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
 from flask import Response, jsonify, render_template, request
-from flask_babel import gettext
 
 from index.market.drops import recent_drops
-from index.search.request import MAX_QUERY_LENGTH
+from index.search.request import MAX_QUERY_LENGTH, SearchRequest
+from webapp.language import gettext
 from webapp.params import parse_request
 from webapp.site import filters
 from webapp.site.cards import Card, card
 from webapp.site.context import SiteContext
 from webapp.site.links import Links
+from webapp.site.searching import links_for, read_search
 
 ENTRIES = 50  # Of new records, and as many of price drops.
+PREVIEWED = 8
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -29,11 +31,10 @@ class Entry(NamedTuple):
     card: Card
 
 
-def feed(topic: str) -> Response:
-    site = SiteContext(topic)
-    search = replace(parse_request(request.args), page=1)
+def _entries(site: SiteContext, search: SearchRequest) -> tuple[list[Entry], Links]:
+    topic, prices = site.name, site.prices
     matches = site.collection.matches(replace(search, sort="newest"))
-    site.basis = matches.basis or site.basis
+    prices.compare_on(matches.basis)
     records = site.collection.records
     entries = []
     for record in records.by_keys(matches.keys[:ENTRIES]).values():
@@ -44,19 +45,41 @@ def feed(topic: str) -> Response:
         cheaper = card(site, record)
         title = gettext(
             "Down from %(before)s to %(after)s: %(name)s",
-            before=site.money(before.price, before.currency),
-            after=site.money(after.price, after.currency),
+            before=prices.shown(before.price, before.currency, before.unit, per=False),
+            after=prices.shown(after.price, after.currency, after.unit),
             name=cheaper.name,
         )
         entry_id = _uuid(topic, record.id, after.seen, after.price)
         entries.append(Entry(entry_id, after.seen, title, cheaper))
     entries.sort(key=lambda entry: -entry.time)
-    links = Links(site.url, search)
+    return entries, links_for(site, search, matches.basis)
+
+
+def follow(topic: str) -> str:
+    """Explains the feed to someone who has never used one."""
+    site = SiteContext(topic)
+    search = replace(read_search(site), page=1)
+    entries, links = _entries(site, search)
+    return render_template(
+        "site/follow.html",
+        site=site,
+        search=search,
+        links=links,
+        address=request.host_url.rstrip("/") + links.feed,
+        chips=filters.chips(site, search, links),
+        entries=entries[:PREVIEWED],
+    )
+
+
+def feed(topic: str) -> Response:
+    site = SiteContext(topic)
+    search = replace(read_search(site), page=1)
+    entries, links = _entries(site, search)
     response = _xml(
         "site/feed.xml",
         "application/atom+xml",
         site=site,
-        id=_uuid(links.at("")),
+        id=_uuid(Links(site.url, replace(parse_request(request.args), page=1)).at("")),
         links=links,
         terms=[search.query, *(chip.label for chip in filters.chips(site, search, links))],
         entries=entries,

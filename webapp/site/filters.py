@@ -1,22 +1,24 @@
 """The facets beside the results, and the chips that show what is chosen."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from flask_babel import gettext
-
 from index.engines.protocol import Bucket, Range
 from index.search.field_values import SHARE, split_share
 from index.search.request import SearchRequest
-from index.search.result import SearchResult
+from index.search.result import OtherPrices, PriceBasis, SearchResult
+from tussah_core.topic.rates import Terms
 from webapp import formats
 from webapp.charts import Bar
+from webapp.language import gettext
 from webapp.site.context import SiteContext
 from webapp.site.links import Links
 
 SHOWN = 6
 MAX_OPTIONS = 40
+STOCK, IN_STOCK = "availability", "InStock"
 # A bound means little without the currency and unit that the buyer saw beside it.
 PRICE_PARAMS = ("price_min", "price_max", "basis")
 
@@ -35,6 +37,13 @@ class Facet(NamedTuple):
     ranges: list[tuple[str, str]]
     shown: list[Option]
     more: list[Option]
+
+
+class OtherBasis(NamedTuple):
+    label: str
+    total: int | None  # Known under a price bound.
+    href: str
+    currency: str | None
 
 
 class Chip(NamedTuple):
@@ -76,26 +85,30 @@ def _share_ranges(
 def facets(
     site: SiteContext, request: SearchRequest, result: SearchResult, links: Links
 ) -> list[Facet]:
-    found = []
+    found: list[Facet] = []
     for name, values in result.facets.items():
         unit = site.field_unit(name) if name in site.topic.fields else ""
         ranges = [(name, "")] if unit else []
         if name.endswith(SHARE):
             ranges = _share_ranges(site, request, result, name)
         chosen = name in request.filters or any(each in request.ranges for each, _ in ranges)
+        is_stock = name == STOCK and name not in site.topic.fields
+        if is_stock:
+            values = [each for each in values if each.value == IN_STOCK or each.selected]
         # A choice that every result has would narrow nothing, unless it picks among variants.
         picks = len(values) > 1 and any(hit.variant for hit in result.hits)
-        if not (chosen or picks) and all(value.count == result.total for value in values):
+        narrows = picks or any(value.count != result.total for value in values)
+        if not (chosen or (narrows and (is_stock or len(values) > 1))):
             continue
         first = [value for at, value in enumerate(values) if at < SHOWN or value.selected]
         rest = [value for value in values[SHOWN:MAX_OPTIONS] if not value.selected]
         if len(rest) <= 2:
             first, rest = first + rest, []
-        key = f"f.{name}"
+        key, labels = f"f.{name}", _labels(site, name, [each.value for each in first + rest])
         shown, more = (
             [
                 Option(
-                    site.value_title(name, value),
+                    labels[value],
                     count,
                     links.remove(key, value) if selected else links.add(key, value),
                     selected,
@@ -106,18 +119,46 @@ def facets(
             ]
             for part in (first, rest)
         )
-        found.append(Facet(name, site.field_title(name), ranges, shown, more))
+        facet = Facet(name, site.field_title(name), ranges, shown, more)
+        found.insert(0 if is_stock else len(found), facet)
+    return found
+
+
+def _labels(site: SiteContext, name: str, values: list[str]) -> dict[str, str]:
+    """Values that would read the same, such as Red and 红色, are told apart by their own words."""
+    labels = {value: site.value_title(name, value) for value in values}
+    uses = Counter(labels.values())
+    return {
+        value: f"{label} ({value})" if uses[label] > 1 and label != value else label
+        for value, label in labels.items()
+    }
+
+
+def basis_name(terms: Terms) -> str:
+    return PriceBasis(terms.currency, terms.unit, False).name
+
+
+def other_prices(site: SiteContext, others: list[OtherPrices], links: Links) -> list[OtherBasis]:
+    """The same search and bounds, on the prices that cannot be converted to the page's terms."""
+    prices, found = site.prices, []
+    for other in others:
+        terms = prices.rates.fit(prices.chosen, other.currency, other.unit)
+        count = other.count if terms[:2] == (other.currency, other.unit) else None
+        href = links.change(basis=basis_name(terms))
+        found.append(OtherBasis(prices.basis(terms), count, href, terms.currency))
     return found
 
 
 def price_bars(site: SiteContext, buckets: list[Bucket], links: Links | None = None) -> list[Bar]:
+    basis = basis_name(site.prices.terms)
+
     def href(*ends: float) -> str | None:
         low, high = (str(end).removesuffix(".0") for end in ends)
-        return links.change(price_min=low, price_max=high, basis=site.basis.name) if links else None
+        return links.change(price_min=low, price_max=high, basis=basis) if links else None
 
     return [
         Bar(
-            f"{site.money(bucket.low)}–{formats.amount(bucket.high)}",
+            f"{site.prices.money(bucket.low)}–{formats.amount(bucket.high)}",
             bucket.count,
             f"{bucket.count:,}",
             href(bucket.low, bucket.high),
@@ -138,7 +179,7 @@ def chips(site: SiteContext, request: SearchRequest, links: Links) -> list[Chip]
             Chip(site.field_title(name), label, links.at("", f"min.{name}", f"max.{name}"))
         )
     if (bounds := Range(request.price_min, request.price_max)) != Range():
-        label = _range(bounds, site.money) + site.per_basis
+        label = _range(bounds, site.prices.money) + site.prices.per_terms
         found.append(Chip(gettext("Price"), label, links.at("", *PRICE_PARAMS)))
     return found
 

@@ -23,7 +23,7 @@ def home() -> str:
         except TussahError:
             broken.append(name)
             continue
-        site.basis = result.prices or site.basis
+        site.prices.compare_on(result.prices)
         facets = filters.facets(site, _NEWEST, result, Links(site.url, SearchRequest()))
         cards = (card(site, hit.record) for hit in result.hits)
         topics.append(

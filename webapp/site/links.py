@@ -1,5 +1,6 @@
 """Addresses of searches that differ a little from the current one."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import quote_plus
 
@@ -20,8 +21,14 @@ def _encoded(key: str, value: str) -> str:
 class Links:
     """Any change to a search leads back to its first page."""
 
-    def __init__(self, url: str, request: SearchRequest, view: str | None = None) -> None:
-        self._url = url
+    def __init__(
+        self,
+        url: str,
+        request: SearchRequest,
+        view: str | None = None,
+        choices: Sequence[Param] = (),
+    ) -> None:
+        self._url, self._choices = url, choices
         self.params = [param for param in to_params(request) if param[0] != "page"]
         self.params += [("view", view)] if view else []
         self._start = f"{self.at('')}&" if self.params else f"{url}?"
@@ -30,10 +37,20 @@ class Links:
         """This search on another of the topic's pages, such as the market."""
         return self._join([param for param in self.params if param[0] not in dropped], page)
 
-    def feed(self, language: str) -> str:
-        """A feed reader sends neither the reader's cookie nor their language."""
-        kept = [param for param in self.params if param[0] not in ("view", "sort", "size")]
-        return self._join([*kept, ("lang", language)], "feed.atom")
+    @property
+    def under_new_terms(self) -> list[Param]:
+        """What the form of terms keeps. Without a bound, an earlier `basis` has no claim."""
+        bounded = any(key in ("price_min", "price_max") for key, _ in self.params)
+        return [param for param in self.params if bounded or param[0] != "basis"]
+
+    def carrying(self, page: str, *dropped: str) -> str:
+        """With the reader's language and terms, for a program that lacks their cookies."""
+        kept = [param for param in self.params if param[0] not in ("view", "size", *dropped)]
+        return self._join([*kept, *self._choices], page)
+
+    @property
+    def feed(self) -> str:
+        return self.carrying("feed.atom", "sort")
 
     def add(self, key: str, value: str) -> str:
         return self._start + _encoded(key, value)

@@ -1,37 +1,41 @@
 """The market for a search: how its prices spread, what moves them, and where they are going."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 from datetime import date
-from decimal import Decimal
 
-from flask import Response, render_template, request
+from flask import Response, render_template
 
 from index.exchange.exporting import Cell, write_csv
 from index.market.summary import TREND_RECORDS, Spread, distribution, spread, spread_by, trend
 from webapp.charts import Bar, line_chart
-from webapp.params import parse_request
+from webapp.language import gettext
 from webapp.site import filters
 from webapp.site.context import SiteContext
-from webapp.site.downloads import download
+from webapp.site.downloads import download, for_reading
 from webapp.site.links import Links
+from webapp.site.searching import links_for, read_search
+from webapp.site.sheet import figure
 
 CHARTED_VALUES = 10
 EXPORTED_VALUES = 1000
-_COLUMNS = "table field value count low lower_quartile median upper_quartile high currency unit"
+_COLUMNS = (
+    "table field value count low lower_quartile median upper_quartile high currency unit quantity"
+)
 
 
 class _Market:
     def __init__(self, topic: str, values: int) -> None:
         self.site = site = SiteContext(topic)
-        self.search = replace(parse_request(request.args), page=1)
+        self.search = replace(read_search(site), page=1)
         names = [name for name, field in site.topic.fields.items() if field.facet]
         matches = site.collection.matches(self.search, list(dict.fromkeys([*names, "site"])))
-        site.basis = matches.basis or site.basis
+        self.basis, self.other_prices = matches.basis, matches.other_prices
+        site.prices.compare_on(matches.basis)
         self.spread = spread(matches.prices)
         self.by_field = {name: spread_by(matches, name, values) for name in matches.fields}
-        self.trend = trend(matches, site.collection.records, site.collection.rates())
+        self.trend = trend(matches, site.collection.records, site.prices.rates)
         self.distribution = distribution(matches.prices)
         self.total = len(matches.keys)
 
@@ -39,8 +43,8 @@ class _Market:
 def market(topic: str) -> str:
     found = _Market(topic, CHARTED_VALUES)
     site = found.site
-    links = Links(site.url, found.search)
-    here = Links(f"{site.url}market", found.search)
+    links = links_for(site, found.search, found.basis)
+    here = links_for(site, found.search, found.basis, "market")
     points = [(point.time, point.median) for point in found.trend]
     return render_template(
         "site/market.html",
@@ -50,6 +54,7 @@ def market(topic: str) -> str:
         links=links,
         chips=filters.chips(site, found.search, here),
         clear=here.only("q"),
+        others=filters.other_prices(site, found.other_prices, here),
         spread=found.spread,
         bars=filters.price_bars(site, found.distribution),
         medians=[
@@ -57,7 +62,7 @@ def market(topic: str) -> str:
             for name, groups in found.by_field.items()
             if len(groups) > 1
         ],
-        trend=line_chart(points, site.day, site.money) if len(points) > 1 else None,
+        trend=line_chart(points, site.day, site.prices.money) if len(points) > 1 else None,
         trend_records=TREND_RECORDS,
     )
 
@@ -66,14 +71,16 @@ def _median_bars(
     site: SiteContext, links: Links, name: str, groups: dict[str, Spread]
 ) -> list[tuple[Bar, int]]:
     measure = name in site.topic.fields and site.field_unit(name)
+    # The results that a row leads to must be compared as the row is.
+    basis = filters.basis_name(site.prices.terms) if site.prices.partial else None
     order = sorted(groups, key=filters.in_order if measure else lambda v: -groups[v].median)
     return [
         (
             Bar(
                 site.value_title(name, value),
                 groups[value].median,
-                site.money(groups[value].median),
-                links.change(**{f"f.{name}": value}),
+                site.prices.money(groups[value].median),
+                links.change(**{f"f.{name}": value}, basis=basis),
             ),
             groups[value].count,
         )
@@ -83,24 +90,48 @@ def _median_bars(
 
 def market_csv(topic: str) -> Response:
     found = _Market(topic, EXPORTED_VALUES)
-    basis = found.site.basis
+    site, worded = found.site, for_reading()
+    currency, unit, quantity = site.prices.terms
+    terms = [currency, site.prices.unit(unit) if worded else unit, figure(quantity)]
+    rows = ([*row, *terms] for row in _rows(found, worded))
     file = io.BytesIO()
-    rows = ([*row, basis.currency, basis.unit] for row in _rows(found))
-    write_csv([_COLUMNS.split(), *rows], file)
+    write_csv([_titles() if worded else _COLUMNS.split(), *rows], file)
     return download(file, f"{topic}-market", "csv")
 
 
-def _rows(found: _Market) -> Iterator[list[Cell]]:
-    def cells(*figures: float | None) -> list[Cell]:
-        return [None if figure is None else round(Decimal(figure), 4) for figure in figures]
+def _titles() -> list[str]:
+    return [
+        gettext("Table"),
+        gettext("Field"),
+        gettext("Value"),
+        gettext("Products"),
+        gettext("Lowest price"),
+        gettext("Lower quartile"),
+        gettext("Median price"),
+        gettext("Upper quartile"),
+        gettext("Highest price"),
+        gettext("Currency"),
+        gettext("Unit"),
+        gettext("Quantity"),
+    ]
+
+
+def _rows(found: _Market, worded: bool) -> Iterator[list[Cell]]:
+    site = found.site
+
+    def row(plain: Sequence[Cell], words: Sequence[Cell], *figures: float | None) -> list[Cell]:
+        return [*(words if worded else plain), *map(figure, figures)]
 
     if found.spread:
-        yield ["all", None, None, *cells(*astuple(found.spread))]
+        yield row(["all", None, None], [gettext("Everything"), None, None], *astuple(found.spread))
     for bar in found.distribution:
-        yield ["distribution", None, None, *cells(bar.count, bar.low, None, None, None, bar.high)]
+        figures = bar.count, bar.low, None, None, None, bar.high
+        yield row(["distribution", None, None], [gettext("Results by price"), None, None], *figures)
     for name, groups in found.by_field.items():
         for value, group in groups.items():
-            yield ["by field", name, value, *cells(*astuple(group))]
+            words = [gettext("Median price"), site.field_title(name), site.value_title(name, value)]
+            yield row(["by field", name, value], words, *astuple(group))
     for time, median, products in found.trend:
         day = date.fromtimestamp(time).isoformat()
-        yield ["trend", "date", day, *cells(products, None, None, median, None, None)]
+        words = [gettext("Median price over time"), gettext("Date"), day]
+        yield row(["trend", "date", day], words, products, None, None, median, None, None)

@@ -1,12 +1,11 @@
 """One record's page, the click that leads to it, and several records side by side."""
 
-from decimal import Decimal
-from typing import NamedTuple
+import math
 
 from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 
+from index.catalog.records import PricePoint
 from index.choices import choices, every_choice, variant_key, variant_keys, variant_of
 from index.duplicates.groups import copies
 from index.duplicates.offers import offers
@@ -17,19 +16,13 @@ from webapp import formats
 from webapp.charts import LineChart, line_chart
 from webapp.site.cards import card, tick_of, web_link
 from webapp.site.context import SiteContext
+from webapp.site.specs import compared_rows, fields_of, specs_of
 from webapp.site.variants import variant_rows
 
 MAX_COMPARED = 4
 MAX_LISTED = 20
 MAX_SIMILAR = 5
 MAX_SNAPSHOT = 20_000
-
-
-class ComparedRow(NamedTuple):
-    """A row of the comparison."""
-
-    title: str
-    values: list[str]
 
 
 def _record(site: SiteContext) -> Record:
@@ -51,17 +44,6 @@ def _chosen(site: SiteContext, record: Record) -> Record:
     return site.offered(record) if mixed or record.price is None else record
 
 
-def _fields(site: SiteContext, record: Record) -> dict[str, list[str]]:
-    """The topic's fields, with the values of every variant unless the record is one."""
-    found: dict[str, list[str]] = {}
-    for choice in () if variant_of(record) else choices(record):
-        for name, values in (
-            record.fields | site.collection.field_values.of_options(choice.variant)
-        ).items():
-            found[name] = list(dict.fromkeys([*found.get(name, ()), *values]))
-    return found or record.fields
-
-
 def go(topic: str) -> ResponseReturnValue:
     """Counts a click on a result. Where it leads depends on the record alone."""
     site = SiteContext(topic)
@@ -79,10 +61,10 @@ def item(topic: str) -> str:
     product = _record(site)
     database = site.collection.database
     sellers = offers(database, product)
-    site.compare_among([product, *sellers])
+    site.prices.compare_among([product, *sellers])
     record = _chosen(site, product)
     sellers = [site.offered(offer, like=variant_of(record)) for offer in sellers]
-    sellers.sort(key=lambda offer: site.comparable(offer) or Decimal("Infinity"))
+    sellers.sort(key=lambda offer: site.prices.compared(offer) or math.inf)
     # Each product once, however many sell it.
     listed = {offer.id for offer in sellers}
     alike = site.collection.similar(product, 3 * MAX_SIMILAR)
@@ -99,10 +81,11 @@ def item(topic: str) -> str:
         this=card(site, record),
         variant=variant_of(record),
         variants=variant_rows(site, product, histories, variant_key(record)),
-        fields=_fields(site, record),
+        fields=fields_of(site, record),
+        specs=specs_of(site, record),
         source=web_link(record.url),
         history=history,
-        chart=_history_chart(site, record, [(p.seen, float(p.price)) for p in history]),
+        chart=_history_chart(site, record, history),
         offers=[card(site, offer) for offer in sellers[:MAX_LISTED]],
         copies=[card(site, site.offered(copy)) for copy in copies(database, record)[:MAX_LISTED]],
         similar=[card(site, site.offered(other)) for other in similar[:MAX_SIMILAR]],
@@ -112,15 +95,16 @@ def item(topic: str) -> str:
 
 
 def _history_chart(
-    site: SiteContext, record: Record, points: list[tuple[float, float]]
+    site: SiteContext, record: Record, history: list[PricePoint]
 ) -> LineChart | None:
-    if len(points) < 2:
+    if len(history) < 2:
         return None
+    rates, terms = site.prices.rates, site.prices.leading(record.currency, record.unit)
+    points = [(p.seen, rates.convert(p.price, p.currency, p.unit, terms) or 0) for p in history]
     if record.last_seen and record.last_seen > points[-1][0]:
         points.append((record.last_seen, points[-1][1]))
-    return line_chart(
-        points, site.day, lambda price: site.money(price, record.currency), steps=True
-    )
+    sign = site.prices.sign(terms.currency)
+    return line_chart(points, site.day, lambda price: sign + formats.amount(price), steps=True)
 
 
 def _ticked(site: SiteContext, tick: str) -> Record | None:
@@ -135,34 +119,21 @@ def _ticked(site: SiteContext, tick: str) -> Record | None:
 def compare(topic: str) -> str:
     site = SiteContext(topic)
     ids = [text for text in dict.fromkeys(request.args.getlist("id")) if "\0" not in text]
-    records = [record for text in ids[:MAX_COMPARED] if (record := _ticked(site, text))]
-    site.compare_among(records)
-    fields = [_fields(site, record) for record in records]
-    records = [site.offered(record) for record in records]
-    lines = [
-        ComparedRow(
-            site.field_title(name),
-            [", ".join(site.value_title(name, v) for v in its.get(name, ())) for its in fields],
-        )
-        for name in site.topic.fields
-    ]
-    labels = dict.fromkeys(label for record in records for label in record.specs)
-    stock = {"InStock": gettext("In stock"), "OutOfStock": gettext("Out of stock")}
-    prices = [price for record in records if (price := site.comparable(record)) is not None]
+    ticked = {text: record for text in ids[:MAX_COMPARED] if (record := _ticked(site, text))}
+    products, prices = list(ticked.values()), site.prices
+    prices.compare_among(products)
+    prices.assume_smallest_order([site.offered(product) for product in products])
+    records = [site.offered(product) for product in products]
+    figures = [price for record in records if (price := prices.compared(record)) is not None]
     return render_template(
         "site/compare.html",
         site=site,
+        ticks=list(ticked),
         cards=[card(site, record) for record in records],
-        fields=lines,
-        specs=[
-            ComparedRow(label, [record.specs.get(label, "") for record in records])
-            for label in labels
-        ],
-        lowest=min(prices) if len(set(prices)) > 1 else None,
+        tiers=list(map(prices.tiers, records)),
+        orders=list(map(prices.min_order, records)),
+        stock=[site.stock(record.availability) for record in records],
+        rows=compared_rows(site, products),
+        lowest=min(figures) if len(set(figures)) > 1 else None,
         too_many=len(ids) > MAX_COMPARED,
-        orders=[
-            (r.min_order and f"{formats.number(r.min_order)} {site.times(r.unit)}") or ""
-            for r in records
-        ],
-        stock=[stock.get(record.availability or "", "") for record in records],
     )

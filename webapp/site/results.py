@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 
 from index.search.request import DEFAULT_SIZE, MAX_DEPTH, SearchRequest
 from index.usage.visitors import visitor_of
-from webapp.params import parse_request
 from webapp.site import filters
 from webapp.site.cards import hit_cards
 from webapp.site.context import SiteContext
 from webapp.site.downloads import MAX_EXPORT
 from webapp.site.links import Links
+from webapp.site.searching import links_for, read_search
 
 VIEWS = ("cards", "list")
 # With fewer results than this, an editor is offered a crawl for the query.
@@ -24,17 +24,15 @@ MAX_WORDS_TRIED = 4
 
 def results(topic: str) -> ResponseReturnValue:
     site = SiteContext(topic)
-    search = parse_request(request.args)
+    search = read_search(site)
     search = replace(search, size=search.size or DEFAULT_SIZE)
-    if request.args.get("price_min") == "" == request.args.get("price_max"):
-        search = replace(search, basis=None)  # The form sends it even with its boxes empty.
     visitor = visitor_of(request.remote_addr) if request.method == "GET" else None
     result = site.collection.search(replace(search, histogram=True), visitor)
-    site.basis = result.prices or site.basis
+    site.prices.compare_on(result.prices)
     search = filters.as_spelled(search, result)
     view = request.args.get("view")
     view = view if view in VIEWS else None
-    links = Links(site.url, search, view)
+    links = links_for(site, search, result.prices, view=view)
     last_page = min(math.ceil(result.total / search.size), MAX_DEPTH // search.size)
     if search.page > last_page > 0:
         return redirect(links.change(page=last_page))
@@ -48,13 +46,13 @@ def results(topic: str) -> ResponseReturnValue:
         search=search,
         result=result,
         links=links,
-        feed_url=links.feed(site.language),
         cards=cards,
         view=view or ("cards" if 3 * pictured >= len(cards) else "list"),
         chosen_view=view,
         pictured=pictured,
         facets=filters.facets(site, search, result, links),
         bars=filters.price_bars(site, result.histogram, links),
+        others=filters.other_prices(site, result.other_prices, links),
         chips=chips,
         pages=_pages(search.page, last_page),
         little=bool(search.query) and (result.total < LITTLE or result.relaxed),

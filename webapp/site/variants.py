@@ -3,28 +3,27 @@
 from typing import NamedTuple
 
 from index.catalog.records import PricePoint
-from index.choices import every_choice, variant_keys
+from index.choices import as_variant, every_choice, variant_keys
 from index.record import Record, Variant
 from webapp.site.context import SiteContext
+from webapp.site.prices import Quote
 
 
 class VariantRow(NamedTuple):
     variant: Variant
     href: str
     name: str
-    price: str
-    per: str
-    converted: str
+    quote: Quote
     # Its price before the last change, and the day of that change.
     was: tuple[str, str] | None
     chosen: bool
 
 
-def option_words(variant: Variant) -> str:
+def option_words(site: SiteContext, variant: Variant) -> str:
     """A value says what it is, unless it is a bare number."""
     words = [
         f"{label} {value}" if value.replace(".", "", 1).isdecimal() else value
-        for label, value in variant.options.items()
+        for label, value in (site.spec(*option) for option in variant.options.items())
     ]
     return " / ".join(words) or variant.sku or ""
 
@@ -36,20 +35,20 @@ def variant_rows(
     chosen: str | None,
 ) -> list[VariantRow]:
     rows = []
-    for key, (_, one, _) in zip(variant_keys(record), every_choice(record), strict=True):
-        was = None
+    for key, choice in zip(variant_keys(record), every_choice(record), strict=True):
+        one, was = choice.variant, None
         if len(points := histories.get(key, [])) > 1 and points[-1].price == one.price:
             before = points[-2]
-            price = site.money(before.price, before.currency) + site.per(before.unit)
+            price = site.prices.shown(before.price, before.currency, before.unit)
             was = price, site.day(points[-1].seen)
+        offer = as_variant(record, choice, {})
         rows.append(
             VariantRow(
                 one,
                 site.item_url(record, key),
-                option_words(one),
-                "" if one.price is None else site.money(one.price, record.currency),
-                site.per(one.unit),
-                "" if one.sample else site.converted(record, one),
+                option_words(site, one),
+                # A sample needs no minimum order, and its price by measure means nothing.
+                Quote(site.prices.stated(offer)) if one.sample else site.prices.quote(offer),
                 was,
                 key == chosen,
             )

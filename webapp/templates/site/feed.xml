@@ -5,7 +5,7 @@
   <subtitle>{{ _("New products and price drops") }}{% if site.is_sample %} · {{ _("Sample data") }}{% endif %}</subtitle>
   <updated>{{ stamp(updated) }}</updated>
   <author><name>{{ site.title }}</name></author>
-  <link rel="self" href="{{ origin }}{{ links.feed(site.language) }}"/>
+  <link rel="self" href="{{ origin }}{{ links.feed }}"/>
   <link rel="alternate" type="text/html" href="{{ origin }}{{ links.at('') }}"/>
   {% for entry in entries %}
   {% set card = entry.card %}
@@ -14,7 +14,7 @@
     <title type="text">{{ entry.title }}</title>
     <updated>{{ stamp(entry.time) }}</updated>
     <link rel="alternate" type="text/html" href="{{ origin }}{{ card.href }}"/>
-    <summary type="text">{{ ([card.price and card.price ~ card.per, card.tax, card.options] + card.tags + [card.seller])|select|join(" · ") }}</summary>
+    <summary type="text">{{ ([card.quote.price ~ card.quote.per, card.quote.beside, card.quote.note, card.tax, card.options] + card.tags + [card.seller])|select|join(" · ") }}</summary>
   </entry>
   {% endfor %}
 </feed>
