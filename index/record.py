@@ -64,6 +64,10 @@ class Variant:
         return variant
 
 
+# The parts of a record that the catalog keeps in columns, and that no page or file can set.
+BOOKKEEPING = frozenset(
+    {"site", "source", "first_seen", "last_seen", "similar", "pinned", "unconfirmed"}
+)
 _AMOUNTS = ("price", "price_max", "min_order")
 
 
@@ -92,6 +96,8 @@ class Record:
     fields: dict[str, list[str]] = field(default_factory=dict)
     # Those that an imported file stated outright, which reprocessing must keep. Never published.
     stated_fields: list[str] = field(default_factory=list, compare=False)
+    # The text as an editor's corrections would have it, for search and snippets. Never published.
+    restated_text: str | None = field(default=None, compare=False)
     filetype: str | None = None
     # The catalog fills in the rest when the record is read. Times are Unix seconds.
     site: str | None = None
@@ -100,10 +106,11 @@ class Record:
     last_seen: int | None = None
     similar: int = 0
     pinned: bool = False
+    unconfirmed: bool = False  # Its site has lately failed to bear it out.
 
     def to_json(self) -> dict[str, Any]:
         data = {name: getattr(self, name) for name in Record.__slots__}
-        del data["stated_fields"]
+        del data["stated_fields"], data["restated_text"]
         for name in _AMOUNTS:
             data[name] = decimal_text(data[name])
         data["tiers"] = [tier.to_json() for tier in self.tiers]

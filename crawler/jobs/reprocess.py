@@ -123,6 +123,7 @@ def import_warc(home: Home, name: str, path: Path) -> Message:
             features = Features.from_bytes(analysis.features)
             verdict = focus_state.observe(state.url, features, analysis.kind)
             state.score, state.on_topic = verdict.score, verdict.on_topic
+            outcome.is_reread = False
             yield outcome
 
     async def work(session: _Session) -> Message:

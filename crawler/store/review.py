@@ -53,10 +53,10 @@ async def analyze(
         except WorkFailed as error:
             logger.warning(Message("crawl.unreadable", url=raw.url, cause=error.message))
             state.outcome, state.detail = "unreadable", error.message.dump()
-            return Outcome(state)
+            return Outcome(state, is_reread=True)
         state.title, state.kind, state.digest = analysis.title, analysis.kind, analysis.digest
         state.site_name = analysis.site_name
-        return Outcome(state, raw, analysis)
+        return Outcome(state, raw, analysis, is_reread=True)
 
     for state, raw in copies:
         template = templates.get(raw.url) if templates else None

@@ -33,6 +33,7 @@ class Outcome:
     records: list[Record] = field(default_factory=list)  # As they came out of the pipelines.
     # Whether every item came through or was dropped, so that the page's other records must go.
     complete: bool = False
+    is_reread: bool = False  # From the stored copy, so that the site has confirmed nothing.
 
     @property
     def extracted(self) -> list[Record]:
@@ -144,7 +145,8 @@ def _with_variants_joined(connection: Connection, batch: list[Outcome]) -> list[
     earlier = {url: record for url, record in joined.items() if url not in read}
     sources = {record.id: url for url, record in earlier.items() if record}
     seen = max(outcome.state.fetched for outcome in batch)
-    put_records(connection, [*filter(None, earlier.values())], "crawled", seen=seen, pages=sources)
+    products, reread = [*filter(None, earlier.values())], all(o.is_reread for o in batch)
+    put_records(connection, products, "crawled", seen=seen, pages=sources, reread=reread)
     for urls in chunks([url for url, record in earlier.items() if not record]):
         change_records(connection, _CRAWLED & records.c.url.in_(urls) & ~records.c.gone, gone=True)
 
@@ -184,12 +186,12 @@ def _write_observations(connection: Connection, batch: list[Outcome]) -> None:
 def _write_records(connection: Connection, batch: list[Outcome]) -> None:
     keeping = [outcome for outcome in batch if outcome.records]
     # Pages that are read again long after their fetch must not look freshly seen.
-    for _, outcomes in groupby(keeping, key=lambda outcome: outcome.state.fetched // 600):
+    for (reread, _), outcomes in groupby(keeping, lambda o: (o.is_reread, o.state.fetched // 600)):
         group = list(outcomes)
         found = [record for outcome in group for record in outcome.records]
         seen = max(outcome.state.fetched for outcome in group)
         sources = {record.id: outcome.state.url for outcome in group for record in outcome.records}
-        put_records(connection, found, "crawled", seen=seen, pages=sources)
+        put_records(connection, found, "crawled", seen=seen, pages=sources, reread=reread)
 
     if replaced := [o.state.url for o in batch if o.complete or o.withdrawn]:
         current = {record.id for outcome in keeping for record in outcome.records}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,7 +11,8 @@ from sqlalchemy import ColumnElement, Dialect, Row, func, select
 
 from index.catalog.corrections import corrected
 from index.catalog.database import Database, chunks, counter
-from index.catalog.tables import blocked_sites, prices, records
+from index.catalog.history import Histories, PricePoint, corrected_histories
+from index.catalog.tables import blocked_sites, records
 from index.record import Record, Source
 
 # A record that may be shown, though a better copy may stand in for it.
@@ -32,14 +32,6 @@ class Change:
     record: Record | None  # None when it is not searchable.
 
 
-@dataclass(frozen=True, slots=True)
-class PricePoint:
-    seen: int
-    price: Decimal
-    currency: str | None
-    unit: str | None
-
-
 class _Shown(NamedTuple):
     """The columns that make a record."""
 
@@ -52,6 +44,7 @@ class _Shown(NamedTuple):
     last_seen: int
     similar: int
     pinned: bool
+    unconfirmed: bool
 
 
 @lru_cache(500)
@@ -69,6 +62,7 @@ def record_of(row: Row[Any] | _Shown) -> Record:
     record.site, record.source = row.site, row.source
     record.first_seen, record.last_seen = row.first_seen, row.last_seen
     record.similar, record.pinned = row.similar, bool(row.pinned)
+    record.unconfirmed = bool(row.unconfirmed)
     return record
 
 
@@ -127,15 +121,10 @@ class Records:
         histories = self.price_histories(record_ids).items()
         return {record_id: points for (record_id, variant), points in histories if not variant}
 
-    def price_histories(
-        self, record_ids: Sequence[str]
-    ) -> dict[tuple[str, str | None], list[PricePoint]]:
-        """The same by record and variant's key, with None for the record's own."""
-        history: dict[tuple[str, str | None], list[PricePoint]] = {}
+    def price_histories(self, record_ids: Sequence[str]) -> Histories:
+        """The same for their variants and tiers too."""
+        histories: Histories = {}
         with self.database.read() as connection:
             for piece in chunks(record_ids):
-                query = select(prices).where(prices.c.record_id.in_(piece)).order_by(prices.c.key)
-                for row in connection.execute(query):
-                    point = PricePoint(row.seen, Decimal(row.price), row.currency, row.unit)
-                    history.setdefault((row.record_id, row.variant), []).append(point)
-        return history
+                histories |= corrected_histories(connection, piece)
+        return histories

@@ -52,6 +52,7 @@ records = Table(
     Column("last_seen", BigInteger, nullable=False),
     Column("on_topic", Boolean, nullable=False),
     Column("gone", Boolean, nullable=False),
+    Column("unconfirmed", Boolean, nullable=False, server_default="0"),
     # The key of the copy that is shown in this one's place, and how many this one stands for.
     Column("duplicate_of", Integer, index=True),
     Column("similar", Integer, nullable=False, server_default="0"),
@@ -73,7 +74,7 @@ prices = Table(
     Column("price", Text, nullable=False),
     Column("currency", Text),
     Column("unit", Text),
-    Column("variant", Text),  # Its key, or null for the record's own price.
+    Column("variant", Text),  # A variant's or tier's key, or null for the record's own price.
 )
 
 # The named lists that records were imported in.
@@ -142,7 +143,9 @@ pages = Table(
     Column("digest", BigInteger),
     Column("etag", Text),
     Column("last_modified", Text),
-    Column("misses", Integer, nullable=False, server_default="0"),  # 404s in a row.
+    # 404s in a row. An answer that is final, such as 410, counts as two.
+    Column("misses", Integer, nullable=False, server_default="0"),
+    Column("failing_since", Float),  # When a crawl first failed to get its stored copy again.
     Column("interval", Float),
     Column("due", Float),
     Column("site_name", Text),  # What it says that its site is called.
@@ -158,6 +161,36 @@ contents = Table(
     Column("robots", Text, nullable=False),  # Its X-Robots-Tag header.
     Column("features", LargeBinary, nullable=False),
     Column("body", LargeBinary, nullable=False),
+)
+
+# The products that each listing or feed showed when it was last read, as JSON.
+cards = Table(
+    "cards",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("host", Text, primary_key=True, index=True),  # Of the products.
+    Column("seen", Float, nullable=False),
+    Column("cards", Text, nullable=False),
+)
+
+# The parameters in a host's addresses that have been tried, and whether they change the page.
+parameters = Table(
+    "parameters",
+    metadata,
+    Column("host", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("is_noise", Boolean, nullable=False),
+    Column("tried", Float, nullable=False),
+)
+
+# What editors should hear of: a shop that is in doubt, or a correction that has given way.
+notices = Table(
+    "notices",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("about", Text, primary_key=True),  # A host, or a record's id.
+    Column("time", Float, nullable=False),
+    Column("message", Text, nullable=False),
 )
 
 # The pages of products whose variants have pages of their own, and of those variants.

@@ -32,6 +32,7 @@ def elect(connection: Connection, families: Iterable[int]) -> None:
         records.c.duplicate_of,
         records.c.similar,
         records.c.pinned,
+        records.c.unconfirmed,
         records.c.corrections.is_not(None).label("corrected"),
         func.length(records.c.data).label("size"),
         ALIVE.label("alive"),
@@ -53,7 +54,10 @@ def _changes(family: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
     wanted: dict[int, tuple[int | None, int]] = {row.key: (None, 0) for row in family}
     if len(alive) > 1:
         whole = _WHOLE * max(row.size for row in alive)
-        best = max(alive, key=lambda row: (row.pinned, row.corrected, row.size >= whole, -row.key))
+        best = max(
+            alive,
+            key=lambda r: (r.pinned, not r.unconfirmed, r.corrected, r.size >= whole, -r.key),
+        )
         wanted |= {row.key: (best.key, 0) for row in alive} | {best.key: (None, len(alive) - 1)}
     return [
         {"which": row.key, "duplicate_of": wanted[row.key][0], "similar": wanted[row.key][1]}

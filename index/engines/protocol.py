@@ -43,7 +43,7 @@ class Document:
     fields: dict[str, tuple[str, ...]]
     price: float | None
     first_seen: int
-    pinned: bool
+    standing: int  # 1 if pinned, -1 if unconfirmed, and otherwise 0.
     # For other programs that open the index. Tussah's own searches read the catalog.
     id: str = ""
     name: str = ""
@@ -117,7 +117,7 @@ class Plan:
     # `rates.scaled` does. With no factor it counts as unpriced.
     price_factors: Mapping[str, float] = field(default_factory=dict)
     price: Range = field(default_factory=Range)
-    # Relevance is pinned first, then by score. Unpriced documents come last in both price orders.
+    # Relevance is by standing, then by score. Unpriced documents come last in both price orders.
     # Ties go to the lower key, but in `newest` to the higher.
     sort: Sort = "relevance"
     limit: int = 0
@@ -142,7 +142,7 @@ class PlanResult:
     # Parallel lists for the first `limit` documents.
     keys: list[int]
     scores: list[int]
-    pinned: list[bool]
+    standings: list[int]
     # The commonest values, ties in code point order, and then any others that are selected.
     facets: dict[str, list[tuple[str, int]]]
     # The buckets that are not empty, counted without the price range. A document counts in each

@@ -12,7 +12,7 @@ from index.exchange.columns import find_columns, role_of
 from index.exchange.exporting import MORE_VARIANTS
 from index.exchange.values import BadRow
 from index.exchange.variant_cells import read_variants, widen
-from index.record import Kind, Record, Tier, id_for
+from index.record import BOOKKEEPING, Kind, Record, Tier, id_for
 from index.variants import set_variants
 from tussah_core.messages import Message
 from tussah_core.topic.fields import FieldFiller
@@ -21,7 +21,7 @@ from tussah_core.topic.schema import Topic
 MAX_ID_LENGTH = 500
 MAX_NAME_LENGTH = 2000
 # What the catalog adds to an export, and sets afresh on import.
-_BOOKKEEPING = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
+_OF_EVERY_EXPORT = BOOKKEEPING - {"unconfirmed"}
 _ROUNDED = re.compile(r"\d\.\d+E\+\d\d")
 _ROW_NUMBER = re.compile(r"序[号號]|行号|#|no\.?|row", re.IGNORECASE)
 # Columns that change from one list to the next while the product stays the same.
@@ -46,8 +46,8 @@ class RowReader:
         columns = columns or {role: titles[at] for role, at in find_columns(titles).items()}
         others = dict(cells)
         parts = {role: others.pop(title) for role, title in columns.items()}
-        if others.keys() >= _BOOKKEEPING:
-            others = {label: v for label, v in others.items() if label not in _BOOKKEEPING}
+        if others.keys() >= _OF_EVERY_EXPORT:
+            others = {label: v for label, v in others.items() if label not in BOOKKEEPING}
         record = Record(values.line(parts.pop("id", None)), name=values.line(parts.pop("name", "")))
         fields: dict[str, Any] = {}
         shown = parts.pop("variant", None)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from index.catalog.database import chunks
-from index.catalog.records import PricePoint, Records
+from index.catalog.history import PricePoint, tier_key
+from index.catalog.records import Records
 from index.catalog.tables import prices, records
 from index.choices import variant_keys
-from index.record import Record
+from index.record import Record, Tier
 from index.search.matches import Matches
 
 _FEW_KEYS = 2000  # Looking up more costs as much as reading every price.
@@ -19,6 +20,7 @@ class Drop(NamedTuple):
     record: Record
     before: PricePoint
     after: PricePoint
+    tier: Tier | None = None  # Set when only the price for some quantities fell.
 
 
 def recent_drops(catalog: Records, matches: Matches, limit: int) -> list[Drop]:
@@ -49,14 +51,21 @@ def recent_drops(catalog: Records, matches: Matches, limit: int) -> list[Drop]:
         }
         found = catalog.by_keys(list({candidates[record_id] for record_id, _ in fallen}))
         for record in filter(None, (found.get(candidates[record_id]) for record_id in piece)):
+            if record.unconfirmed:
+                continue
             offered: dict[str | None, Record] = {None: record}
             if names := variant_keys(record):
                 offered = {names[one.place]: one for one in matches.picker.on_sale(record)}
-            # An editor may have corrected the price since, or the seller withdrawn it.
+            # The seller may have withdrawn the price since.
             its = [
                 Drop(one, *move)
                 for variant, one in offered.items()
                 if (move := fallen.get((one.id, variant))) and one.price == move[1].price
+            ]
+            its = its or [
+                Drop(record, *move, tier)
+                for tier in record.tiers
+                if (move := fallen.get((record.id, tier_key(tier)))) and tier.price == move[1].price
             ]
             drops += sorted(its, key=lambda drop: (-drop.after.seen, drop.after.price))[:1]
         if len(drops) >= limit:

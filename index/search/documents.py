@@ -108,7 +108,7 @@ class DocumentMaker:
                 sequence += [*its_units, _BREAK]
             impacts = _add(impacts, _impacts(_SPECS, terms, len(sequence) - start))
         if record.text:
-            words = self._words(record.text)
+            words = self._words(record.restated_text or record.text)
             its_units = all_units(words)
             impacts = _add(impacts, _impacts(_TEXT, its_units + _text_pairs(words), len(its_units)))
             sequence += its_units
@@ -121,7 +121,7 @@ class DocumentMaker:
             f" {' '.join(sequence)} ",
             *rows[0],
             record.first_seen or 0,
-            record.pinned,
+            -1 if record.unconfirmed else int(record.pinned),
             record.id,
             record.name,
             rows if len(rows) > 1 else (),

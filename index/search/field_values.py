@@ -130,7 +130,8 @@ class FieldValues:
 
 
 def _priced(fields: Fields, record: Record, price: Decimal | None, unit: str | None) -> list[Row]:
-    if price is None:
+    # An unconfirmed price is shown, but never compared or counted.
+    if price is None or record.unconfirmed:
         return [Row(fields, None)]
     its = bands_of(record, price, unit)
     return [

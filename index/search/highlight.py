@@ -37,7 +37,7 @@ class Highlighter:
         return Marked(text, _merged(self._spans(normalize_in_place(text))))
 
     def snippet(self, record: Record) -> Marked:
-        text = record.text.removeprefix(record.name + "\n")
+        text = (record.restated_text or record.text).removeprefix(record.name + "\n")
         if not text:
             return Marked("")
         start = max(self._best_place(text) - _LEAD, 0) if len(text) > SNIPPET_LENGTH else 0

@@ -33,7 +33,7 @@ def rank(
     added = {name: base * shares for name, shares in boosts.items()}
     scores = np.array(answer.scores) / _SCALE
     scores[:WINDOW] += sum(added.values())
-    order = np.lexsort((-scores[:WINDOW], ~np.array(answer.pinned[:WINDOW], bool))).tolist()
+    order = np.lexsort((-scores[:WINDOW], -np.array(answer.standings[:WINDOW]))).tolist()
     return [
         Ranked(
             answer.keys[place],

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row, delete, select
 
 from index.catalog.corrections import OF_VARIANT
 from index.catalog.database import Database, upsert
+from index.catalog.notices import dismiss
 from index.catalog.records import record_of
 from index.catalog.tables import blocked_sites, records
 from index.choices import variant_keys
@@ -54,6 +55,7 @@ def correct(database: Database, record_id: str, changes: Mapping[str, Any]) -> N
             # The page's range and tiers belong to the price that was wrong.
             checked = {"price_max": None, "tiers": []} | checked
         store_corrections(connection, row, checked)
+        dismiss(connection, "price", record_id)
         record = record_of(_row(connection, record_id))
         if record.price_max is not None and (record.price or 0) > record.price_max:
             raise TussahError("edits.range_below_price")

@@ -1,24 +1,26 @@
 """Writing records. Each function runs inside the caller's `Database.write` transaction."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, select, update
 
 from index.catalog.database import advance, chunks, insert
+from index.catalog.history import offers_of, stored_histories
 from index.catalog.tables import prices, records
-from index.choices import every_choice, variant_keys
 from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys
 from index.duplicates.groups import elect, families_of
 from index.duplicates.matching import NewRecord, admit, forget
-from index.record import Record, Source, Variant, decimal_text
+from index.record import BOOKKEEPING, Record, Source, decimal_text
+from index.writing.lapses import lapse_corrected_prices
 from tussah_core.urls import host_of
 
-_IN_COLUMNS = frozenset({"site", "source", "first_seen", "last_seen", "similar", "pinned"})
-_KNOWN = select(*records.c["key", "id", "url", "data", "source", "on_topic", "gone"])
+_KNOWN = select(
+    *records.c["key", "id", "url", "data", "source", "on_topic", "gone", "last_seen", "corrections"]
+)
 
 
 def put_records(
@@ -29,17 +31,19 @@ def put_records(
     on_topic: bool = True,
     seen: float | None = None,
     pages: Mapping[str, str] | None = None,
+    reread: bool = False,
 ) -> None:
     """Add or replace records by id, note each new price, and group crawled copies.
 
     A record that has not changed is only marked as seen, so it is not indexed again.
     `pages` has, by id, the URL of the page that a record came from, if its `url` may be another.
+    With `reread` the source has said nothing new, so a corrected price stands.
     """
     now = int(seen or time.time())
     for piece in chunks(list({record.id: record for record in batch}.values())):
         known = connection.execute(_KNOWN.where(records.c.id.in_([record.id for record in piece])))
         before = {row.id: row for row in known}
-        unchanged, changed, rows, new_prices = [], [], [], []
+        unchanged, changed, rows = [], [], []
         for record in piece:
             page = (pages or {}).get(record.id, record.url)
             row: dict[str, Any] = {
@@ -53,24 +57,20 @@ def put_records(
             if old and all(getattr(old, name) == value for name, value in row.items()):
                 unchanged.append(old.key)
                 continue
-            earlier = _prices(Record.from_json(orjson.loads(old.data))) if old else {}
-            new_prices += [
-                price | {"record_id": record.id, "variant": variant, "seen": now}
-                for variant, price in _prices(record).items()
-                if earlier.get(variant) != price
-            ]
+            if old and old.corrections and not reread:
+                lapse_corrected_prices(connection, old, record, now)
             site = host_of(page) if page else None
             row |= {"id": record.id, "site": site}
-            rows.append(row | {"first_seen": now, "last_seen": now})
+            rows.append(
+                row | {"first_seen": now, "last_seen": max(now, old.last_seen if old else 0)}
+            )
             changed.append(replace(record, site=site))
 
         if unchanged:
-            connection.execute(
-                update(records).where(records.c.key.in_(unchanged)).values(last_seen=now)
-            )
-        if new_prices:
-            connection.execute(prices.insert(), new_prices)
+            later = records.c.key.in_(unchanged) & (records.c.last_seen < now)
+            connection.execute(update(records).where(later).values(last_seen=now))
         if changed:
+            _add_to_histories(connection, changed, before, now)
             _store(connection, rows)
             left = forget(connection, [before[r.id].key for r in changed if r.id in before])
             grown = admit(connection, _new_records(connection, changed, source))
@@ -79,22 +79,26 @@ def put_records(
 
 def stored_data(record: Record) -> dict[str, Any]:
     """What the column `data` holds."""
-    data = {k: v for k, v in record.to_json().items() if v and k not in _IN_COLUMNS}
+    data = {k: v for k, v in record.to_json().items() if v and k not in BOOKKEEPING}
     if record.stated_fields:
         data["stated_fields"] = record.stated_fields
     return data
 
 
-def _prices(record: Record) -> dict[str | None, dict[str, Any]]:
-    """The record's own price under None, and each variant's under its key."""
-    priced: dict[str | None, Record | Variant] = {None: record}
-    if record.variants:
-        priced |= zip(variant_keys(record), (c.variant for c in every_choice(record)), strict=True)
-    return {
-        key: {"price": decimal_text(one.price), "currency": record.currency, "unit": one.unit}
-        for key, one in priced.items()
-        if one.price is not None
-    }
+def _add_to_histories(
+    connection: Connection, batch: list[Record], known: Container[str], now: int
+) -> None:
+    ids = [record.id for record in batch if record.id in known]
+    histories = stored_histories(connection, ids) if ids else {}
+    rows = [
+        offer._asdict()
+        | {"price": decimal_text(offer.price), "seen": now, "record_id": record.id, "variant": key}
+        for record in batch
+        for key, offer in offers_of(record).items()
+        if not (points := histories.get((record.id, key))) or points[-1].offer != offer
+    ]
+    if rows:
+        connection.execute(prices.insert(), rows)
 
 
 def _store(connection: Connection, rows: list[dict[str, Any]]) -> None:
@@ -134,3 +138,11 @@ def change_records(connection: Connection, which: ColumnElement[bool], **values:
         )
         elect(connection, families_of(connection, keys))
     return len(keys)
+
+
+def confirm_records(connection: Connection, which: ColumnElement[bool], seen: float) -> None:
+    """Their site has borne these records out."""
+    which &= ~records.c.gone
+    latest = case((records.c.last_seen < int(seen), int(seen)), else_=records.c.last_seen)
+    connection.execute(update(records).where(which).values(last_seen=latest, moved_to=None))
+    change_records(connection, which & records.c.unconfirmed, unconfirmed=False)

@@ -80,7 +80,7 @@ def ordered(documents, plan):
     def place(d):
         amount = price(passing(d, plan)[0], plan)
         return {
-            "relevance": (not d.pinned, -score(d, plan.match), d.key),
+            "relevance": (-d.standing, -score(d, plan.match), d.key),
             "newest": (-d.first_seen, -d.key),
             "price": (amount is None, amount or 0, d.key),
             "-price": (amount is None, -(amount or 0), d.key),
@@ -109,7 +109,7 @@ def execute(documents, plan):
         len(found),
         [d.key for d in top],
         [score(d, plan.match) for d in top],
-        [d.pinned for d in top],
+        [d.standing for d in top],
         facets,
         [
             Bucket(min(bar)[0], max(bar)[0], len({key for _, key in bar}))

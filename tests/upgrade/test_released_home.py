@@ -82,4 +82,4 @@ def test_its_crawl_goes_on(old):
     old.env["SHOP_PROXY"] = proxy.url
     old.crawl("-a", "refresh=all")
     prices = {name: record.price for name, record in old.records().items()}
-    assert prices == {"cheaper": 50, "corrected": 60, "pinned": 50, "imported": 12}
+    assert prices == {"cheaper": 50, "corrected": 50, "pinned": 50, "imported": 12}

@@ -42,6 +42,7 @@ _MONEY = re.compile(
     rf"(?:linear |running )?(?P<unit>{_UNIT}))?",
     re.IGNORECASE,
 )
+_LOW = re.compile(rf"(?:{_NUMBER}|\.\d\d)(?: ?(?:{_SCALE}))?")
 _COUNTED = re.compile(rf" ?(?:{_UNIT}|[%折年月日天人号]|x ?\d)", re.IGNORECASE)
 _PER_FIRST = re.compile(rf"(?:每|per |/)({_UNIT})[^\d]{{0,6}}$", re.IGNORECASE)
 _QUANTITY = re.compile(
@@ -148,6 +149,20 @@ def find_money(text: str, local: str | None = None) -> list[Money]:
             high = None
         found.append(Money(low, high, currency, _unit_of(match), *match.span()))
     return found
+
+
+def restate_price(text: str, wrong: Decimal, right: str) -> str:
+    """The text with another number wherever it gives this amount of money."""
+
+    def restated(line: str) -> str:
+        plain = tidy(line)
+        found = [money for money in find_money(plain) if money.currency and money.low == wrong]
+        for money in reversed(found):
+            said = _LOW.sub(right, plain[money.start : money.end], count=1)
+            plain = plain[: money.start] + said + plain[money.end :]
+        return plain if found else line
+
+    return "\n".join(map(restated, text.split("\n")))
 
 
 def _multiple(count: str | None, unit: str) -> str:

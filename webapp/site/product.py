@@ -5,7 +5,7 @@ import math
 from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from index.catalog.records import PricePoint
+from index.catalog.history import PricePoint
 from index.choices import choices, every_choice, variant_key, variant_keys, variant_of
 from index.duplicates.groups import copies
 from index.duplicates.offers import offers

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from index.catalog.records import PricePoint
+from index.catalog.history import PricePoint
 from index.choices import as_variant, every_choice, variant_keys
 from index.record import Record, Variant
 from webapp.site.context import SiteContext

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from index.engines.embedded.codec import pack_stored
 from index.engines.protocol import Document, Row
 
-HEADER = np.dtype([("key", "<i8"), ("first_seen", "<i8"), ("pinned", "?"), ("rows", "<u4")])
+HEADER = np.dtype([("key", "<i8"), ("first_seen", "<i8"), ("standing", "i1"), ("rows", "<u4")])
 
 Values = tuple[str, ...]
 
@@ -25,7 +25,7 @@ class Contents:
         self._documents = array("I")
         self._impacts = bytearray()
         # One entry for each document.
-        self.headers: list[tuple[int, int, bool, int]] = []
+        self.headers: list[tuple[int, int, int, int]] = []
         self.sequences: list[bytes] = []
         self.stored: list[bytes] = []
         # One or more for each document.
@@ -39,12 +39,12 @@ class Contents:
         self._terms.extend(map(self._term_numbers.__getitem__, document.terms))
         self._documents += array("I", [len(self.headers)]) * len(document.terms)
         self._impacts.extend(document.terms.values())
-        header = (document.key, document.first_seen, document.pinned)
+        header = (document.key, document.first_seen, document.standing)
         stored = pack_stored({"id": document.id, "name": document.name})
         self.add_unindexed(header, document.sequence.encode(), stored, document.rows)
 
     def add_unindexed(
-        self, header: tuple[int, int, bool], sequence: bytes, stored: bytes, rows: Sequence[Row]
+        self, header: tuple[int, int, int], sequence: bytes, stored: bytes, rows: Sequence[Row]
     ) -> None:
         """All of a document but its postings."""
         self.headers.append((*header, len(rows)))

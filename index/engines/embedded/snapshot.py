@@ -27,7 +27,7 @@ from tussah_core.topic.rates import HALF, ROUNDING
 
 Mask = NDArray[np.bool_]
 _PRICE = "$price"  # No field has this name.
-_PINNED = 1 << 52  # More than any score.
+_STANDING = 1 << 52  # More than any score.
 _LEAST, _SCALES = np.array(ROUNDING[::-1]).T
 
 
@@ -41,9 +41,9 @@ class WhooshSnapshot:
         self._postings = PostingsReader(self._segments, live, cache)
         self.size = int(np.count_nonzero(self._postings.live))
         headers = [np.zeros(0, HEADER), *(segment.headers for segment in self._segments)]
-        self._keys, self._first_seen, self._pinned, row_counts = (
+        self._keys, self._first_seen, self._standings, row_counts = (
             np.concatenate([part[name] for part in headers])
-            for name in ("key", "first_seen", "pinned", "rows")
+            for name in ("key", "first_seen", "standing", "rows")
         )
         self._raw_prices = np.concatenate([np.zeros(0), *(s.prices for s in self._segments)])
         self._map = RowMap(row_counts)
@@ -84,8 +84,8 @@ class WhooshSnapshot:
             histogram = self._buckets(plan, _passing(candidates, masks, but=_PRICE))
         documents = self._map.documents(matches)
         top, scores = self._first(plan, documents, matches, plan.limit)
-        keys, pinned = self._keys[top].tolist(), self._pinned[top].tolist()
-        return PlanResult(len(documents), keys, scores.tolist(), pinned, facets, histogram)
+        keys, standings = self._keys[top].tolist(), self._standings[top].tolist()
+        return PlanResult(len(documents), keys, scores.tolist(), standings, facets, histogram)
 
     def scan(
         self, plan: Plan, fields: Sequence[str]
@@ -141,7 +141,9 @@ class WhooshSnapshot:
         keys = self._keys[documents]
         if plan.sort == "relevance":
             scores = score(self._postings, plan.match.clauses, documents)
-            order = _lowest(self._pinned[documents] * -_PINNED - scores, keys, limit)
+            order = _lowest(
+                self._standings[documents].astype(np.int64) * -_STANDING - scores, keys, limit
+            )
             return documents[order], scores[order]
         if plan.sort == "newest":
             order = _lowest(-self._first_seen[documents], -keys, limit)

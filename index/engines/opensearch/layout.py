@@ -70,7 +70,7 @@ def definition(shards: int) -> Json:
                 ROWS: {"type": "nested", "properties": row},
                 "has_variants": {"type": "boolean"},
                 "first_seen": column("long"),
-                "pinned": column("byte"),
+                "standing": column("byte"),
             },
         },
     }
@@ -124,5 +124,5 @@ def source(document: Document) -> Json:
         ROWS: rows,
         "has_variants": len(rows) > 1,
         "first_seen": document.first_seen,
-        "pinned": int(document.pinned),
+        "standing": document.standing,
     }

@@ -131,7 +131,7 @@ class RequestWriter:
     def _order(self) -> list[Json]:
         """Each order ends with the key, which is how a hit is known."""
         if self._plan.sort == "relevance":
-            return [{"pinned": "desc"}, {"_score": "desc"}, {"key": "asc"}]
+            return [{"standing": "desc"}, {"_score": "desc"}, {"key": "asc"}]
         if self._plan.sort == "newest":
             return [{"first_seen": "desc"}, {"key": "desc"}]
         sign = 1 if self._plan.sort == "price" else -1

@@ -53,7 +53,11 @@ class OpenSearchSnapshot:
     def execute(self, plan: Plan) -> PlanResult:
         writer = plans.RequestWriter(plan, nested=self.has_variants)
         request = writer.hits()
-        request |= {"track_scores": True, "docvalue_fields": ["pinned"], "stored_fields": "_none_"}
+        request |= {
+            "track_scores": True,
+            "docvalue_fields": ["standing"],
+            "stored_fields": "_none_",
+        }
         deep = plan.limit > layout.WINDOW
         counting = {"aggs": writer.aggregations(), "track_total_hits": True}
         answer = self._search(request | counting | {"size": 0 if deep else plan.limit})
@@ -65,7 +69,7 @@ class OpenSearchSnapshot:
             answer["hits"]["total"]["value"],
             [hit["sort"][-1] for hit in hits],
             [round(hit["_score"]) for hit in hits],
-            [bool(hit["fields"]["pinned"][0]) for hit in hits],
+            [hit["fields"]["standing"][0] for hit in hits],
             plans.read_facets(plan, counted),
             plans.read_histogram(counted),
         )
