@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from protego import Protego
 from scrapy import Request
 from scrapy.http import Response
+from w3lib.encoding import html_to_unicode
 
 from crawler.download.client import sent_like
 from crawler.download.errors import BadRedirect, Refused, Unreachable
 from crawler.download.identity import ROBOT_NAME
 from crawler.download.redirects import Download, follow, redirect_target
 from crawler.download.responses import is_passing_trouble, status_of
+from crawler.download.robots_groups import own_rules
 from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import absolute_url, origin_of
@@ -39,7 +41,7 @@ class Rules:
         body = response.body
         if len(body) > MAX_BYTES:
             body = body[:MAX_BYTES].rpartition(b"\n")[0]  # Half a rule means something else.
-        return cls(Protego.parse(body.decode("utf-8-sig", errors="replace")))
+        return cls(Protego.parse(own_rules(html_to_unicode("text/plain; charset=utf-8", body)[1])))
 
     def refuses(self, url: str) -> Message | None:
         if self.parsed and not self.parsed.can_fetch(url, ROBOT_NAME):
