@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from warcio.archiveiterator import WARCIterator
+from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
 from warcio.timeutils import iso_date_to_datetime
 
+from crawler.page.compression import Garbled, TooLarge, unpacked
 from crawler.page.documents.formats import MAX_DOCUMENT_BYTES
 from tussah_core.errors import TussahError, os_cause
 from tussah_core.urls import clean_url
@@ -57,8 +59,7 @@ def read_warc(path: Path) -> Iterator[Archived]:
                 is_part = any(part in content_type.lower() for part in _PAGE_PARTS)
                 if is_part or 300 <= status < 400 or url.endswith("/robots.txt"):
                     continue
-                # One byte past the limit is enough for the reader to refuse it.
-                body = record.content_stream().read(MAX_DOCUMENT_BYTES + 1)
+                body = _body_of(record)
                 while record.raw_stream.read(2**20):
                     pass
                 if getattr(record.raw_stream, "limit", 0) > 0:
@@ -70,6 +71,23 @@ def read_warc(path: Path) -> Iterator[Archived]:
         raise TussahError(code, file=path.name, count=count) from error
     except OSError as error:
         raise TussahError("page.unreadable_file", file=str(path), cause=os_cause(error)) from error
+
+
+def _body_of(record: ArcWarcRecord) -> bytes:
+    """One byte past the limit is enough for the reader to refuse it."""
+    headers = record.http_headers.headers if record.http_headers else ()
+    packing, transfer = (
+        ",".join(value for name, value in headers if name.lower() == wanted).lower()
+        for wanted in ("content-encoding", "transfer-encoding")
+    )
+    stream = ChunkedDataReader(record.raw_stream) if "chunked" in transfer else record.raw_stream
+    body: bytes = stream.read(MAX_DOCUMENT_BYTES + 1)
+    try:
+        return unpacked(body, packing, MAX_DOCUMENT_BYTES) or body
+    except TooLarge:
+        return b" " * (MAX_DOCUMENT_BYTES + 1)
+    except Garbled:  # Some archivers unpack the body and keep the header.
+        return body
 
 
 def _date_of(record: ArcWarcRecord) -> float:

@@ -2,11 +2,14 @@ import gzip
 import io
 import json
 import threading
+import zlib
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import brotli
 import pytest
 from click.testing import CliRunner
+from scrapy.utils._compression import zstd
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -30,11 +33,11 @@ RESPONSES = [
 ]
 
 
-def warc(compress=False):
+def warc(compress=False, responses=RESPONSES, more=()):
     file = io.BytesIO()
     writer = WARCWriter(file, gzip=compress)
-    for number, (status, content_type, body) in enumerate(RESPONSES):
-        headers = StatusAndHeaders(status, [("Content-Type", content_type)], "HTTP/1.1")
+    for number, (status, content_type, body) in enumerate(responses):
+        headers = StatusAndHeaders(status, [("Content-Type", content_type), *more], "HTTP/1.1")
         url = f"https://shop.example/{number}"
         writer.write_record(
             writer.create_warc_record(
@@ -65,6 +68,27 @@ def test_a_line_for_each_page_in_order_even_an_unreadable_one(tmp_path):
 def test_compressed_archives(tmp_path, data):
     (tmp_path / "pages.warc.gz").write_bytes(data)
     assert [page.status for page in read_warc(tmp_path / "pages.warc.gz")] == [200, 200, 404, 200]
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+@pytest.mark.parametrize(
+    ("encoding", "pack"),
+    [
+        ("br", brotli.compress),
+        ("zstd", zstd.compress),
+        ("deflate", zlib.compress),
+        ("GZIP, br", lambda body: brotli.compress(gzip.compress(body))),
+        ("br", bytes),  # The archiver has unpacked it.
+        ("gzip", bytes),
+    ],
+)
+def test_packed_bodies(tmp_path, encoding, pack, chunked):
+    body, headers = pack(PAGE), [("content-encoding", encoding)]
+    if chunked:
+        body = b"%x\r\n%b\r\n0\r\n\r\n" % (len(body), body)
+        headers.append(("Transfer-Encoding", "Chunked"))
+    (tmp_path / "a.warc").write_bytes(warc(False, [("200 OK", "text/html", body)], headers))
+    assert [page.body for page in read_warc(tmp_path / "a.warc")] == [PAGE]
 
 
 @pytest.mark.parametrize("compress", [False, True])
