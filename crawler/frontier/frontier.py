@@ -136,7 +136,7 @@ class Frontier:
             return outcome
         if visit.purpose == "robots" and not fetch.may_retry:
             self._finish_robots(fetch, trouble)
-        elif visit.purpose != "custom" and not fetch.may_retry:
+        elif visit.purpose not in ("custom", "robots"):
             self.sources.finish(fetch)
         return None
 
@@ -290,6 +290,8 @@ class Frontier:
     def _redirect(self, visit: Visit, target: str) -> None:
         trail = (*visit.trail, visit.url)
         self._focus.redirected(visit.url, target)
+        rules = self._robots.get(origin_of(target), time.time())
+        self.sources.redirected(visit.url, target, rules.sitemaps if rules else ())
         if target in visit.trail:
             # Sent back to where it began, now with a cookie.
             self.ask(Visit(target, trail=trail))

@@ -13,8 +13,9 @@ from crawler.store.pages import PageState
 from tussah_core.errors import TussahError
 from tussah_core.urls import host_of
 
-# A "custom" request is a component's, with a callback of its own.
-Purpose = Literal["page", "robots", "list", "engine", "form", "custom"]
+# A "custom" request is a component's, with a callback of its own. A "result" is an engine's link
+# that hides its target.
+Purpose = Literal["page", "robots", "list", "engine", "result", "form", "custom"]
 
 
 @dataclass(slots=True)
@@ -24,7 +25,8 @@ class Visit:
     before: PageState | None = None  # Set for a revisit.
     request: Request | None = None  # Made by a component, or for a step of a redirect.
     address: str | None = None  # What that asks for, which may hold a session id.
-    about: str = ""  # The origin that a robots.txt is for, or the query that a form is to get.
+    about: str = ""  # The origin that a robots.txt is for, or the words that a source is asked.
+    source: str = ""  # The sitemap, feed, engine or form that it is for, whatever the redirects.
     failures: int = 0
     trail: tuple[str, ...] = ()  # The URLs that redirected here.
 

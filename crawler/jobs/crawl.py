@@ -29,7 +29,6 @@ from crawler.jobs.locking import sole_crawler
 from crawler.jobs.options import Options
 from crawler.jobs.ranking import rank
 from crawler.sources.found import Found
-from crawler.store.announced import announced_feeds
 from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.host_counts import add_requests, store_counts
 from crawler.store.pages import page_state
@@ -223,7 +222,6 @@ class Run:
             self.id = joined or begin_run(connection, options.query, budget)
             if shared:
                 self.leases = HostLeases(connection, self.writer.id, self.id)
-            announced = announced_feeds(connection)
             resting = connection.execute(
                 select(hosts).where(hosts.c.not_before > time.time())
             ).all()
@@ -239,11 +237,12 @@ class Run:
             is_queued = url in topic.examples.on_topic and not self.focus_state.refusal(url)
             if not is_queued and not page_state(database, url):
                 frontier.ask(Visit(url))  # An example need not be in scope.
+        frontier.sources.recall(database)
         for url in topic.seeds:
             if rule := self.focus_state.refusal(url):
                 logger.warning(Message("crawl.seed_left_out", url=url, rule=rule))
         if options.query or not joined:
-            frontier.sources.begin(options.query, announced)
+            frontier.sources.begin(options.query)
 
     def _why_finished(self) -> str:
         if self.leases.budget_spent if self.leases else self.frontier.budget <= 0:

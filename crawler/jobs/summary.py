@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from crawler.jobs.crawl import Run
 from crawler.store.pages import page_state
 from crawler.store.runs import results_of
+from crawler.store.sources import source_problems
 from index.catalog.records import Records
 from tussah_core.messages import Message
 
 MAX_SEEDS_CHECKED = 100
+MAX_PROBLEMS_SHOWN = 10
 
 
 def summary(run: Run) -> Iterator[Message]:
@@ -41,6 +43,11 @@ def summary(run: Run) -> Iterator[Message]:
             yield Message("crawl.seed_failed", url=url, cause=state.cause)
         elif state and state.outcome == "redirect" and run.focus_state.refusal(state.detail or ""):
             yield Message("crawl.seed_redirects", url=url, target=state.detail)
+    with run.database.read() as connection:
+        problems = source_problems(connection)
+    yield from problems[:MAX_PROBLEMS_SHOWN]
+    if more := len(problems[MAX_PROBLEMS_SHOWN:]):
+        yield Message("sources.more_problems", count=more, name=name)
     if records := Records(run.database).count():
         yield Message("crawl.searchable", records=records)
     else:

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from crawler.report.shops import IS_CATALOGUE, ShopFacts, shop_facts
 from crawler.store.pages import NEEDS_JAVASCRIPT
+from crawler.store.sources import source_problems
 from index.catalog.database import Database
 from index.catalog.records import SEARCHABLE
 from index.catalog.tables import hosts, pages, records
@@ -55,6 +56,7 @@ class Report:
     hosts: list[HostFacts]
     problems: list[FailureGroup]
     shops: list[ShopFacts]
+    source_problems: list[Message]  # In the latest crawl, each with its remedy.
 
     @property
     def pages(self) -> int:
@@ -88,7 +90,8 @@ class Report:
 def report(database: Database, seeds: Sequence[str]) -> Report:
     with database.read() as connection:
         shops = shop_facts(connection, seeds)
-        return Report(_curve(connection), _hosts(connection), _problems(connection), shops)
+        problems, sources = _problems(connection), source_problems(connection)
+        return Report(_curve(connection), _hosts(connection), problems, shops, sources)
 
 
 def _curve(connection: Connection) -> list[tuple[int, int]]:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+MAX_LIST_BYTES = 50 << 20  # The sitemap protocol's own limit.
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
     url: str
     words: str = ""  # What the source says of it.
     changed: float | None = None
-    is_list: bool = False  # Another sitemap.
+    is_source: bool = False  # Another sitemap, or an engine's link that hides its target.

@@ -1,7 +1,7 @@
 """Picks the reader for a source's answer. This runs in a sandboxed process."""
 
 from crawler.analysis.results import RawPage
-from crawler.sources.engines import read_results
+from crawler.sources.engines import read_results, read_target
 from crawler.sources.forms import fill_search_form
 from crawler.sources.found import Found
 from crawler.sources.lists import read_list
@@ -14,4 +14,6 @@ class SourceReader:
     def __call__(self, purpose: str, raw: RawPage, query: str) -> list[Found]:
         if purpose == "form":
             return fill_search_form(raw, [query] if query else self._queries)
-        return read_results(raw) if purpose == "engine" else read_list(raw)
+        if purpose == "engine":
+            return read_results(raw, query)
+        return read_target(raw) if purpose == "result" else read_list(raw)

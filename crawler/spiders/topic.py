@@ -23,6 +23,7 @@ from crawler.download.errors import Refused, Unreachable
 from crawler.download.responses import has_content, is_turned_away, location
 from crawler.focus import Features
 from crawler.frontier.answers import retry_after
+from crawler.frontier.sources import prepare
 from crawler.frontier.visit import Fetch, Visit, raw_page
 from crawler.items import RecordItem, item_of
 from crawler.jobs import options
@@ -107,6 +108,7 @@ class TopicSpider(Spider):
             # A scripted page's shell stays the same while its prices change.
             conditions = None if self.topic.site(visit.host).javascript else visit.conditions
             request = Request(visit.url, headers=conditions, meta={"verbatim_url": True})
+            prepare(request, visit, self.settings)
         request.meta["download_slot"] = visit.host
         if visit.purpose != "custom":
             request.callback, request.errback = self.parse, self._failed

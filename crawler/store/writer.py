@@ -9,8 +9,8 @@ from itertools import groupby
 from sqlalchemy import Connection, delete, select, update
 
 from crawler.analysis.results import PageAnalysis, RawPage
-from crawler.store.announced import change_announced
 from crawler.store.pages import STATE_COLUMNS, PageState
+from crawler.store.sources import change_notes
 from crawler.store.variant_pages import Reading, join_variants
 from index.catalog.database import Database, advance, chunks, upsert
 from index.catalog.tables import contents, observations, pages, records, seeds
@@ -60,10 +60,10 @@ class BatchWriter:
         self._outcomes: dict[str, Outcome] = {}
         self._seeds: dict[str, Seed] = {}
         self._records: list[Record] = []
-        self.announced: dict[str, str | None] = {}  # Changes to the announced feeds.
+        self.notes: dict[tuple[str, str], object] = {}  # Changes to what is noted of sources.
 
     def __len__(self) -> int:
-        return len(self._outcomes) + len(self._seeds) + len(self._records) + len(self.announced)
+        return len(self._outcomes) + len(self._seeds) + len(self._records) + len(self.notes)
 
     def add(self, outcome: Outcome) -> None:
         self._outcomes[outcome.state.url] = outcome
@@ -85,7 +85,7 @@ class BatchWriter:
         """Write what is waiting, in a transaction that the caller may add to."""
         with self._database.write() as connection:
             self._write_seeds(connection)
-            change_announced(connection, self.announced)
+            change_notes(connection, self.notes)
             for batch in chunks(list(self._outcomes.values())):
                 _write_pages(connection, batch, self.id)
                 _write_contents(connection, batch)
@@ -96,7 +96,7 @@ class BatchWriter:
         self._outcomes.clear()
         self._seeds.clear()
         self._records.clear()
-        self.announced.clear()
+        self.notes.clear()
 
     def _write_seeds(self, connection: Connection) -> None:
         if self._seeds:

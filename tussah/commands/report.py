@@ -39,6 +39,7 @@ def report(topic: str, picture: Path | None) -> None:
         found = facts.report(database, as_crawled(settings, database).seeds)
     if not found.hosts:
         click.echo(f"Nothing has been crawled yet. Run `scrapy crawl {topic}`.")
+        show(map(str, found.source_problems))
         return
     picture = picture or home.data(topic) / "harvest.svg"
     picture.write_text(curve_svg(found.curve), encoding="utf-8")
@@ -67,6 +68,9 @@ def _lines(found: Report) -> Iterator[str]:
     if troubled := [host for host in found.hosts if host.trouble]:
         yield "\nThese were failing when last asked"
         yield from (f"  {host.host}: {host.trouble}" for host in troubled[: 3 * _TOP])
+    if found.source_problems:
+        yield "\nSources in the latest crawl"
+        yield from (f"  - {problem}" for problem in found.source_problems)
     if found.problems:
         yield "\nPages that were not read"
         for problem in found.problems[: 3 * _TOP]:
