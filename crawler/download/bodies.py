@@ -1,18 +1,9 @@
 """Reads and unpacks an answer's body, within the size limit."""
 
 import aiohttp
-from scrapy.utils import _compression
 
 from crawler.download.errors import Refused, Unreachable
-
-_UNPACKERS = {
-    "gzip": _compression.gunzip,
-    "x-gzip": _compression.gunzip,
-    "deflate": _compression._inflate,
-    "br": _compression._unbrotli,
-    "zstd": _compression._unzstd,
-}
-_MAX_LAYERS = 3
+from crawler.page.compression import Garbled, TooLarge, unpacked
 
 
 async def read_body(answer: aiohttp.ClientResponse, max_bytes: int) -> bytes:
@@ -33,17 +24,12 @@ async def read_body(answer: aiohttp.ClientResponse, max_bytes: int) -> bytes:
 
 
 def _unpacked(answer: aiohttp.ClientResponse, body: bytes, max_bytes: int) -> bytes:
-    codings = ",".join(answer.headers.getall("Content-Encoding", ())).lower().split(",")
-    # Other values, such as "utf-8" and "none", are mistakes that browsers ignore.
-    known = [coding for coding in map(str.strip, codings) if coding in _UNPACKERS]
     try:
-        for coding in reversed(known[-_MAX_LAYERS:]):
-            body = body and _UNPACKERS[coding](body, max_size=max_bytes)
-    except _compression._DecompressionMaxSizeExceeded:
+        return unpacked(body, ",".join(answer.headers.getall("Content-Encoding", ())), max_bytes)
+    except TooLarge:
         raise _too_large(max_bytes) from None
-    except _compression._DECOMPRESSION_ERRORS:
+    except Garbled:
         raise Unreachable("fetch.garbled") from None
-    return body
 
 
 def _too_large(max_bytes: int) -> Refused:
