@@ -17,7 +17,8 @@ _AMOUNTS = ("price", "price_max", "min_order", "min_quantity", "max_quantity")
 # What a property's name and type do not say.
 _NOTES = dict.fromkeys(_AMOUNTS, "A decimal number, as text.") | {
     "first_seen": "Unix seconds.",
-    "last_seen": "Unix seconds.",
+    "last_seen": "When its page, a listing or a feed last bore it out, in Unix seconds.",
+    "unconfirmed": "Its site has lately failed to bear it out, so its price is not compared.",
     "currency": "ISO 4217.",
     "specs": "The page's own labels and values.",
     "unit": "What one price buys, such as m or 500 g. Null for a piece, or a variant's record's.",

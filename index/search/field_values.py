@@ -130,8 +130,9 @@ class FieldValues:
 
 
 def _priced(fields: Fields, record: Record, price: Decimal | None, unit: str | None) -> list[Row]:
-    # An unconfirmed price is shown, but never compared or counted.
-    if price is None or record.unconfirmed:
+    if record.unconfirmed:  # Its price and stock are shown, but never compared or counted.
+        return [Row({name: its for name, its in fields.items() if name != "availability"}, None)]
+    if price is None:
         return [Row(fields, None)]
     its = bands_of(record, price, unit)
     return [

@@ -122,6 +122,8 @@ def _hit_lines(number: int, hit: "Hit") -> Iterator[str]:
         unit = f"/{record.unit}" if record.unit else ""
         tax = {"included": " incl. tax", "excluded": " excl. tax", None: ""}[record.tax]
         yield plain(f"   {amount} {record.currency or ''}".rstrip() + unit + tax)
+    if record.unconfirmed:
+        yield "   Unconfirmed: it may have changed or gone."
     if variant := hit.variant:
         sold_out = ", out of stock" if variant.availability == "OutOfStock" else ""
         yield plain(f"   {variant_name(variant)} (1 of {len(record.variants)} variants{sold_out})")

@@ -71,7 +71,7 @@ class PriceWriter:
 
     def compared(self, record: Record) -> float | None:
         """The figure that filters, orders and "lowest price" go by."""
-        return compared_price(self.rates, record, self.terms)
+        return None if record.unconfirmed else compared_price(self.rates, record, self.terms)
 
     def terms_for(self, currency: str | None, unit: str | None) -> Terms:
         """The page's terms, or the buyer's as far as they go for a price of another kind."""

@@ -1,15 +1,16 @@
 """One record's page, the click that leads to it, and several records side by side."""
 
 import math
+from itertools import pairwise
 
 from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from index.catalog.history import PricePoint
+from index.catalog.history import PricePoint, tier_key
 from index.choices import choices, every_choice, variant_key, variant_keys, variant_of
 from index.duplicates.groups import copies
 from index.duplicates.offers import offers
-from index.record import Record
+from index.record import Record, Tier
 from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH
 from index.usage.visitors import visitor_of
 from webapp import formats
@@ -85,6 +86,7 @@ def item(topic: str) -> str:
         specs=specs_of(site, record),
         source=web_link(record.url),
         history=history,
+        tier_changes=_tier_changes(record, histories),
         chart=_history_chart(site, record, history),
         offers=[card(site, offer) for offer in sellers[:MAX_LISTED]],
         copies=[card(site, site.offered(copy)) for copy in copies(database, record)[:MAX_LISTED]],
@@ -92,6 +94,17 @@ def item(topic: str) -> str:
         snapshot=record.text[:MAX_SNAPSHOT].splitlines(),
         compared=[tick_of(one) for one in [record, *sellers][:MAX_COMPARED]],
     )
+
+
+def _tier_changes(
+    record: Record, histories: dict[str | None, list[PricePoint]]
+) -> list[tuple[Tier, PricePoint, PricePoint]]:
+    changes = [
+        (tier, before, after)
+        for tier in record.tiers
+        for before, after in pairwise(histories.get(tier_key(tier), ()))
+    ]
+    return sorted(changes, key=lambda change: -change[2].seen)[:MAX_LISTED]
 
 
 def _history_chart(
@@ -132,7 +145,9 @@ def compare(topic: str) -> str:
         cards=[card(site, record) for record in records],
         tiers=list(map(prices.tiers, records)),
         orders=list(map(prices.min_order, records)),
-        stock=[site.stock(record.availability) for record in records],
+        stock=[
+            site.stock(None if record.unconfirmed else record.availability) for record in records
+        ],
         rows=compared_rows(site, products),
         lowest=min(figures) if len(set(figures)) > 1 else None,
         too_many=len(ids) > MAX_COMPARED,

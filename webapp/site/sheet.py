@@ -71,7 +71,7 @@ def sheet(site: SiteContext, records: Iterable[Record]) -> Iterator[list[Cell]]:
             prices.stated(record),
             "; ".join(f"{order}: {price}" for price, order, _ in prices.tiers(record)),
             prices.min_order(record),
-            site.stock(record.availability),
+            gettext("Unconfirmed") if record.unconfirmed else site.stock(record.availability),
             *(_field(site, name, record.fields.get(name, [])) for name in site.topic.fields),
             record.brand,
             (variant and variant.sku) or record.sku,
