@@ -1,5 +1,6 @@
 """Keeps cookies, and sends each value back exactly as it came."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable
 from http.cookiejar import DefaultCookiePolicy
@@ -14,6 +15,11 @@ MAX_SENT = 180  # Browsers keep as many for a site, which may set another with e
 
 # A cookie that names no domain is not for subdomains.
 _POLICY = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
+_ATTRIBUTE = re.compile(
+    r"secure|path\s*=\s*/.*|max-age\s*=\s*-?\d{1,12}|domain\s*=\s*\.?(?P<domain>[^.].*)|"
+    r"expires\s*=.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 class Cookies:
@@ -28,7 +34,12 @@ class Cookies:
 
     def keep(self, request: Request, response: Response) -> None:
         if "Set-Cookie" in response.headers and (jar := self.jar(request)) is not None:
-            jar.extract_cookies(response, request)
+            bare = _for_jar(request)
+            host = urlparse_cached(bare).hostname
+            lines = [
+                _tidied(as_text(line), host) for line in response.headers.getlist("Set-Cookie")
+            ]
+            jar.extract_cookies(Response(bare.url, headers={"Set-Cookie": lines}), bare)
 
     def header(self, request: Request, written: str, given: dict[str, str]) -> str:
         """Kept cookies give way to a `written` header, the request's own and `given` ones."""
@@ -40,13 +51,29 @@ class Cookies:
     def _kept(self, request: Request) -> list[str]:
         if (jar := self.jar(request)) is None or not jar._cookies:
             return []
-        bare = Request(request.url, meta={"verbatim_url": True})
+        bare = _for_jar(request)
         jar.add_cookie_header(bare)
         return _pairs(as_text(bare.headers.get("Cookie") or ""))
 
 
 def as_text(value: object) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def _for_jar(request: Request) -> Request:
+    """Python's jar cannot match an IPv6 address, so a name stands for one."""
+    url = urlparse_cached(request)
+    host = f"{url.hostname}.ipv6".replace(":", "-") if "[" in url.netloc else url.hostname
+    return Request(f"{url.scheme}://{host}{url.path}", meta={"verbatim_url": True})
+
+
+def _tidied(line: str, host: str | None) -> str:
+    """Browsers ignore an attribute that makes no sense. Python's jar would drop the cookie."""
+    pair, *attributes = map(str.strip, line.split(";"))
+    kept = [match for each in attributes if (match := _ATTRIBUTE.fullmatch(each))]
+    # It also wants a dot in every domain, even in that of a host with none.
+    dotless = host if host and "." not in host else ""
+    return "; ".join([pair, *(each[0] for each in kept if each["domain"] != dotless)])
 
 
 def _pairs(header: str) -> list[str]:

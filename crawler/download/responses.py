@@ -8,6 +8,7 @@ from tussah_core.urls import absolute_url, route_of
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _GONE = (404, 410)
+_BAD_ADDRESS = (400, 414)
 _PASSING = (408, 429, 430)  # The last is Shopify's 429.
 _MAX_REFRESH_SECONDS = 10  # A page that stays longer is meant to be read.
 
@@ -56,6 +57,8 @@ def location(response: Response) -> str | None:
 
 def is_turned_away(response: Response) -> bool:
     """Firewalls use any status, so this is all that gives no page and says nothing about it."""
+    if response.status in _BAD_ADDRESS:
+        return "Retry-After" in response.headers
     return response.status == 202 or (400 <= response.status < 500 and response.status not in _GONE)
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from crawler.jobs.crawl import Run
-from crawler.store.pages import page_state
+from crawler.jobs.failures import failures
 from crawler.store.runs import results_of
 from crawler.store.sources import source_problems
 from index.catalog.records import Records
 from tussah_core.messages import Message
 
-MAX_SEEDS_CHECKED = 100
 MAX_PROBLEMS_SHOWN = 10
 
 
@@ -37,12 +36,7 @@ def summary(run: Run) -> Iterator[Message]:
     }
     if counts := [count for outcome, count in setbacks.items() if results[outcome]]:
         yield Message("crawl.other_pages", counts=counts, name=name)
-    for url in run.topic.seeds[:MAX_SEEDS_CHECKED]:
-        state = page_state(run.database, url)
-        if state and state.outcome in setbacks:
-            yield Message("crawl.seed_failed", url=url, cause=state.cause)
-        elif state and state.outcome == "redirect" and run.focus_state.refusal(state.detail or ""):
-            yield Message("crawl.seed_redirects", url=url, target=state.detail)
+    yield from failures(run)
     with run.database.read() as connection:
         problems = source_problems(connection)
     yield from problems[:MAX_PROBLEMS_SHOWN]

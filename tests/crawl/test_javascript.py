@@ -37,7 +37,7 @@ def test_only_the_marked_site_is_rendered_and_the_rules_still_hold(project):
     sections = project.run("tussah", "report", "trial").split("\n\n")
     (scripted,) = [section for section in sections if "need JavaScript" in section]
     assert unmarked.host in scripted and marked.host not in scripted
-    assert any("login or captcha" in section and marked.host in section for section in sections)
+    assert any("login, captcha" in section and marked.host in section for section in sections)
 
     project.set(sites={site.host: {"javascript": True} for site in (marked, unmarked)})
     project.crawl()

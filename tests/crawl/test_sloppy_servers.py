@@ -9,11 +9,13 @@ import brotli
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scrapy import Request
 from scrapy.http import Response
 
+from crawler.download.cookies import Cookies
 from crawler.download.errors import Unreachable
 from crawler.download.heads import mend_head
-from crawler.download.responses import location
+from crawler.download.responses import is_passing_trouble, is_turned_away, location
 from crawler.page.refresh import read_refresh
 from tests.crawl.network import Server, get, topic
 from tests.crawl.web import Reply
@@ -125,6 +127,17 @@ def test_cookies_go_back_as_they_came(shared, name, value):
     assert site.hits[1].headers["Cookie"] == f"v[0]={on_wire}; typed={on_wire}"
 
 
+@pytest.mark.parametrize("host", ["[::1]:81", "127.0.0.1", "localhost:81", "shop.example"])
+def test_a_senseless_attribute_does_not_lose_the_cookie(host):
+    attributes = ["Max-Age=", "Domain=", "Path", "Path=x", "Version=2", "Port=1"]
+    attributes += ["Expires=Thu, 01 Foo 2099 00:00:00 GMT"]
+    attributes += [] if "[" in host else [f"Domain={host.removesuffix(':81')}"]
+    lines = [f"c{n}=1; {attribute}" for n, attribute in enumerate(attributes)]
+    cookies, request = Cookies(keep=True), Request(f"http://{host}/")
+    cookies.keep(request, Response(request.url, headers={"Set-Cookie": lines}))
+    assert cookies.header(request, "", {}) == "; ".join(line[:4] for line in lines)
+
+
 def test_cookies_keep_to_their_domain_path_and_lifetime(shared):
     cookies = [
         "own=1",
@@ -139,6 +152,22 @@ def test_cookies_keep_to_their_domain_path_and_lifetime(shared):
     hosts = [f"http://{name}.example:{site.port}/" for name in ("shop", "m.shop", "b")]
     get(topic(seeds=hosts), *(hosts[0] + path[1:] for path in site.pages), *hosts)
     assert [hit.headers["Cookie"] for hit in site.hits[-3:]] == ["own=1; wide=1", "wide=1", None]
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "passing", "walled"),
+    [
+        (430, {}, True, True),
+        (405, {}, False, True),
+        (202, {}, False, True),
+        (400, {"Retry-After": "9"}, True, True),
+        (400, {}, False, False),
+        (404, {"Retry-After": "9"}, False, False),
+    ],
+)
+def test_which_statuses_count_against_a_host(status, headers, passing, walled):
+    response = Response("http://a.example/", status, headers)
+    assert (is_passing_trouble(response), is_turned_away(response)) == (passing, walled)
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def _lines(found: Report) -> Iterator[str]:
         yield "\nThese look as if they need JavaScript (set `javascript: true` under `sites`)"
         yield from (f"  {host.scripted:>7,}  {host.host}" for host in found.scripted_hosts)
     if found.walled_hosts:
-        yield "\nThese answer with a login or captcha page, which Tussah does not work around"
+        yield "\nThese answer with a login, captcha or firewall, which Tussah does not work around"
         yield from (f"  {host.walled:>7,}  {host.host}" for host in found.walled_hosts)
     if troubled := [host for host in found.hosts if host.trouble]:
         yield "\nThese were failing when last asked"
