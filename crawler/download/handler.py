@@ -11,6 +11,8 @@ from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from crawler.download.browser_cookies import SharedCookies
+from crawler.download.chromium import find_chromium
 from crawler.download.client import Client
 from crawler.download.content_types import accepted_types
 from crawler.download.responses import content_type, has_content, location
@@ -60,6 +62,10 @@ class GuardedHandler(BaseDownloadHandler):
     def _guard(self) -> RobotsGuard:
         return RobotsGuard(self._spider.topic, self._download_in_turn)
 
+    @cached_property
+    def _browser_cookies(self) -> SharedCookies:
+        return SharedCookies(self._client.cookies)
+
     async def download_request(self, request: Request) -> Response:
         try:
             return await self._guard.download(request)
@@ -84,18 +90,23 @@ class GuardedHandler(BaseDownloadHandler):
         is_page = spider.is_page(request)
         is_document = is_page and not is_catalogue(request.url)
         response = await client.download(request, self._wanted if is_document else None)
-        if not (
-            spider.topic.site(host_of(f"{request.url}/")).javascript
-            and (is_page or not spider.is_crawl)
+        if not spider.topic.site(host_of(f"{request.url}/")).javascript:
+            return response
+        is_shell = (
+            (is_page or not spider.is_crawl)
             and has_content(response.status)
             and not location(response)
             and "html" in content_type(response)
-        ):
+        )
+        self._browser_cookies.hear(response)
+        if not is_shell:
             return response
         if not self._browser:
+            find_chromium()  # Says what is missing, before the import can fail.
             from crawler.download.browser import Browser
 
-            self._browser = Browser(self.crawler.settings["USER_AGENT"], client, self._guard)
+            agent = self.crawler.settings["USER_AGENT"]
+            self._browser = Browser(agent, client, self._guard, self._browser_cookies)
         return await self._browser.render(request, response)
 
     async def close(self) -> None:

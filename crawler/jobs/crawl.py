@@ -9,7 +9,7 @@ from functools import cached_property
 from sqlalchemy import select
 
 from crawler.analysis.pool import AnalysisPool
-from crawler.download.chromium import find_chromium
+from crawler.download.chromium import why_no_browser
 from crawler.download.proxies import Proxies
 from crawler.download.sites import SiteExtras
 from crawler.frontier.freshness import (
@@ -35,6 +35,7 @@ from crawler.store.pages import page_state
 from crawler.store.review import Chain, reread, settle
 from crawler.store.runs import Tally, begin_run, count_new_records, end_run, results_of, update_run
 from crawler.store.site_names import name_sites
+from crawler.store.sources import PROBLEMS
 from crawler.store.templates import SiteTemplates
 from crawler.store.writer import BatchWriter, Outcome, Seed
 from index.catalog.database import Database, is_postgres, upsert
@@ -70,8 +71,8 @@ class Run:
         self._settled_at: int | None = None
         SiteExtras(topic).check()
         Proxies(topic)  # Fails now if one is miswritten.
-        if any(site.javascript for site in topic.sites.values()):
-            find_chromium()
+        self._scripted = [host for host, site in topic.sites.items() if site.javascript]
+        self._no_browser = why_no_browser() if self._scripted else None
         stack.enter_context(sole_crawler(home, topic.name, worker=True))
         self.database = stack.enter_context(closing(Database.open(home, topic.name)))
         self.writer = BatchWriter(self.database)
@@ -93,7 +94,9 @@ class Run:
                     advisory_lock(database.engine, "start", shared=False, wait=True)
                 )
             await reread(database, topic, self.pool, chain)
-            self.focus_state = FocusState(self.home.data(topic.name), topic, database, query)
+            self.focus_state = FocusState(
+                self.home.data(topic.name), topic, database, query, self._no_browser
+            )
             self._fill_frontier()
         self.deadline = time.time() + QUERY_SECONDS if query else None
         self.begun = True
@@ -243,6 +246,9 @@ class Run:
                 logger.warning(Message("crawl.seed_left_out", url=url, rule=rule))
         if options.query or not joined:
             frontier.sources.begin(options.query)
+        if self._no_browser:
+            left_out = Message("browser.left_out", hosts=self._scripted, cause=self._no_browser)
+            self.writer.notes[PROBLEMS, "browser"] = left_out.dump()
 
     def _why_finished(self) -> str:
         if self.leases.budget_spent if self.leases else self.frontier.budget <= 0:

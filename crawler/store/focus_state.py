@@ -43,7 +43,16 @@ def as_crawled(topic: Topic, database: Database) -> Topic:
 
 
 class FocusState:
-    def __init__(self, folder: Path, topic: Topic, database: Database, query: str = "") -> None:
+    def __init__(
+        self,
+        folder: Path,
+        topic: Topic,
+        database: Database,
+        query: str = "",
+        no_browser: Message | None = None,
+    ) -> None:
+        """With `no_browser`, sites that need one are left as they are, for that cause."""
+        self._no_browser = no_browser
         self._folder, self._topic, self._database, self._query = folder, topic, database, query
         self._scope = ScopeRules(topic)
         with database.read() as connection:
@@ -53,6 +62,7 @@ class FocusState:
                 topic.model_dump_json(exclude=_NO_BEARING_ON_FOCUS),  # type: ignore[arg-type]
                 sorted(self.labels.items()),
                 sorted(self._blocked),
+                bool(no_browser),
                 vocabulary.SOURCE,
                 counter(connection, "identity"),
                 counter(connection, "rewrites"),
@@ -67,6 +77,8 @@ class FocusState:
         """The rule that keeps a URL out of the crawl, if any."""
         if host_of(url) in self._blocked:
             return Message("fetch.blocked")
+        if self._no_browser and self._topic.site(host_of(url)).javascript:
+            return self._no_browser
         return self._scope.refusal(url)
 
     def observe(self, url: str, features: Features, kind: Kind | None) -> Verdict:

@@ -1,4 +1,6 @@
-from tests.crawl.web import Reply, hub, product
+import json
+
+from tests.crawl.web import Reply, hub, product, redirect
 
 SHELL = '<html><title>Shop</title><div id="app"></div><script src="/app.js"></script>'
 SCRIPT = """
@@ -42,3 +44,51 @@ def test_only_the_marked_site_is_rendered_and_the_rules_still_hold(project):
     project.set(sites={site.host: {"javascript": True} for site in (marked, unmarked)})
     project.crawl()
     assert project.products() == {"marked", "unmarked"}
+
+
+ROUTER = """<title>Shop</title><div id="app"></div><script>
+document.cookie = "seen=" + location.hash.slice(-1) + "/=";
+const token = document.cookie.match(/token=(\\w+)/)?.[1];
+fetch(`/data/${token}/${location.hash.slice(2)}`).then(r => r.text())
+    .then(html => { document.getElementById("app").innerHTML = html });
+</script>"""
+GATE = "<script>document.cookie = 'pass=1; max-age=600'; location.reload()</script>"
+
+
+def test_scripts_redirect_route_and_set_cookies_and_no_browser_costs_only_their_site(project):
+    def behind_gate(hit):
+        return product("gated") if "pass=1" in hit.headers.get("Cookie", "") else GATE
+
+    def goods(hit):
+        return "seen=" in hit.headers.get("Cookie", "") and product(f"route{hit.path[-1]}")
+
+    listing = hub("#/goods/1", "#/goods/2", "#top", "/gate", "/gbk")
+    shop = project.site(
+        {
+            "/": Reply(status=302, headers={"Location": "/start", "Set-Cookie": "token=t1"}),
+            "/start": f"<p>Wait</p><script>location.href = {json.dumps('/m#/list')}</script>",
+            "/m": redirect("/app"),
+            "/app": ROUTER,
+            "/data/t1/list": listing,
+            "/data/t1/goods/1": goods,
+            "/data/t1/goods/2": goods,
+            "/gate": behind_gate,
+            "/gbk": Reply(
+                hub("/p?q=真丝").encode("gbk"), headers={"Content-Type": "text/html; charset=gbk"}
+            ),
+            "/p?q=%D5%E6%CB%BF": product("gbk"),
+        }
+    )
+    project.set(seeds=[shop.url], sites={shop.host: {"javascript": True}})
+    project.crawl()
+    found = {"route1", "route2", "gated", "gbk"}
+    assert project.products() == found
+    assert project.records()["route2"].url == f"{shop.url}/app#/goods/2"
+
+    plain = project.site({"/": product("plain")})
+    project.set(seeds=[shop.url, plain.url])
+    project.env["TUSSAH_CHROMIUM"] = "absent"
+    summary = project.crawl("-a", "refresh=all").partition("Done")[2]
+    assert project.products() == found | {"plain"}
+    assert f"Not crawled: {shop.host}" in summary and "TUSSAH_CHROMIUM" in summary
+    assert shop.hits == []

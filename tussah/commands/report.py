@@ -69,7 +69,7 @@ def _lines(found: Report) -> Iterator[str]:
         yield "\nThese were failing when last asked"
         yield from (f"  {host.host}: {host.trouble}" for host in troubled[: 3 * _TOP])
     if found.source_problems:
-        yield "\nSources in the latest crawl"
+        yield "\nIn the latest crawl"
         yield from (f"  - {problem}" for problem in found.source_problems)
     if found.problems:
         yield "\nPages that were not read"
