@@ -1,5 +1,7 @@
 """Scrapy's settings for a Tussah home. docs/extending.md says how a home adds its own."""
 
+import sys
+
 from crawler.download.identity import MAX_BYTES, TIMEOUT, user_agent
 
 BOT_NAME = "tussah"
@@ -56,6 +58,7 @@ DOWNLOAD_DELAY_JITTER = 0
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True  # Or else Scrapy warns at a redirect loop.
 RETRY_HTTP_CODES = [408, 429, 430, *range(500, 600)]
 HTTPCACHE_IGNORE_HTTP_CODES = [304, *RETRY_HTTP_CODES]
+MEMUSAGE_ENABLED = sys.platform != "win32"  # There it would only warn that it cannot work.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 EVENT_LOOP_LAG_THRESHOLD = 0  # Loading or ranking a large crawl blocks the loop, and is no fault.

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -154,9 +155,8 @@ class _Follower:
     """Follows in the background. A call makes it catch up and stop."""
 
     def __init__(self, home: Home, name: str | None) -> None:
-        if not name:
-            with suppress(AttributeError):  # Windows has no nice.
-                os.nice(10)  # Beside a server, requests come first.
+        if not name and sys.platform != "win32":
+            os.nice(10)  # Beside a server, requests come first.
         self._stop = threading.Event()
         self._thread = threading.Thread(target=follow, args=(home, name, self._stop), daemon=True)
         self._thread.start()

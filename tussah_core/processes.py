@@ -30,6 +30,9 @@ T = TypeVar("T")
 
 # The parent's path, since Tussah may be run from a clone without being installed.
 _BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_WINDOWS_OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+# A hidden one. With none, each of the job's own children would open a window.
+_WINDOWS_OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class Limits(NamedTuple):
@@ -85,7 +88,10 @@ class Worker(Generic[T]):
         return len(self._pending)
 
     def close(self, *, gently: bool = False) -> None:
-        """Wait for the child to end, after killing it or, `gently`, sending it SIGTERM."""
+        """Wait for the child to end, after killing it or, `gently`, sending it SIGTERM.
+
+        Windows can only kill.
+        """
         with self._lock:
             self._closed = True
             self._child.terminate() if gently else self._child.kill()
@@ -106,7 +112,7 @@ class Worker(Generic[T]):
                 stderr=log,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
                 start_new_session=True,  # Ctrl-C is for the parent, which finishes its work first.
-                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0) if log else 0,
+                creationflags=_WINDOWS_OWN_GROUP | (_WINDOWS_OWN_CONSOLE if log else 0),
             )
         self._alive = True
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -176,6 +182,12 @@ def _write(outbox: queue.SimpleQueue[bytes | None], pipe: IO[bytes]) -> None:
             pipe.flush()
 
 
+def interrupt_on_terminate() -> None:
+    """Make SIGTERM, and Ctrl-Break on Windows, end this process as Ctrl-C does: tidily."""
+    for number in (signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)):
+        signal.signal(number, signal.default_int_handler)
+
+
 def spare_the_collector() -> None:
     """Pages make many short-lived objects, and each collection would walk all that is loaded."""
     gc.freeze()
@@ -198,7 +210,11 @@ def allow_more_open_files(wanted: int = 4096) -> None:
 def serve() -> None:
     """The child's side."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb", buffering=1 << 16)
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=1 << 16)
+    # As they load, NumPy and SciPy look at the standard input. On Windows that waits for ever
+    # if it is a pipe which another thread is reading.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
     os.dup2(2, 1)  # A library's stray print must not corrupt the answers.
     with contextlib.suppress(EOFError, pickle.UnpicklingError):
         factory, arguments, limits = pickle.load(requests)
@@ -208,7 +224,6 @@ def serve() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (limits.memory, limits.memory))
         work = factory(*arguments)
         spare_the_collector()
-        nowhere = os.open(os.devnull, os.O_WRONLY)
         answer: object = True
         while True:
             with contextlib.suppress(OSError):  # A job goes on without its parent.

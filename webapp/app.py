@@ -1,5 +1,7 @@
 """The Flask application: the buyers' site, the API and the console for every topic of a home."""
 
+import mimetypes
+
 from flask import Flask
 
 from index.collection import Collections
@@ -7,8 +9,13 @@ from tussah_core.topic.home import Home
 from webapp import api, errors, language, monitoring, security, site
 from webapp.console import routes
 
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def create_app(home: Home) -> Flask:
+    # Windows takes these from its registry, where they are often wrong, and browsers then refuse.
+    for extension, kind in _STATIC_TYPES.items():
+        mimetypes.add_type(kind, extension)
     # No topic's name starts with an underscore.
     app = Flask(__name__, static_url_path="/_static")
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}

@@ -3,7 +3,8 @@
 import gc
 import logging
 import re
-import signal
+import socket
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -15,6 +16,7 @@ from waitress.channel import HTTPChannel
 from crawler.sample import serving_sample_web
 from index.indexer import following
 from tussah_core.errors import TussahError, os_cause
+from tussah_core.processes import interrupt_on_terminate
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from webapp.app import create_app
@@ -51,8 +53,7 @@ def run_server(
     if not re.fullmatch(r"/?([\w.~-]+(/|$))*", prefix, re.ASCII):
         raise TussahError("process.bad_prefix", prefix=prefix)
     prefix = f"/{prefix.strip('/')}".rstrip("/")
-    # Ends like Ctrl-C, so that the indexer stops too and the search log is written.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on_terminate()  # So that the indexer stops too and the search log is written.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no fault.
 
     app = create_app(home)
@@ -108,6 +109,9 @@ def _listen(app: Flask, host: str, port: int, prefix: str, proxy: str | None) ->
     }
     sockets: dict[int, Any] = {}
     try:
+        if sys.platform == "win32":  # There, waitress would share a port that is in use.
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            socket.create_server((host.strip("[]"), port), family=family).close()
         server = create_server(
             app,
             map=sockets,

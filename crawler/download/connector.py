@@ -1,6 +1,7 @@
 """aiohttp's connections, with two things that it lacks: a browser's leniency, and SOCKS."""
 
 import re
+import sys
 from functools import partial
 from typing import Any
 
@@ -50,7 +51,9 @@ class _LenientHandler(ResponseHandler):
 
 class Connector(aiohttp.TCPConnector):
     def __init__(self, resolver: AbstractResolver, socks: URL | None = None) -> None:
-        super().__init__(resolver=resolver, limit=0, ttl_dns_cache=300)
+        # Scrapy's loop on Windows fails past 512 sockets, which idle ones would soon reach.
+        closes = sys.platform == "win32"
+        super().__init__(resolver=resolver, limit=0, ttl_dns_cache=300, force_close=closes)
         handler: type[ResponseHandler] = _LenientHandler
         self._factory = partial(handler, loop=self._loop)
         self._socks = socks

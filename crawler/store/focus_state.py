@@ -7,6 +7,7 @@ A checkpoint file only saves time.
 """
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, select
@@ -19,6 +20,7 @@ from index.catalog.database import Database, counter
 from index.catalog.tables import blocked_sites, contents, labels, pages, seeds
 from index.record import Kind
 from tussah_core.actions import vocabulary
+from tussah_core.files import replace_file
 from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules
@@ -136,10 +138,11 @@ class FocusState:
         target = self._folder / f"focus-{self._name}-{self.position}.npz"
         unfinished = self._folder / f"focus-unfinished-{os.getpid()}.npz"
         self.focus.save(unfinished)
-        unfinished.replace(target)
+        replace_file(unfinished, target)
         for other in self._folder.glob("focus-*.npz"):
             if other != target:
-                other.unlink(missing_ok=True)
+                with suppress(OSError):  # Windows keeps one that is being read.
+                    other.unlink()
 
     def _admits(self, url: str) -> bool:
         return self.refusal(url) is None

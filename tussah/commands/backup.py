@@ -9,12 +9,11 @@ import click
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def backup(folder: Path) -> None:
     """Copy this home to a new FOLDER, even during a crawl. The copy is a home, ready to use."""
-    import signal
-
     from index.backup import back_up
+    from tussah_core.processes import interrupt_on_terminate
     from tussah_core.topic.home import Home
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it clears up.
+    interrupt_on_terminate()  # So that it clears up.
     names = back_up(Home.find(), folder)
     click.echo(f"Backed up {', '.join(names) or 'the topic files'} to {folder}.")
 

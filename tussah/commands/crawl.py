@@ -20,15 +20,14 @@ def crawl(topic: str, options: tuple[str, ...]) -> None:
 @click.argument("topics", nargs=-1)
 def watch(topics: tuple[str, ...]) -> None:
     """Keep TOPICS (or every topic) fresh, each on its own schedule, until stopped."""
-    import signal
-
     from crawler.jobs.schedule import Watcher
+    from tussah_core.processes import interrupt_on_terminate
     from tussah_core.topic.home import Home
 
     home = Home.find()
     for name in topics:
         home.topic(name)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its crawls stop with it.
+    interrupt_on_terminate()  # So that its crawls stop with it.
     Watcher(home, topics, click.echo).run()
 
 

@@ -16,6 +16,7 @@ from typing import Any
 from filelock import FileLock
 
 from tussah_core.errors import TussahError, os_cause
+from tussah_core.files import replace_file
 from tussah_core.topic.file.problems import Setting, TopicError
 from tussah_core.topic.file.repair import tidy_lines
 from tussah_core.topic.file.tree import tree_of
@@ -131,13 +132,13 @@ def _save(home: Home, path: Path, text: str, version: str | None) -> Topic:
             elif path.stem.casefold() in map(str.casefold, home.names()):
                 raise TussahError("topic.exists", name=path.stem)
             try:
-                with draft.open("w", encoding="utf-8") as file:
+                with draft.open("w", encoding="utf-8", newline="") as file:
                     if version is not None:
                         shutil.copymode(target, draft)
                     file.write(text)
                     file.flush()
                     os.fsync(file.fileno())
-                draft.replace(target)
+                replace_file(draft, target)
             finally:
                 draft.unlink(missing_ok=True)
     except OSError as error:

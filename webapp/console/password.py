@@ -11,6 +11,7 @@ from pathlib import Path
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from tussah_core.errors import TussahError, os_cause
+from tussah_core.files import replace_file
 from tussah_core.topic.home import Home
 
 MIN_LENGTH = 8
@@ -45,7 +46,7 @@ class Password:
             # A temporary file is readable by its owner alone.
             with tempfile.NamedTemporaryFile("w", dir=self._file.parent, delete=False) as draft:
                 draft.write(generate_password_hash(password))
-            Path(draft.name).replace(self._file)
+            replace_file(Path(draft.name), self._file)
         except OSError as error:
             raise TussahError(
                 "console.password_unwritable", path=str(self._file), cause=os_cause(error)

@@ -5,7 +5,6 @@ Replacing the manifest is the commit, so a crash at any moment leaves the last o
 """
 
 import os
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from xxhash import xxh3_64
 from index.engines.embedded.codec import SCHEMA
 from index.engines.embedded.segment import INDEX_NAME
 from index.engines.protocol import Damaged, State
+from tussah_core.files import replace_file
 
 MANIFEST = "manifest.json"
 _FORMAT = 3  # An index in any other is rebuilt.
@@ -81,17 +81,5 @@ def write_commit(storage: Any, state: State, entries: list[Any], known: dict[str
     draft = folder / f"{MANIFEST}.new"
     draft.write_bytes(orjson.dumps(manifest))
     _sync(draft)
-    _replace(draft, folder / MANIFEST)
+    replace_file(draft, folder / MANIFEST)
     clean_files(storage, INDEX_NAME, generation, entries)
-
-
-def _replace(draft: Path, target: Path) -> None:
-    # Windows refuses for the moment in which another process reads the target.
-    for _ in range(50):
-        try:
-            draft.replace(target)
-        except PermissionError:
-            time.sleep(0.02)
-        else:
-            return
-    draft.replace(target)
