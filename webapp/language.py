@@ -1,7 +1,7 @@
 """Chinese or English: the reader's choice, or else the browser's."""
 
 import io
-from functools import cache
+from functools import cache, lru_cache
 from gettext import NullTranslations
 from pathlib import Path
 from urllib.parse import urlencode
@@ -11,6 +11,7 @@ from babel.messages.pofile import read_po
 from babel.support import Translations
 from flask import Flask, Response, g, request
 from flask_babel import Babel, Domain
+from markupsafe import Markup
 
 from tussah_core.messages import Message
 
@@ -29,7 +30,7 @@ def install(app: Flask) -> None:
         newstyle=True,
     )
     app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.globals.update(language=language, other_language=other_language)
+    app.jinja_env.globals.update(language=language, other_language=other_language, _=_in_page)
     app.jinja_env.filters["worded"] = worded
     app.after_request(_remember)
 
@@ -49,6 +50,20 @@ def gettext(text: str, **values: object) -> str:
     """As Flask-Babel's, but quick enough for every card of a page or row of a file."""
     translated = _catalog(language()).gettext(text)
     return translated % values if values else translated
+
+
+def _in_page(text: str, **values: object) -> Markup:
+    """A template's `_`. Jinja's own takes several calls, and a page has dozens of fixed texts."""
+    return _markup(language(), text) % values if values else _fixed(language(), text)
+
+
+def _markup(code: str, text: str) -> Markup:
+    return Markup(_catalog(code).gettext(text))
+
+
+@lru_cache(4096)
+def _fixed(code: str, text: str) -> Markup:
+    return _markup(code, text) % {}
 
 
 def worded(said: Message | list[Message] | str) -> str:

@@ -50,6 +50,7 @@ def scaled(price: float, factor: float) -> float:
     return price if factor == 1 else rounded(price * factor)
 
 
+@lru_cache(4096)
 def split_unit(unit: str | None) -> tuple[Decimal, str]:
     """The count and the named unit in a unit of sale, such as `500 g`."""
     if (found := _MULTIPLE.fullmatch(unit or "")) and Decimal(found[1]):

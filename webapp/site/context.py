@@ -1,11 +1,8 @@
 """A topic as one reader sees it: its addresses, and its names and prices in their language."""
 
 import time
-from collections.abc import Callable
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 from urllib.parse import quote, quote_plus
-from weakref import WeakKeyDictionary
 
 from flask import current_app, request
 
@@ -14,23 +11,12 @@ from index.choices import Choice, VariantRecord, as_variant, best_choice, choice
 from index.collection import Collection
 from index.record import Record, Variant
 from index.sample import holds_sample
-from index.search.field_values import SHARE, FieldValues, split_share
-from tussah_core.topic.categories import CATEGORY
-from tussah_core.topic.spec_translator import SpecTranslator
-from tussah_core.topic.titles import field_title, topic_title, value_title
+from tussah_core.topic.titles import topic_title
 from webapp import formats
-from webapp.language import gettext, language
+from webapp.language import language
 from webapp.site.prices import PriceWriter
 from webapp.site.terms import chosen_terms
-
-
-class _Translator(NamedTuple):
-    label: Callable[[str], str]
-    value: Callable[[str], str]
-
-
-# By language, for each version of a topic's file.
-_translators: WeakKeyDictionary[FieldValues, dict[str, _Translator]] = WeakKeyDictionary()
+from webapp.site.wording import wording
 
 
 @lru_cache(maxsize=64)
@@ -48,27 +34,13 @@ class SiteContext:
         # A result page has over a hundred links, too many for `url_for`.
         self.url = f"{request.script_root}/{quote(name)}/"
         self.suggest_url = f"{request.script_root}/api/{quote(name)}/suggest"
-        self._labels: dict[tuple[str, str], str] = {}
+        self._wording = words = wording(self.collection, self.language)
+        self.field_title, self.field_unit, self.spec = words.title, words.unit, words.spec
+        self._sellers: dict[str, str] = {}
 
     @cached_property
     def prices(self) -> PriceWriter:
         return PriceWriter(self.collection.rates(), chosen_terms(self.url), self.language)
-
-    @cached_property
-    def _translator(self) -> _Translator:
-        known = _translators.setdefault(self.collection.field_values, {})
-        if self.language not in known:
-            made, cached = SpecTranslator(self.topic, self.language), lru_cache(10_000)
-            known[self.language] = _Translator(cached(made.label), cached(made.value))
-        return known[self.language]
-
-    def spec(self, label: str, value: str) -> tuple[str, str]:
-        """A seller's label and value in the reader's language, as far as their words are known."""
-        translate_label, translate = self._translator
-        title = translate_label(label)
-        # A name or a code stays as it is, even where it spells a word.
-        is_name = title in map(translate_label, ("brand", "manufacturer", "model", "SKU"))
-        return title, value if is_name else translate(value)
 
     @property
     def is_sample(self) -> bool:
@@ -79,70 +51,21 @@ class SiteContext:
         # An imported id may be any text, such as "..", so it cannot be part of the path.
         return f"{self.url}item?id={quote_plus(record.id)}" + (f"&v={variant}" if variant else "")
 
-    def field_title(self, name: str) -> str:
-        if name in self.topic.fields:
-            return self._translator.label(field_title(self.topic, name, self.language))
-        field, dot, part = name.partition(".")
-        if name.endswith(SHARE):
-            return gettext("%(field)s, by share", field=self.field_title(field))
-        if dot:
-            return gettext("Share of %(material)s", material=self.value_title(field, part))
-        return self._built_in.get(("", name), name)
-
     def value_title(self, name: str, value: str) -> str:
-        if (label := self._labels.get((name, value))) is None:
-            if name.endswith(SHARE):
-                number, material = split_share(value)
-                label = f"{number}% {self.value_title(name.removesuffix(SHARE), material)}"
-            elif name == "site":
-                label = self.collection.site_name(value) or value
-            elif name == CATEGORY and name not in self.topic.fields:
-                label = self.spec(name, value)[1]
-            elif name not in self.topic.fields:
-                label = self._built_in.get((name, value), value)
-            elif unit := self.field_unit(name):
-                label = f"{value} {unit}"
-            else:
-                label = self.spec(name, value_title(self.topic, name, value, self.language))[1]
-            self._labels[name, value] = label
-        return label
+        if name != "site":
+            return self._wording.title(name, value)
+        if value not in self._sellers:
+            self._sellers[value] = self.collection.site_name(value) or value
+        return self._sellers[value]
 
     def seller(self, record: Record) -> str:
         return self.value_title("site", record.site) if record.site else ""
 
-    def field_unit(self, name: str) -> str:
-        field = self.topic.fields.get(name)
-        if not field or not field.unit:
-            return "%" if "." in name else ""
-        chinese = [word for word in field.unit_names if not word.isascii()]
-        return str(chinese[0] if chinese and self.language == "zh" else field.unit)
-
-    @cached_property
-    def _built_in(self) -> dict[tuple[str, str], str]:
-        return {
-            ("", "site"): gettext("Seller"),
-            ("", CATEGORY): gettext("Category"),
-            ("", "brand"): gettext("Brand"),
-            ("", "availability"): gettext("Availability"),
-            ("availability", "InStock"): gettext("In stock"),
-            ("availability", "OutOfStock"): gettext("Out of stock"),
-            ("tax", "included"): gettext("incl. tax"),
-            ("tax", "excluded"): gettext("excl. tax"),
-            ("", "kind"): gettext("Kind"),
-            ("", "source"): gettext("Source"),
-            ("kind", "product"): gettext("Products"),
-            ("kind", "article"): gettext("Articles"),
-            ("kind", "listing"): gettext("Listings"),
-            ("kind", "other"): gettext("Other"),
-            ("source", "crawled"): gettext("From the web"),
-            ("source", "imported"): gettext("Imported"),
-        }
-
     def tax(self, record: Record) -> str:
-        return self._built_in.get(("tax", record.tax), "") if record.tax else ""
+        return self._wording.built_in("tax", record.tax)
 
     def stock(self, availability: str | None) -> str:
-        return self._built_in.get(("availability", availability or ""), "")
+        return self._wording.built_in("availability", availability)
 
     def as_variant(self, record: Record, choice: Choice) -> Record:
         return as_variant(record, choice, self.collection.field_values.of_options(choice.variant))

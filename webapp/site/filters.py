@@ -86,6 +86,7 @@ def facets(
     site: SiteContext, request: SearchRequest, result: SearchResult, links: Links
 ) -> list[Facet]:
     found: list[Facet] = []
+    varied = any(hit.record.variants for hit in result.hits)
     for name, values in result.facets.items():
         unit = site.field_unit(name) if name in site.topic.fields else ""
         ranges = [(name, "")] if unit else []
@@ -96,7 +97,7 @@ def facets(
         if is_stock:
             values = [each for each in values if each.value == IN_STOCK or each.selected]
         # A choice that every result has would narrow nothing, unless it picks among variants.
-        picks = len(values) > 1 and any(hit.variant for hit in result.hits)
+        picks = varied and len(values) > 1
         narrows = picks or any(value.count != result.total for value in values)
         if not (chosen or (narrows and (is_stock or len(values) > 1))):
             continue
@@ -127,6 +128,8 @@ def facets(
 def _labels(site: SiteContext, name: str, values: list[str]) -> dict[str, str]:
     """Values that would read the same, such as Red and 红色, are told apart by their own words."""
     labels = {value: site.value_title(name, value) for value in values}
+    if len(set(labels.values())) == len(labels):
+        return labels
     uses = Counter(labels.values())
     return {
         value: f"{label} ({value})" if uses[label] > 1 and label != value else label

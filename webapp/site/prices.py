@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from index.choices import choices
@@ -35,6 +36,14 @@ def _bands(record: Record) -> list[Band]:
 def _priced_units(record: Record) -> list[str | None]:
     units = [one.unit for _, one, _ in choices(record) if one.price is not None]
     return units or ([] if record.price is None else [record.unit])
+
+
+@lru_cache(1024)
+def _unit_words(unit: str | None, language: str) -> str:
+    count, name = split_unit(unit)
+    if name == PIECE and count != 1:
+        return gettext("%(count)s pcs", count=formats.number(count))
+    return unit_label(unit or PIECE, language).replace(" ", _SPACE)
 
 
 class PriceWriter:
@@ -192,10 +201,7 @@ class PriceWriter:
         return self.sign(terms.currency).strip() + self.per(terms.unit, always=True)
 
     def unit(self, unit: str | None) -> str:
-        count, name = split_unit(unit)
-        if name == PIECE and count != 1:
-            return gettext("%(count)s pcs", count=formats.number(count))
-        return unit_label(unit or PIECE, self._language).replace(" ", _SPACE)
+        return _unit_words(unit, self._language)
 
     def per(self, unit: str | None, *, always: bool = False) -> str:
         if unit in (None, PIECE) and not always:
