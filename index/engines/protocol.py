@@ -14,6 +14,9 @@ MAX_IMPACT = 255
 WORD = "="
 # The field that holds the currency and unit of a row's price, and the orders that it is for.
 PRICE_BASIS = "$basis"
+# A row whose basis starts with this repeats another row with the price of another tier. An engine
+# may skip it unless the plan has a factor for it. It sorts after the start of every other basis.
+TIER = "~"
 
 Sort = Literal["relevance", "price", "-price", "newest"]
 
@@ -126,6 +129,10 @@ class Plan:
     # Rising prices that divide the histogram's buckets. A price on an edge goes above it.
     price_edges: Sequence[float] = ()
 
+    @property
+    def prices_tiers(self) -> bool:
+        return any(basis.startswith(TIER) for basis in self.price_factors)
+
 
 @dataclass(frozen=True, slots=True)
 class Bucket:
@@ -170,7 +177,7 @@ class Snapshot(Protocol):
 
     @property
     def has_variants(self) -> bool:
-        """False only if every document has one row."""
+        """False only if every document has one row, apart from its tiers."""
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
         """How many documents have each term or phrase."""

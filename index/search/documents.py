@@ -20,7 +20,7 @@ from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
 # Raise this when terms or impacts change, and every index is rebuilt.
-_VERSION = 7
+_VERSION = 8
 _SHORT = 30
 _BREAK = "|"  # No phrase crosses it.
 

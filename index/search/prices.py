@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from index.engines.protocol import Bucket
+from index.engines.protocol import TIER, Bucket
 from index.record import Record
 from index.search.request import SearchRequest
 from index.tiers import NO_END, Band, price_for
@@ -32,14 +32,14 @@ class RowBasis(NamedTuple):
     @property
     def value(self) -> str:
         """For the engine's PRICE_BASIS field. The unit is last, since it may be any text."""
-        orders = f"{self.start.normalize()}|{self.end.normalize()}|{self.listed:d}"
-        return f"{self.currency or ''}|{orders}|{self.unit or ''}"
+        orders = f"{self.start.normalize()}|{self.end.normalize()}"
+        return f"{'' if self.listed else TIER}|{self.currency or ''}|{orders}|{self.unit or ''}"
 
 
 @lru_cache(20_000)
 def _read(value: str) -> RowBasis:
-    currency, start, end, listed, unit = value.split("|", 4)
-    return RowBasis(currency or None, unit or None, Decimal(start), Decimal(end), listed == "1")
+    tier, currency, start, end, unit = value.split("|", 4)
+    return RowBasis(currency or None, unit or None, Decimal(start), Decimal(end), not tier)
 
 
 @lru_cache(20_000)

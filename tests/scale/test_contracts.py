@@ -17,6 +17,7 @@ WHOLE = [
     "search/test_facets.py",
     "search/test_clean_facets.py",
     "search/test_variants.py",
+    "search/test_terms.py",
     "search/test_api.py",
     "site/test_pages.py",
     "ranking/test_after_a_crawl.py",

@@ -19,8 +19,14 @@ class Column:
     """A row has one code, which stands for its whole set of values. Counts are of documents."""
 
     def __init__(
-        self, segments: Sequence[Segment], name: str, live: NDArray[np.bool_], row_map: RowMap
+        self,
+        segments: Sequence[Segment],
+        name: str,
+        live: NDArray[np.bool_],
+        row_map: RowMap,
+        kept: Numbers | slice,
     ) -> None:
+        """`kept` are the segments' rows that `row_map` numbers."""
         numbers: dict[Values, int] = {}
         pieces = [np.zeros(0, np.int32)]
         for segment in segments:
@@ -28,7 +34,7 @@ class Column:
             renumbered = [numbers.setdefault(values, len(numbers)) for values in sets]
             pieces.append(np.array(renumbered, np.int32)[codes])
         self.sets = list(numbers)
-        self.codes = np.concatenate(pieces)
+        self.codes = np.concatenate(pieces)[kept]
         self._live, self._map = live, row_map
         self._values = sorted({value for values in self.sets for value in values})
         self._places = {value: place for place, value in enumerate(self._values)}

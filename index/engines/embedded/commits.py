@@ -19,7 +19,7 @@ from index.engines.protocol import Damaged, State
 from tussah_core.files import replace_file
 
 MANIFEST = "manifest.json"
-_FORMAT = 3  # An index in any other is rebuilt.
+_FORMAT = 4  # An index in any other is rebuilt.
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from itertools import pairwise
 from math import isnan
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from index.engines.embedded.rows import Numbers, RowMap, count_owners
 from index.engines.embedded.segment import Segment, live_documents
 from index.engines.protocol import (
     PRICE_BASIS,
+    TIER,
     Bucket,
     Match,
     Plan,
@@ -47,10 +49,25 @@ class WhooshSnapshot:
         )
         self._raw_prices = np.concatenate([np.zeros(0), *(s.prices for s in self._segments)])
         self._map = RowMap(row_counts)
-        self.has_variants = self._map.several
+        self._kept: Numbers | slice = slice(None)
         self._columns: dict[str, Column] = {}
         # A search asks for its best shares and then executes, mostly with the same clauses.
         self._last_found: tuple[Match, Documents, Shares] | None = None
+        self._with_tiers = self._set_tiers_aside()
+        self.has_variants = self._map.several
+
+    def _set_tiers_aside(self) -> Self | None:
+        """Few plans price tiers, and more rows slow every search. Returns a copy that has them."""
+        bases = self._column(PRICE_BASIS)
+        is_tier = np.array(["".join(basis).startswith(TIER) for basis in bases.sets], bool)
+        if not is_tier.any():
+            return None
+        whole = copy(self)
+        whole._with_tiers, whole.has_variants = None, True
+        self._kept = np.flatnonzero(~is_tier[bases.codes])
+        self._map = RowMap(np.bincount(self._map.owners(self._kept), minlength=len(self._keys)))
+        self._raw_prices, self._columns = self._raw_prices[self._kept], {}
+        return whole
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
         return {term: len(self._postings(term)[0]) for term in terms}
@@ -60,6 +77,8 @@ class WhooshSnapshot:
         return np.sort(shares, kind="stable")[: -count - 1 : -1].tolist()  # type: ignore[no-any-return]
 
     def values(self, field: str) -> Mapping[str, int]:
+        if field == PRICE_BASIS and self._with_tiers:
+            return self._with_tiers.values(field)
         return self._column(field).totals
 
     def vocabulary(self) -> dict[str, int]:
@@ -69,6 +88,8 @@ class WhooshSnapshot:
         return words
 
     def execute(self, plan: Plan) -> PlanResult:
+        if self._with_tiers and plan.prices_tiers:
+            return self._with_tiers.execute(plan)
         candidates, masks = self._filter(plan)
         matches = _passing(candidates, masks)
         facets = {
@@ -90,6 +111,8 @@ class WhooshSnapshot:
     def scan(
         self, plan: Plan, fields: Sequence[str]
     ) -> tuple[list[int], list[float | None], dict[str, list[Values]]]:
+        if self._with_tiers and plan.prices_tiers:
+            return self._with_tiers.scan(plan, fields)
         matches = _passing(*self._filter(plan))
         documents = self._map.documents(matches)
         ordered, _ = self._first(plan, documents, matches, len(documents))
@@ -155,7 +178,8 @@ class WhooshSnapshot:
 
     def _column(self, name: str) -> Column:
         if name not in self._columns:
-            self._columns[name] = Column(self._segments, name, self._postings.live, self._map)
+            live = self._postings.live
+            self._columns[name] = Column(self._segments, name, live, self._map, self._kept)
         return self._columns[name]
 
     def _prices(self, plan: Plan, rows: Numbers) -> NDArray[np.float64]:

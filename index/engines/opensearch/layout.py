@@ -6,10 +6,10 @@ from functools import lru_cache
 from xxhash import xxh3_64_hexdigest
 
 from index.engines.opensearch.client import Json
-from index.engines.protocol import WORD, Document, Row
+from index.engines.protocol import PRICE_BASIS, TIER, WORD, Document, Row
 
 # Raise this when the layout changes, and every index is rebuilt.
-FORMAT = 2
+FORMAT = 3
 # The most hits that one request may ask for.
 WINDOW = 10_000
 # Two documents that are not records: what the index holds, and whose turn it is to write.
@@ -114,15 +114,17 @@ def source(document: Document) -> Json:
     for row in rows:
         for key, values in row["fields"].items():
             fields.setdefault(key, set()).update(values)
+    # Its own basis comes first among the document's, since those of tiers sort last.
+    own = [r for r in document.rows if not "".join(r.fields.get(PRICE_BASIS, ())).startswith(TIER)]
     return {
         "key": document.key,
         "terms": " ".join([f"{token(term)}{_DELIMITER}{impact}" for term, impact in terms.items()]),
         "sequence": document.sequence,
         "words": [keyword(term.removeprefix(WORD)) for term in terms if term.startswith(WORD)],
         "fields": {key: list(values) for key, values in fields.items()},
-        "price": rows[0]["price"] if len(rows) == 1 else None,
+        "price": own[0].price if len(own) == 1 else None,
         ROWS: rows,
-        "has_variants": len(rows) > 1,
+        "has_variants": len(own) > 1,
         "first_seen": document.first_seen,
         "standing": document.standing,
     }

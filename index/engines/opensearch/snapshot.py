@@ -51,7 +51,7 @@ class OpenSearchSnapshot:
         return dict(self._tally("words"))
 
     def execute(self, plan: Plan) -> PlanResult:
-        writer = plans.RequestWriter(plan, nested=self.has_variants)
+        writer = plans.RequestWriter(plan, nested=self.has_variants or plan.prices_tiers)
         request = writer.hits()
         request |= {
             "track_scores": True,
@@ -77,7 +77,7 @@ class OpenSearchSnapshot:
     def scan(
         self, plan: Plan, fields: Sequence[str]
     ) -> tuple[list[int], list[float | None], dict[str, list[tuple[str, ...]]]]:
-        request = plans.RequestWriter(plan, nested=self.has_variants).hits()
+        request = plans.RequestWriter(plan, nested=self.has_variants or plan.prices_tiers).hits()
         read = {PRICE_BASIS, *fields, *plan.selections, *(each.field for each in plan.restrictions)}
         keys, prices = [], []
         values: dict[str, list[tuple[str, ...]]] = {name: [] for name in fields}
