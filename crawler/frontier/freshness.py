@@ -58,6 +58,9 @@ def due_after_changes(database: Database, topic: Topic) -> None:
         for host, site in topic.sites.items()
         if site.headers or site.cookies or site.proxy or site.javascript
     }
+    # The topic's proxy, and the sites that it lets be private, matter only to pages that failed.
+    if reach := [*filter(None, [topic.crawl.proxy]), *sorted(topic.sites)]:
+        ways["*"] = xxh3_64_hexdigest(json.dumps(reach).encode())
     types = sorted(topic.scope.types)
     with database.write() as connection:
         old_ways, old_types = json.loads(note(connection, "fetched with") or "[{}, []]")
@@ -67,7 +70,9 @@ def due_after_changes(database: Database, topic: Topic) -> None:
         affected: ColumnElement[bool] = pages.c.host.in_(changed + [f"www.{h}" for h in changed])
         if types != old_types:
             affected |= pages.c.outcome.in_(["refused", "unreadable"])
-        if changed or types != old_types:
+        if reach_changed := ways.get("*") != old_ways.get("*"):
+            affected |= pages.c.outcome.in_(["error", "refused", "wall"])
+        if changed or reach_changed or types != old_types:
             connection.execute(update(pages).where(affected, pages.c.due > 0).values(due=0))
         set_note(connection, "fetched with", json.dumps([ways, types]))
 

@@ -142,14 +142,17 @@ def test_each_lost_seed_is_named_with_its_cause(web):
     assert len(said) == 4 and "Warning" not in web.log
 
 
-def test_the_next_crawl_heeds_a_block_and_asks_for_lost_seeds_again(shared, web):
+def test_the_next_crawl_heeds_a_block_and_asks_again_for_what_failed(shared, web):
     with shared.database() as database:
         block_site(database, "shop.example")
     web.routes["www.dead.test:80"].pages["/gone"] = product("dead")
     for name in ("loop", "spin"):
         web.routes[f"{name}.test:80"].pages["/"] = product(name)
+    shared.set(
+        sites=shared.settings["sites"] | {"nas.lan": {}}, crawl={"delay": 0, "proxy": web.host}
+    )
     web.asked.clear()
     shared.crawl()
-    assert {"dead", "loop", "spin", "mobile"} <= shared.products()
+    assert {"dead", "loop", "spin", "mobile", "private"} <= shared.products()
     assert "www" not in shared.products()
     assert not [name for name in web.asked if "shop.example" in name or "wall" in name]
