@@ -6,23 +6,19 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
-from xxhash import xxh3_64_hexdigest
-
 from crawler.extract.layout import Layout
+from crawler.extract.row_keys import row_key
+from crawler.page.documents.content import Hidden
 from index.exchange.columns import PRICE_WORD
-from index.exchange.pricing import PriceReader
-from index.exchange.tables import table_rows
+from index.exchange.markup_sheets import html_sheet
+from index.exchange.pricing import ROLES, PriceReader
+from index.exchange.tables import TableFinder
 from tussah_core.text.han import HAN
 from tussah_core.trade.prices import Price
 
 MAX_ROWS = 5000
 
 Table = list[list[str]]
-
-_CHANGING = re.compile(
-    r"[价價]|金额|涨跌|库存|数量|日期|时间|备注|price|total|stock|qty|quantity|date|note"
-)
 
 
 class ListedProduct(NamedTuple):
@@ -44,25 +40,7 @@ def html_tables(layout: Layout) -> Iterator[Table]:
         if len(box.node.css("table")) > 1 or 2 * sum(bool(b.links) for b in blocks) >= len(rows):
             continue
         note = layout.blocks[box.start - 1].text if box.start else ""
-        yield [[note], *_grid(rows[:MAX_ROWS])]
-
-
-def _grid(rows: list[LexborNode]) -> Table:
-    """Cells' texts, with one that spans rows or columns repeated in each."""
-    grid: list[dict[int, str]] = [{} for _ in rows]
-    for number, row in enumerate(rows):
-        column = 0
-        for cell in (node for node in row.iter() if node.tag in ("td", "th")):
-            while column in grid[number]:
-                column += 1
-            down, across = (_span(cell.attrs.get(name)) for name in ("rowspan", "colspan"))
-            for covered in grid[number : number + down]:
-                covered.update(dict.fromkeys(range(column, column + across), cell.text()))
-    return [[cells.get(at, "") for at in range(max(cells, default=-1) + 1)] for cells in grid]
-
-
-def _span(text: str | None) -> int:
-    return min(int(text), 50) if text and re.fullmatch(r"[1-9]\d{0,3}", text) else 1
+        yield [[note], *html_sheet(rows[:MAX_ROWS]).rows(lambda text, _: text or "", across=True)]
 
 
 def listed_products(tables: Iterable[Table], local: str | None) -> list[ListedProduct]:
@@ -77,22 +55,26 @@ def listed_products(tables: Iterable[Table], local: str | None) -> list[ListedPr
 
 
 def _read(table: Table, prices: PriceReader) -> Iterator[ListedProduct]:
+    hidden = {at for row in table for at, cell in enumerate(row) if isinstance(cell, Hidden)}
     sheet = ([_cell_text(cell) for cell in row] for row in table)
-    for _, header, _, texts in table_rows(sheet, guess=True):
-        parts = {role: header.cell(role, texts) for role in header.columns}
-        name = parts["name"]
-        if name in ("", parts["price"]):  # A heading may span the whole row.
+    for row in TableFinder(sheet, hidden, guess=True):
+        meanings, cells, names = row.table.meanings, row.cells, row.table.names
+        cells = {label: text or "" for label, text in cells.items()}
+        name = cells[meanings.roles["name"]]
+        if row.kind != "product" or not name or not meanings.prices:
             continue
-        price = prices.read(parts, header.titles[header.columns["price"]], header.notes)
-        if price.amount or price.negotiable:
-            specs = {
-                label: value
-                for at, (label, value) in enumerate(zip(header.titles, texts, strict=False))
-                if label and value and at not in header.columns.values()
-            }
-            stable = [v for label, v in specs.items() if not _CHANGING.search(label.lower())]
-            key = xxh3_64_hexdigest("\n".join([name, *stable]).encode())
-            yield ListedProduct(key, name, price, specs)
+        offer = prices.read(cells, meanings, row.notes)
+        if not (offer.price.amount or offer.price.negotiable) or name == offer.cell:
+            continue
+        read = [c for role, c in meanings.roles.items() if role == "name" or role in ROLES]
+        specs = {
+            label: value
+            for (label, value), head in zip(cells.items(), row.table.titles, strict=True)
+            if head and value and label not in (*read, *offer.used, *meanings.ignored)
+        }
+        places = [names.index(column) for column in (meanings.roles["name"], *meanings.prices)]
+        key = row_key(row.table.heads, [text or "" for text in row.written], places[0], places[1:])
+        yield ListedProduct(key, name, offer.price, specs)
 
 
 def _cell_text(cell: str) -> str:

@@ -1,122 +1,111 @@
-"""What the columns of a table of products mean.
-
-A record's id is derived from what its columns were taken for, so a header that is added here
-gives new ids to the stored rows that have it.
-"""
+"""What a column's header means, by the vocabulary in headers.toml."""
 
 import re
+import tomllib
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+from index.exchange.basis import basis_of, beside_basis
 from tussah_core.text.words import normalize
 from tussah_core.trade.labels import MODEL_LABEL, SKU_LABEL, label_key
-from tussah_core.trade.prices import NOT_THE_PRICE
 
-# For each part of a record, the column names that mean it. When a file has several, the first
-# in this order is taken and the others are specs.
-_NAMES = {
-    "id": "id productid itemid 商品id 产品id 宝贝id",
-    "name": "name productname itemname title producttitle 商品名称 产品名称 名称 品名 商品名 "
-    "产品名 货品名称 物品名称 物料名称 标题 商品标题 产品标题 宝贝标题 product item 商品 产品 货品",
-    "price": "price saleprice sellingprice unitprice 价格 现价 售价 单价 销售价 含税单价 报价 "
-    "批发价 零售价 商品价格 产品价格 销售价格 价钱 wholesaleprice retailprice",
-    "price_max": "pricemax maxprice 最高价",
-    "currency": "currency 币种 货币 币别",
-    "unit": "unit priceunit uom 单位 计价单位 计量单位",
-    "min_order": "minorder minimumorder moq 起订量 最小起订量 起批量",
-    "brand": "brand 品牌",
-    "sku": "sku itemno itemnumber productcode 货号 款号 商品编号 产品编号 商品编码 产品编码 编号",
-    "availability": "availability instock stockstatus 库存状态 是否有货",
-    "url": "url link producturl productlink 链接 网址 商品链接 产品链接",
-    "image": "image imageurl imagelink picture photo 图片 图片链接 图片地址 主图",
-    "text": "text description productdescription 描述 商品描述 产品描述 详情 简介 说明 正文",
-    "kind": "kind",
-    "filetype": "filetype",
-    "tiers": "tiers",
-    "tax": "tax",
-    "categories": "categories",
-    "variants": "variants",
-    "variant": "variant",
-    "specs": "specs",
-    "fields": "fields",
-}
 SPEC, IGNORE = "spec", "ignore"
 # What a user may say that a column means.
 MEANINGS = (
     *"name id sku price price_max currency unit min_order brand availability".split(),
     *("url", "image", "text", SPEC, IGNORE),
 )
-_COST = re.compile(r"成本|进货?价|底价|毛利|利润|\b(?:cost|margin|markup|profit)\b")
-_ROLES = {
-    name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
-}
-# A guess takes the leftmost title that fits a role's first pattern, or else its next.
-_GUESSES = {
-    role: [re.compile(pattern) for pattern in patterns]
-    for role, patterns in {
-        "name": [
-            r"(?:[商产產货貨]品|面料|物料)?(?:名[称稱]|品名|品种)|[商产產货貨]品|面料|"
-            r"(?:product|item|article|goods)s?(?: name| description)?|name|description|"
-            r"bezeichnung|désignation",
-            MODEL_LABEL.pattern,
-            SKU_LABEL.pattern,
-        ],
-        "unit": [r"(?:计[量价])?[单單]位|units?|uom|per"],
-        "currency": [r"[币幣]种|货币|currency"],
-        "min_order": [r"(?:最[小低])?起[订訂批]量?|moq|min(?:imum|\.)? order(?: \w+)?"],
-        "row_number": [r"序[号號]|no|#"],
-    }.items()
-}
-PRICE_WORD = re.compile(r"[价價]|\b(?:price|preis|prix|precio|prezzo|fob|exw)\b")
-_NOT_PRICE = re.compile(r"[总總评評]价|金额|涨跌|total|amount|change")
-_NOTE = re.compile(r"\s*[(\[【/]\s*(.*?)\s*[)\]】]?\s*\*?$")
+MAX_TITLE = 80
+LAST = 100  # The rank of a header that no pattern of `roles` fits.
+
+_VOCABULARY = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf-8"))
+_ROLES = [
+    (re.compile(pattern), role, rank)
+    for role, patterns in _VOCABULARY["roles"].items()
+    for rank, pattern in enumerate(patterns)
+]
+ROLES = frozenset(_VOCABULARY["roles"])
+WORDS = {name: re.compile("|".join(parts)) for name, parts in _VOCABULARY["words"].items()}
+PRICE_WORD = WORDS["price"]
+_HALVES = re.compile(r"([^a-z]*[^a-z ]) ?([a-z][a-z ]*)|([a-z ]*[a-z]) ?([^a-z]+)")
 
 
 class Role(NamedTuple):
     name: str
-    rank: int
-    note: str  # What the header adds, as in 单价(元/米).
+    rank: int = LAST  # Of several columns, the lowest has the role.
 
 
 @lru_cache(maxsize=4096)
-def role_of(header: str) -> Role | None:
-    plain = normalize(header[:200])
-    note = _NOTE.search(plain)
-    name = re.sub(r"[\W_]+", "", plain[: note.start()] if note else plain)
-    # A header in both languages, such as "品名 Name", is known by either half.
-    halves = re.fullmatch(r"([^a-z]+)([a-z]+)|([a-z]+)([^a-z]+)", name)
-    both = [_ROLES.get(half) for half in halves.groups() if half] if halves else []
-    agreed = both[0] if both and all(both) and len({r[0] for r in both if r}) == 1 else None
-    found = _ROLES.get(name) or agreed
-    return Role(*found, note[1] if note else "") if found else None
-
-
-@lru_cache(maxsize=256)
-def find_columns(titles: tuple[str, ...], guess: bool = False) -> dict[str, int]:
-    """The column of each role that the titles name. A guess needs both a name and a price."""
-    if guess:
-        return _guess_columns(titles)
-    known = [(role, at) for at, title in enumerate(titles) if (role := role_of(title))]
-    worst_first = sorted(known, key=lambda pair: pair[0].rank)[::-1]
-    return {role.name: at for role, at in worst_first}
-
-
-def _guess_columns(titles: tuple[str, ...]) -> dict[str, int]:
-    prices = [
-        at
-        for at, title in enumerate(map(str.lower, titles))
-        if len(title) < 40 and PRICE_WORD.search(title) and not _NOT_PRICE.search(title)
-    ]
-    if not prices:
-        return {}
-    keys = [label_key(re.split(r"[(（/]", title)[0]) for title in titles]
-    columns = {"price": min(prices, key=lambda at: bool(NOT_THE_PRICE.search(keys[at])))}
-    for role, patterns in _GUESSES.items():
-        if fits := [at for one in patterns for at, key in enumerate(keys) if one.fullmatch(key)]:
-            columns[role] = fits[0]
-    return columns if columns.get("name") not in (None, columns["price"]) else {}
+def words_of(header: str) -> str:
+    """A header as the patterns expect it, also if it is written costPrice or 单 价."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header[:200])
+    plain = label_key(" ".join(normalize(spaced).split()))
+    return re.sub(r"(?<=[a-z])(?=[一-鿿])|(?<=[一-鿿])(?=[a-z])|(?<=price)(?=\d)", " ", plain)
 
 
 @lru_cache(maxsize=4096)
 def is_cost(header: str) -> bool:
-    return bool(_COST.search(normalize(header[:200])))
+    """Whether a column holds what a seller pays or earns, or is for its own staff."""
+    return bool(WORDS["cost"].search(WORDS["not_cost"].sub("", words_of(header))))
+
+
+@lru_cache(maxsize=4096)
+def role_of(header: str) -> Role | None:
+    if len(header) > MAX_TITLE or is_cost(header):
+        return None
+    words = words_of(header)
+    bare = re.split(r"[(\[【/]", words)[0].strip()
+    whole = _known(re.sub(r"[(\[【].*", "", words))
+    if role := whole or _price(header, words, bare) or _known(bare) or _bilingual(bare):
+        return role
+    first = _known(re.split(r"&| and |[及与和、]", bare)[0])  # As in "Goods & specification".
+    if first and first.name in ("name", "item", "text"):
+        return Role(first.name)
+    is_name = WORDS["named"].search(bare) and not WORDS["attribute"].search(bare)
+    return Role("name") if is_name else None
+
+
+def _key(words: str) -> str:
+    return re.sub(r"[\W_]+", "", words)
+
+
+def _known(words: str) -> Role | None:
+    key, label = _key(words), label_key(words)
+    for pattern, role, rank in _ROLES:
+        if pattern.fullmatch(key) and not (label.endswith("#") and role == "item"):
+            return Role(role, rank)
+    if label == "#":
+        return Role("row_number")
+    if MODEL_LABEL.fullmatch(label) or key == "规格型号":
+        return Role("model")
+    return Role("sku") if SKU_LABEL.fullmatch(label) else None
+
+
+def _bilingual(words: str) -> Role | None:
+    """A header such as "品名 Description". In 店铺ID the halves are no translation."""
+    if words.isascii() or not (halves := _HALVES.fullmatch(re.sub(r"[^\w ]", "", words))):
+        return None
+    chinese, english = _known(halves[1] or halves[4]), _known(halves[2] or halves[3])
+    if chinese and english and {chinese.name, english.name} <= {"name", "item", "text"}:
+        return chinese
+    if chinese and english:
+        return english if chinese.name in (english.name, "item") else None
+    if english and english.name in ("name", "item", "sku", "unit", "min_order", "currency"):
+        return None if WORDS["attribute"].search(words) else english
+    return chinese if chinese and chinese.name != "item" else None
+
+
+def _price(header: str, words: str, bare: str) -> Role | None:
+    if WORDS["not_price"].search(bare) or (_known(bare) and not PRICE_WORD.search(bare)):
+        return None
+    if not PRICE_WORD.search(words):
+        # As in "USD", "Wholesale (€)" or 一级(元/斤).
+        basis, rest = basis_of(header, (), None), _key(beside_basis(header))
+        says_basis = (basis.currency and basis.unit) or (any(basis[:2]) and not rest)
+        if not (says_basis or WORDS["bare_price"].fullmatch(rest)):
+            return None
+    for kind, rank in (("former_price", LAST + 2), ("retail", LAST + 1), ("offer", 0)):
+        if WORDS[kind].search(words):
+            return Role("price", rank)
+    return Role("price", 1 if WORDS["plain_price"].search(bare) else LAST)

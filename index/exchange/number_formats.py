@@ -22,7 +22,9 @@ def displayed(value: Any, form: str) -> Any:
     if form.startswith("00") and not form.strip("0") and number == int(number):
         return f"{int(number):0{len(form)}}"
     before, after = _affixes(form)
-    return f"{before}{number:f}{after}" if before or after else number
+    # As text, €1.125 would be over a thousand.
+    padding = "0" if number.as_tuple().exponent == -3 else ""
+    return f"{before}{number:f}{padding}{after}" if before or after else number
 
 
 @lru_cache(maxsize=256)

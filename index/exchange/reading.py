@@ -3,8 +3,8 @@
     reading = Reading(path, topic, mapping={"批发价": "price", "成本价": "spec"}, hidden=False)
     for row in reading:    # Streams, once. Raises TussahError or OSError for a file as a whole.
         row.place          # "Row 7"
-        row.record         # A Record, which always has an id, or a BadRow
-        row.given          # Whether the file gave that id. Otherwise it is derived from the row.
+        row.record         # A Record or a BadRow
+        row.given          # Whether the file gave the record an id. Otherwise its id is empty.
         row.cells          # By header, without the columns that were left out
     reading.columns        # After the rows, or after an error: a Column for each distinct header
     reading.notices()      # After the rows: Messages on what was left out, skipped or guessed
@@ -14,18 +14,27 @@ ask for it. `hidden` asks for hidden rows and sheets, and for a shop's unpublish
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from index.exchange.columns import IGNORE, MEANINGS, SPEC, find_columns, is_cost
+from index.exchange import values
+from index.exchange.columns import MEANINGS, ROLES, SPEC
 from index.exchange.files import read_rows
-from index.exchange.rows import RowReader, derived_id
-from index.exchange.values import BadRow, line
+from index.exchange.findings import Column, Findings
+from index.exchange.headers import column_names
+from index.exchange.rows import RowReader
+from index.exchange.sheets import NamedCells
+from index.exchange.shop_products import ShopProducts
+from index.exchange.tables import NoHeader, Table
+from index.exchange.values import BadRow
 from index.record import Record
 from tussah_core.errors import TussahError
 from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
+
+__all__ = ["Column", "Reading", "Row"]
+
+_EXPORTED = ROLES - {"item", "row_number", "quantity"}
 
 
 class Row(NamedTuple):
@@ -33,14 +42,6 @@ class Row(NamedTuple):
     record: Record | BadRow
     given: bool
     cells: dict[str, Any]
-
-
-@dataclass(slots=True)
-class Column:
-    header: str
-    meaning: str  # One of MEANINGS, or a part that only exports have, such as `tiers`.
-    left_out: Literal["hidden", "cost"] | None = None  # Why we made its meaning IGNORE.
-    example: str = ""  # Its first value, for the editor's eyes only.
 
 
 class Reading:
@@ -52,42 +53,69 @@ class Reading:
         mapping: Mapping[str, str] | None = None,
         hidden: bool = False,
     ) -> None:
-        self._path, self._encoding, self._hidden = path, encoding, hidden
-        self._mapping = dict(mapping or {})
-        for meaning in self._mapping.values():
-            if meaning not in MEANINGS:
+        self._path, self._encoding = path, encoding
+        self._findings = Findings(dict(mapping or {}), hidden)
+        for meaning in self._findings.mapping.values():
+            if meaning not in MEANINGS and meaning not in _EXPORTED:
                 raise TussahError("table.unknown_meaning", meaning=meaning, meanings=MEANINGS)
         self._reader = RowReader(topic)
-        self._columns: dict[str, Column] = {}
+        # For each table of products, whether one has a price. None is a file that is no table.
+        self._priced: dict[Table | None, bool] = {}
 
     @property
     def columns(self) -> list[Column]:
-        return list(self._columns.values())
+        return list(self._findings.columns.values())
 
     def notices(self) -> list[Message]:
-        costs = [column.header for column in self.columns if column.left_out == "cost"]
-        return [Message("table.cost_columns", columns=costs)] if costs else []
+        unpriced = (
+            self._findings.no_price(table.names if table else list(self._findings.columns))
+            for table, priced in self._priced.items()
+            if not priced
+        )
+        doubts = self._reader.prices.notation.doubts.values()
+        return list(dict.fromkeys([*unpriced, *doubts, *self._findings.notices()]))
 
     def __iter__(self) -> Iterator[Row]:
-        for place, cells in read_rows(self._path, self._encoding):
-            if isinstance(cells, BadRow):
-                yield Row(place, cells, False, {})
-                continue
-            ours = tuple(h for h in cells if h not in self._mapping and not is_cost(h))
-            roles = {role: ours[at] for role, at in find_columns(ours).items()}
-            roles |= {m: h for h, m in self._mapping.items() if h in cells and m in MEANINGS[:-2]}
-            meanings = dict.fromkeys(ours, SPEC) | {h: m for m, h in roles.items()} | self._mapping
-            for header, value in cells.items():
-                new = Column(header, meanings.get(header, IGNORE))
-                new.left_out = None if header in meanings else "cost"
-                column = self._columns.setdefault(header, new)
-                column.example = column.example or line(value)[:80]
-            cells = {h: v for h, v in cells.items() if meanings.get(h, IGNORE) != IGNORE}
-            try:
-                record = self._reader.read(cells, roles)
-            except BadRow as problem:
-                yield Row(place, problem, False, cells)
-                continue
-            given = bool(record.id)
-            record.id = record.id or derived_id(record, cells)
-            yield Row(place, record, given, cells)
+        try:
+            for entry in read_rows(self._path, self._findings, self._encoding):
+                if isinstance(entry, NamedCells):
+                    yield self._row(entry)
+                    continue
+                for place, record in ShopProducts(entry, self._reader, self._findings):
+                    yield self._counted(None, place, record, {})
+        except TussahError as error:
+            # The user can say which of them holds the name.
+            if isinstance(refusal := error.__cause__ or error, NoHeader):
+                for header in column_names(refusal.titles):
+                    self._findings.add_column(header, SPEC, None, "")
+            raise
+
+    def _row(self, entry: NamedCells) -> Row:
+        place, cells, meanings, table, section, notes = entry
+        if isinstance(cells, BadRow):
+            return Row(place, cells, False, {})
+        assert meanings
+        # In JSON and in our own exports, 1.125 is never a thousand and more.
+        exact = table is None or "filetype" in meanings.roles or "checksums" in cells
+        if table and table not in self._priced:
+            counts = [column for role, column in meanings.roles.items() if role == "min_order"]
+            for column in () if exact else (*meanings.prices, *counts):
+                self._reader.prices.notation.learn(table.samples[column])
+        try:
+            record = self._reader.read(cells, meanings, section, notes, exact)
+        except BadRow as problem:
+            return Row(place, problem, False, {})
+        if "image" in meanings.roles and not record.image:
+            self._findings.pictures += bool(values.stated(cells[meanings.roles["image"]]))
+        if meanings.ignored:
+            cells = {name: cell for name, cell in cells.items() if name not in meanings.ignored}
+        return self._counted(table, place, record, cells)
+
+    def _counted(
+        self, table: Table | None, place: Message, record: Record | BadRow, cells: dict[str, Any]
+    ) -> Row:
+        if isinstance(record, BadRow):
+            return Row(place, record, False, cells)
+        if not self._priced.get(table):
+            self._priced[table] = record.price is not None or record.kind != "product"
+        return Row(place, record, bool(record.id), cells)

@@ -4,15 +4,13 @@ import re
 from functools import lru_cache
 from typing import Any, get_args
 
-import orjson
-
 from index.exchange import pricing, values
 from index.exchange.checksums import FIELD_PREFIX
-from index.exchange.columns import find_columns, role_of
 from index.exchange.exporting import MORE_VARIANTS
+from index.exchange.meanings import Meanings, find_meanings
 from index.exchange.values import BadRow
 from index.exchange.variant_cells import read_variants, widen
-from index.record import BOOKKEEPING, Kind, Record, Tier, id_for
+from index.record import BOOKKEEPING, Availability, Kind, Record, Tier, Variant
 from index.variants import set_variants
 from tussah_core.messages import Message
 from tussah_core.topic.fields import FieldFiller
@@ -23,13 +21,7 @@ MAX_NAME_LENGTH = 2000
 # What the catalog adds to an export, and sets afresh on import.
 _OF_EVERY_EXPORT = BOOKKEEPING - {"unconfirmed"}
 _ROUNDED = re.compile(r"\d\.\d+E\+\d\d")
-_ROW_NUMBER = re.compile(r"序[号號]|行号|#|no\.?|row", re.IGNORECASE)
-# Columns that change from one list to the next while the product stays the same.
-_PASSING = re.compile(
-    r"(库存|庫存|销量|(更新|报价)(日期|时间)|日期$|"
-    r"(stock|inventory|date|(last )?updated)\b)",
-    re.IGNORECASE,
-)
+_STOCK = re.compile(r"(?:库存|庫存|现货)(?:数?量)?|stock(?: qty)?|inventory", re.IGNORECASE)
 _PRICE_ROLES = pricing.ROLES | {"tiers"}
 _KINDS = get_args(Kind)
 _label = lru_cache(maxsize=1024)(values.line)
@@ -38,14 +30,25 @@ _label = lru_cache(maxsize=1024)(values.line)
 class RowReader:
     def __init__(self, topic: Topic) -> None:
         self._filler = FieldFiller(topic)
-        self._prices = pricing.PriceReader(topic.prices.currency)
+        self.prices = pricing.PriceReader(topic.prices.currency)
 
-    def read(self, cells: dict[str, Any], columns: dict[str, str] | None = None) -> Record:
-        """The record, with an empty id if the row gives none. Raises `BadRow`."""
-        titles = tuple(cells)
-        columns = columns or {role: titles[at] for role, at in find_columns(titles).items()}
-        others = dict(cells)
-        parts = {role: others.pop(title) for role, title in columns.items()}
+    def read(
+        self,
+        cells: dict[str, Any],
+        meanings: Meanings | None = None,
+        section: str = "",
+        notes: tuple[str, ...] = (),
+        exact: bool = True,
+    ) -> Record:
+        """The record, with an empty id if the row gives none. Raises `BadRow`.
+
+        `section` is the heading that it stands under. See `PriceReader` for the rest.
+        """
+        meanings = meanings or find_meanings(dict.fromkeys(cells, ()))
+        columns = meanings.roles
+        parts = {role: cells[title] for role, title in columns.items()}
+        taken = {*columns.values(), *meanings.ignored}
+        others = {label: value for label, value in cells.items() if label not in taken}
         if others.keys() >= _OF_EVERY_EXPORT:
             others = {label: v for label, v in others.items() if label not in BOOKKEEPING}
         record = Record(values.line(parts.pop("id", None)), name=values.line(parts.pop("name", "")))
@@ -59,7 +62,13 @@ class RowReader:
             elif not _set(record, role, value):
                 others[columns[role]] = value  # Its header means something else here.
         if not _PRICE_ROLES.isdisjoint(parts):
-            self._set_price(record, parts, columns.get("price", ""))
+            offer = self.prices.read(cells, meanings, notes, exact)
+            for title in offer.used:
+                others.pop(title, None)
+            self._set_offer(record, offer, others)
+            record.tiers = values.tiers(parts["tiers"]) if parts.get("tiers") else record.tiers
+        if section and not record.categories:
+            record.categories = [section]
         for title in MORE_VARIANTS if record.variants else ():
             record.variants += read_variants(others.pop(title, None)) or ()
         of_variant = {}
@@ -74,7 +83,9 @@ class RowReader:
                 fields[label.removeprefix(FIELD_PREFIX)] = values.paragraphs(value).splitlines()
             elif text := values.line(value):
                 record.specs[_label(label)] = text
-        _check(record)
+                if not record.availability and _STOCK.fullmatch(label):
+                    record.availability = _stocked(text)
+        check(record)
         # A topic may have a field for the brand, say.
         named = {columns[role]: getattr(record, role) for role in ("brand", "sku") if role in parts}
         specs = record.specs | {label: text for label, text in named.items() if text}
@@ -87,14 +98,26 @@ class RowReader:
             record.stated_fields = [k for k, v in record.fields.items() if v != derived.get(k)]
         return record
 
-    def _set_price(self, record: Record, parts: dict[str, Any], title: str) -> None:
-        price = self._prices.read(parts, title)
+    def _set_offer(self, record: Record, offer: pricing.Offer, others: dict[str, Any]) -> None:
+        price = offer.price
         record.price, record.price_max = price.amount, price.amount_max
         record.currency, record.unit, record.min_order = price.currency, price.unit, price.min_order
-        given = parts.get("tiers")
-        record.tiers = values.tiers(given) if given else [Tier(*tier) for tier in price.tiers]
-        if price.negotiable:
-            record.specs[title] = values.line(parts["price"])
+        record.tiers = [Tier(*tier) for tier in price.tiers]
+        record.tax = record.tax or offer.basis.tax
+        if offer.options:
+            labelled = ((label, one.amount) for label, one in offer.options)
+            set_variants(record, [Variant({"Option": label}, one) for label, one in labelled])
+        if price.negotiable and offer.column:
+            if values.SOLD_OUT.fullmatch(text := values.line(offer.cell)):
+                record.availability = "OutOfStock"
+            else:
+                others[offer.column] = text
+
+    def fill_fields(self, record: Record) -> None:
+        record.fields = self._filler.fill(record.name, record.specs, record.categories)
+
+    def is_field(self, label: str) -> bool:
+        return self._filler.knows(label)
 
     def _given(self, fields: dict[str, Any]) -> dict[str, list[str]]:
         given = {}
@@ -116,8 +139,7 @@ def _set(record: Record, role: str, value: Any) -> bool:
     elif role == "url":
         record.url = values.link(value, Message("row.link"))
     elif role == "image":
-        first = value[0] if value and isinstance(value, list) else value
-        record.image = values.link(first, Message("row.image"))
+        record.image = values.image(value)
     elif role == "availability":
         record.availability = values.availability(values.line(value))
         return record.availability is not None
@@ -144,7 +166,14 @@ def _set(record: Record, role: str, value: Any) -> bool:
     return True
 
 
-def _check(record: Record) -> None:
+def _stocked(text: str) -> Availability | None:
+    """What a count or a word in a column of stock says."""
+    if count := re.fullmatch(r"(\d[\d,.]*) ?\D{0,6}", text):
+        return "InStock" if count[1].strip("0,.") else "OutOfStock"
+    return "OutOfStock" if values.SOLD_OUT.fullmatch(text) else values.availability(text)
+
+
+def check(record: Record) -> None:
     if not (record.name or record.text or record.url):
         raise BadRow("row.no_name")
     if len(record.name) > MAX_NAME_LENGTH:
@@ -153,34 +182,3 @@ def _check(record: Record) -> None:
         raise BadRow("row.long_id", limit=MAX_ID_LENGTH)
     if _ROUNDED.fullmatch(record.id):
         raise BadRow("row.rounded_id", id=record.id)
-
-
-def derived_id(record: Record, cells: dict[str, Any]) -> str:
-    """An id for a row without one, the same whenever the row is imported.
-
-    A link or an SKU says which product it is, so its price and stock may change from one import
-    to the next. With neither, another price may well be another seller's product. Any other
-    difference makes another record, since replacing the first would lose it.
-    """
-    identity = record.to_json()
-    # A record's other fields change with the topic file.
-    identity["fields"] = {
-        label: values.line(value)
-        for label, value in cells.items()
-        if value and (label == "fields" or label.startswith(FIELD_PREFIX))
-    }
-    identity["specs"] = {k: v for k, v in record.specs.items() if not _ROW_NUMBER.fullmatch(k)}
-    # As specs, so that a row's id does not depend on whether these columns were understood.
-    for label, value in cells.items():
-        if (role := role_of(label)) and role.name in ("tax", "categories") and identity[role.name]:
-            identity["specs"][_label(label)], identity[role.name] = values.line(value), None
-    if record.url or record.sku:
-        identity["specs"] = {k: v for k, v in identity["specs"].items() if not _is_passing(k)}
-        identity |= dict.fromkeys(("price", "price_max", "tiers", "availability", "variants"))
-    stated = {name: value for name, value in identity.items() if value}
-    return id_for(orjson.dumps(stated, option=orjson.OPT_SORT_KEYS).decode())
-
-
-def _is_passing(label: str) -> bool:
-    role = role_of(label)
-    return role.name in ("price", "availability") if role else bool(_PASSING.match(label))

@@ -17,7 +17,16 @@ from tussah_core.trade.prices import parse_number, tidy
 MAX_AMOUNT = 10**15
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _BARE = re.compile(r"(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][+-]?\d\d?)?")
-_BLANKS = frozenset("n/a na nan null none nil tbd tba - -- — / 无 暂无 待定".split())
+_BLANKS = frozenset("n/a na nan null none nil tbd tba - -- --- — —— – / \\ 无 暂无 待定".split())
+_GONE = "缺货|无货|售罄|售完|断货|停产|sold ?out|out of stock|discontinued"
+SOLD_OUT = re.compile(f"[暂已]?时?(?:{_GONE})", re.IGNORECASE)
+# What people write in place of a price.
+NO_PRICE = re.compile(
+    rf"{SOLD_OUT.pattern}|[时時市][价價]|另[议議]|[详詳咨][询詢](?:客服)?|待[询议]|按需报价|"
+    r"ask|call(?: us)?|contact us|[ei]nquire|tbc|p\.o\.a\.?|por|rfq|(?:price )?on application|"
+    r"market price|auf anfrage",
+    re.IGNORECASE,
+)
 _STOCK: dict[Availability, str] = {
     "InStock": "instock available yes y true 1 有货 现货 有 是 在售 有库存",
     "OutOfStock": "outofstock soldout unavailable no n false 0 无货 缺货 售罄 否 没货 无库存",
@@ -60,6 +69,11 @@ def is_blank(text: str) -> bool:
     return not text or text.lower() in _BLANKS
 
 
+def stated(value: Any) -> str:
+    """A cell's text, unless it is blank."""
+    return "" if is_blank(text := line(value)) else text
+
+
 def bare_amount(text: str) -> Decimal | None:
     """The number, if that is all that the text holds."""
     if not _BARE.fullmatch(text):
@@ -90,6 +104,14 @@ def link(value: Any, what: Message) -> str | None:
     if "@" in url.split("/")[2]:
         raise BadRow("row.address_with_password", what=what)
     return url
+
+
+def image(value: Any) -> str | None:
+    """The first of a cell's pictures. A file's name, or a picture in the sheet, gives none."""
+    first = value[0] if value and isinstance(value, list) else value
+    text = re.split(r"[,;|\s]+(?=https?://)", line(first))[0]
+    is_address = re.match(r"www\.|(?!file:)[a-z]{2,}:", text, re.IGNORECASE)
+    return link(text, Message("row.image")) if is_address else None
 
 
 def availability(text: str) -> Availability | None:

@@ -1,4 +1,4 @@
-"""Reads the visible sheets of xlsx and xls workbooks, for imports and crawls alike.
+"""Reads the sheets of xlsx and xls workbooks and what they hide, for imports and crawls alike.
 
 Each format has its own library, because calamine, which reads both, gives no number formats, and
 those hold currencies and percent signs.
@@ -9,17 +9,23 @@ import re
 import warnings
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, TypeVar
 
+from index.exchange.columns import is_cost
 from tussah_core.errors import TussahError
 
 ZIP_START, OLE_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # The containers of xlsx and xls.
 MAX_UNPACKED_BYTES = 2_000_000_000
 ERROR = "#error"  # In place of the number format of a cell such as #N/A.
 
-_MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_INVISIBLE = re.compile(r";;;?")  # The number format that shows nothing.
+_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)(?=[\s>/])([^>]*)")
+_HIDING = re.compile(rb"""\s(?:hidden=["'](?:1|true)|(?:width|ht)=["']0(?:\.[0-4]\d*)?["'])""")
+_PLACE = re.compile(rb"""\s(r|min|max)=["'](\d+)""")
+_MAX_COLUMNS = 16_384
 
 T = TypeVar("T")
 FormattedValue = tuple[Any, str]  # A value and its number format.
@@ -34,6 +40,9 @@ class Sheet(NamedTuple):
     title: str
     cells: Iterable[Iterable[FormattedValue]]  # Can be read once.
     merges: list[Merge]
+    hidden_rows: Collection[int] = ()  # Counted from 0, as the columns are.
+    hidden_columns: Collection[int] = ()
+    is_hidden: bool = False
 
     def rows(self, convert: Callable[[Any, str], T], across: bool = False) -> Iterator[list[T]]:
         """A merged cell is repeated down its rows, and with `across` in each of its columns."""
@@ -45,7 +54,7 @@ class Sheet(NamedTuple):
         carried: list[tuple[Merge, T]] = []
         with _damage_reported():
             for number, row in enumerate(self.cells):
-                cells = [convert(*cell) for cell in row]
+                cells = [empty if _INVISIBLE.fullmatch(c[1]) else convert(*c) for c in row]
                 carried = [pair for pair in carried if number in pair[0].rows]
                 for merge in starting.get(number, ()):
                     left = merge.columns.start
@@ -58,11 +67,16 @@ class Sheet(NamedTuple):
 
 
 def read_sheets(file: IO[bytes]) -> list[Sheet]:
-    """The visible sheets. An xlsx file's rows are read as needed, so `file` must stay open."""
+    """An xlsx file's rows are read as needed, so `file` must stay open."""
     is_xlsx = file.read(4) == ZIP_START
     file.seek(0)
     with _damage_reported():
         return list(_xlsx_sheets(file) if is_xlsx else _xls_sheets(file))
+
+
+def is_private(sheet: Sheet, sheets: list[Sheet]) -> bool:
+    """Whether a sheet is hidden, or is the one of several on which costs are worked out."""
+    return sheet.is_hidden or (len(sheets) > 1 and is_cost(sheet.title))
 
 
 @contextmanager
@@ -83,20 +97,21 @@ def _xlsx_sheets(file: IO[bytes]) -> Iterator[Sheet]:
     if sum(part.file_size for part in zipfile.ZipFile(file).filelist) > MAX_UNPACKED_BYTES:
         raise TussahError("table.large_workbook", gigabytes=MAX_UNPACKED_BYTES // 10**9)
     for sheet in load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # Many programs state a wrong size.
-            cells = (map(_xlsx_value, row) for row in sheet.iter_rows())
-            yield Sheet(sheet.title, cells, list(_xlsx_merges(sheet)))
+        sheet.reset_dimensions()  # Many programs state a wrong size.
+        cells = (map(_xlsx_value, row) for row in sheet.iter_rows())
+        yield Sheet(sheet.title, cells, *_xlsx_layout(sheet), sheet.sheet_state != "visible")
 
 
 def _xlsx_value(cell: Any) -> FormattedValue:
-    return cell.value, ERROR if cell.data_type == "e" else cell.number_format
+    return cell.value, ERROR if cell.data_type == "e" else cell.number_format or ""
 
 
-def _xlsx_merges(sheet: Any) -> Iterator[Merge]:
-    """openpyxl reports merged cells only when it holds the whole workbook in memory."""
+def _xlsx_layout(sheet: Any) -> tuple[list[Merge], set[int], set[int]]:
+    """Merges, hidden rows and hidden columns, which openpyxl tells only of a workbook in memory."""
     from openpyxl.utils import range_boundaries
 
+    merges, rows, number = [], set(), 0
+    columns: set[int] = set()
     with sheet._get_source() as source:
         while piece := source.read(1 << 20):
             # Finish the tag that the piece ends in.
@@ -104,7 +119,16 @@ def _xlsx_merges(sheet: Any) -> Iterator[Merge]:
                 piece += more
             for found in _MERGE.findall(piece):
                 left, top, right, bottom = range_boundaries(found.decode())
-                yield Merge(range(top - 1, bottom), range(left - 1, right))
+                merges.append(Merge(range(top - 1, bottom), range(left - 1, right)))
+            for tag, attributes in _ROW_OR_COLUMN.findall(piece):
+                place = {name: int(value) for name, value in _PLACE.findall(attributes)}
+                if tag == b"row":
+                    number = place.get(b"r", number + 1)
+                    if _HIDING.search(attributes):
+                        rows.add(number - 1)
+                elif _HIDING.search(attributes):
+                    columns.update(range(place[b"min"] - 1, min(place[b"max"], _MAX_COLUMNS)))
+    return merges, rows, columns
 
 
 def _xls_sheets(file: IO[bytes]) -> Iterator[Sheet]:
@@ -127,6 +151,11 @@ def _xls_sheets(file: IO[bytes]) -> Iterator[Sheet]:
         return cell.value, (form and form.format_str) or ""
 
     for sheet in book.sheets():
-        if not sheet.visibility:
-            merges = [Merge(range(*ends[:2]), range(*ends[2:])) for ends in sheet.merged_cells]
-            yield Sheet(sheet.name, (map(value, row) for row in sheet.get_rows()), merges)
+        yield Sheet(
+            sheet.name,
+            (map(value, row) for row in sheet.get_rows()),
+            [Merge(range(*ends[:2]), range(*ends[2:])) for ends in sheet.merged_cells],
+            {at for at, row in sheet.rowinfo_map.items() if row.hidden},
+            {at for at, column in sheet.colinfo_map.items() if column.hidden or not column.width},
+            bool(sheet.visibility),
+        )

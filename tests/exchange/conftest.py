@@ -1,7 +1,13 @@
+import json
+from types import SimpleNamespace
+
 import pytest
 
 from index.collection import Collection
 from index.exchange.importing import ImportOptions, import_file
+from index.exchange.reading import Reading
+from index.exchange.values import BadRow
+from tussah_core.topic.schema import Topic
 
 TOPIC = """
 keywords: [tea]
@@ -42,3 +48,28 @@ def load(tea, tmp_path):
         return list(tea.records.where())
 
     return load
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads text or bytes as an import would, without storing anything."""
+    topic = Topic(keywords={"silk": 1}, fields={"origin": {"labels": ["产地"]}})
+
+    def read(content, **options):
+        path = tmp_path / "file"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        reading, records = Reading(path, topic, **options), []
+        for row in reading:
+            if isinstance(row.record, BadRow):
+                raise BadRow("import.problem", place=row.place, reason=row.record.message)
+            records.append(row.record)
+        return SimpleNamespace(
+            records=records,
+            published=json.dumps([record.to_json() for record in records], ensure_ascii=False),
+            notices="\n".join(map(str, reading.notices())),
+            meanings={
+                column.header: column.left_out or column.meaning for column in reading.columns
+            },
+        )
+
+    return read

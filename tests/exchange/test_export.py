@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 from index.exchange.cells import guard, unguard
 from index.exchange.exporting import write_records
 from index.exchange.files import read_rows
+from index.exchange.findings import Findings
 from index.exchange.importing import import_file
 from index.exchange.rows import RowReader
 from index.exchange.values import BadRow
@@ -106,7 +107,8 @@ def test_any_row_is_a_record_or_a_stated_problem(tea, cells):
 def test_any_bytes_are_rows_or_a_stated_problem(tmp_path, body):
     (tmp_path / "file").write_bytes(b"name,price\n" + body)
     try:
-        assert all(str(row.place).startswith("Row") for row in read_rows(tmp_path / "file"))
+        rows = read_rows(tmp_path / "file", Findings())
+        assert all(str(row.place).startswith("Row") for row in rows)
     except TussahError as problem:
         assert str(problem)
 

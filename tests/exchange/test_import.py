@@ -111,7 +111,10 @@ def test_a_workbook_is_read_as_it_looks(load):
         ("name,price\na,1\n,2\n", "Row 3: it has no name"),
         ("name,price\na,1,280\n", "Row 2: '280' is past the last column"),
         ('name,price\na,1\n"b,2\nc,3\n', "Line 3: a quotation mark is not closed"),
-        ("name;price\na;1.280\nb;12,5\n", "Row 3: .*'1.280' can be read two ways"),
+        (
+            "name;price\na;1.280\nb;12,5\n",
+            "Row 2: .*'1.280' can be read two ways in the column price",
+        ),
         ("name,price,currency\na,€5,USD\n", "Row 2: .*not in the row's currency"),
         ("name,url\na,javascript:alert(1)\n", "Row 2: the link .* does not start with http"),
         ("name,image\na,data:text/html;x\n", "Row 2: the image .* does not start with http"),

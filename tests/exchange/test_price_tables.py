@@ -61,3 +61,16 @@ def test_bad_rows_are_listed_in_chinese(load):
         "第 2 行：链接“淘宝”不是以 http:// 或 https:// 开头。",
         "第 4 行：前面已有一行的 ID 是“2”。",
     ]
+
+
+def test_a_crawl_and_an_import_read_a_layout_alike(read):
+    sheet = [
+        ["货品名称", "单价(元/米)", "单价(元/米)", "币别"],
+        ["货品名称", "1-99米", "100米以上", "币别"],
+        ["双绉", "60", "55", "人民币"],
+    ]
+    (crawled,) = listed_products([sheet], None)
+    (imported,) = read("\n".join(map(",".join, sheet))).records
+    assert (crawled.price.amount, crawled.price.amount_max, crawled.specs) == (55, 60, {})
+    assert (imported.price, imported.price_max, imported.specs) == (55, 60, {})
+    assert len(crawled.price.tiers) == len(imported.tiers) == 2

@@ -6,6 +6,14 @@ MAX_PAGES = 500  # Of a PDF or a presentation. The rest is not read.
 MAX_ROWS = 20_000  # Of a workbook.
 
 
+class Private(str):
+    """A cell that is no part of a document's text. It is kept because its row's id hashes it."""
+
+
+class Hidden(Private):
+    """A cell of a hidden column."""
+
+
 @dataclass(slots=True)
 class Content:
     title: str = ""
@@ -16,4 +24,5 @@ class Content:
         # The line above a table may name its currency and unit.
         self.tables.append([self.lines[-1:], *rows] if titled else rows)
         # A merged cell is repeated in each column that it covers.
-        self.lines += [" ".join(dict.fromkeys(row)) for row in rows]
+        shown = ((cell for cell in row if not isinstance(cell, Private)) for row in rows)
+        self.lines += [" ".join(dict.fromkeys(row)) for row in shown]

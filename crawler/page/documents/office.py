@@ -2,11 +2,14 @@
 
 import io
 import re
+from collections.abc import Collection, Iterator
 from datetime import datetime
-from itertools import islice
+from itertools import islice, pairwise
 
-from crawler.page.documents.content import MAX_PAGES, MAX_ROWS, Content
-from index.exchange.workbooks import ERROR, ZIP_START, read_sheets
+from crawler.page.documents.content import MAX_PAGES, MAX_ROWS, Content, Hidden, Private
+from index.exchange.columns import MAX_TITLE, is_cost
+from index.exchange.headers import FIGURE, NAMING, role_name
+from index.exchange.workbooks import ERROR, ZIP_START, is_private, read_sheets
 
 _ESCAPE = re.compile(r"_x(00[0-9A-F]{2})_")  # How xlsx writes a control character.
 
@@ -49,13 +52,30 @@ def read_slides(body: bytes) -> Content:
 def read_workbook(body: bytes) -> Content:
     content = Content()
     room = MAX_ROWS
-    for sheet in read_sheets(io.BytesIO(body)):
-        rows = list(islice(sheet.rows(_cell_text, across=True), room))
+    sheets = read_sheets(io.BytesIO(body))
+    for sheet in (one for one in sheets if not is_private(one, sheets)):
+        numbered = enumerate(islice(sheet.rows(_cell_text, across=True), room))
+        rows = [row for number, row in numbered if number not in sheet.hidden_rows]
         if body.startswith(ZIP_START):
             rows = [[_ESCAPE.sub(_unescaped, text) for text in row] for row in rows]
-        content.add_table(rows, titled=False)
+        content.add_table(list(_concealed(rows, sheet.hidden_columns)), titled=False)
         room -= len(rows)
     return content
+
+
+def _concealed(rows: list[list[str]], hidden: Collection[int]) -> Iterator[list[str]]:
+    """Marks the hidden columns, and what stands under a header of cost in any kind of table."""
+    costs: set[int] = set()
+    for above, row in pairwise([[""], *rows]):
+        if len({*row, ""}) > 2 and not any(map(FIGURE.fullmatch, row)):
+            roles = set(map(role_name, row))
+            if "price" in roles and roles & NAMING and not (costs and row[:1] == above[:1]):
+                costs = set()  # Another list starts.
+            costs |= {at for at, text in enumerate(row) if len(text) < MAX_TITLE and is_cost(text)}
+        yield [
+            Hidden(text) if at in hidden else Private(text) if at in costs else text
+            for at, text in enumerate(row)
+        ]
 
 
 def _unescaped(escape: re.Match[str]) -> str:

@@ -4,12 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from itertools import takewhile
 
 from lxml import etree
 
-from index.exchange.platforms.values import prose, text
+from index.exchange.platforms.values import is_now, prose, text
 from index.record import Availability, Record, Variant, id_for
 from index.variants import described_unit, option_in, set_variants
 from tussah_core.errors import TussahError
@@ -41,19 +40,19 @@ def read_feed(body: bytes) -> list[Record]:
     """A record for each item, or for each group of items that share an item_group_id."""
     is_xml = body.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     groups: dict[object, list[Item]] = {}
-    for at, item in enumerate(_xml_items(body) if is_xml else _rows(body)):
+    for at, item in enumerate(xml_items(body) if is_xml else _rows(body)):
         if text(item.get("title")):
             groups.setdefault(item.get("item_group_id") or at, []).append(item)
     records: dict[str, Record] = {}
     for items in groups.values():
-        record = _record(items)
+        record = read_group(items)
         if record.id in records:  # Several products on one page.
             record.id = id_for(f"{record.url}#{items[0].get('id') or record.name}")
         records[record.id] = record
     return list(records.values())
 
 
-def _xml_items(body: bytes) -> Iterator[Item]:
+def xml_items(body: bytes) -> Iterator[Item]:
     try:
         root = etree.fromstring(body.lstrip(), etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
@@ -86,17 +85,17 @@ def _rows(body: bytes) -> Iterator[Item]:
     if not {"title", "price"} <= set(keys):
         raise TussahError("platform.no_products", platform="Google Merchant")
     for row in rows:
-        item = dict(zip(keys, map(str.strip, row), strict=False))
-        details = re.findall(r"[^:,]*:([^:,]+):([^:,]+)", item.get("product_detail", "")[:5000])
-        yield item | {_DETAIL + label: value for label, value in details}
+        yield dict(zip(keys, map(str.strip, row), strict=False))
 
 
 def _key(label: str) -> str:
     return label.strip().lower().removeprefix("g:").replace(" ", "_")
 
 
-def _record(items: list[Item]) -> Record:
-    first = items[0]
+def read_group(items: list[Item]) -> Record:
+    """One product, from the items that are its variants."""
+    details = re.findall(r"[^:,]*:([^:,]+):([^:,]+)", items[0].get("product_detail", "")[:5000])
+    first = items[0] | {_DETAIL + label: value for label, value in details}
     url, name = _address(items), _name(items)
     key = url or f"merchant:{first.get('item_group_id') or first.get('id') or name}"
     record = Record(id_for(key), url, "product", name, prose(first.get("description")))
@@ -159,16 +158,7 @@ def _name(items: list[Item]) -> str:
 
 def _price(item: Item) -> Price:
     sale = parse_price(item.get("sale_price", ""))
-    if sale.amount and _is_now(item.get("sale_price_effective_date", "")):
+    start, _, end = item.get("sale_price_effective_date", "").partition("/")
+    if sale.amount and is_now(start, end):
         return sale
     return parse_price(item.get("price", ""))
-
-
-def _is_now(period: str) -> bool:
-    try:
-        start, end = (
-            datetime.fromisoformat(one.strip()).astimezone(UTC) for one in period.split("/")
-        )
-    except (ValueError, OverflowError):
-        return True  # A sale without dates is always on.
-    return start <= datetime.now(UTC) <= end

@@ -2,6 +2,7 @@
 
 import html
 import re
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -65,6 +66,19 @@ def amount(value: object, places: int = 0) -> Decimal | None:
     if not re.fullmatch(r"[0-9]{1,14}(\.[0-9]{1,20})?", written := text(value)):
         return None
     return round(Decimal(written).scaleb(-places), 6).normalize() + 0 or None
+
+
+def is_now(start: object, end: object) -> bool:
+    """Whether a sale is on. One without dates always is, and its last day counts whole."""
+
+    def moment(written: str) -> datetime:
+        try:
+            return datetime.fromisoformat(re.sub(r" (?=\d:)", " 0", written)).astimezone(UTC)
+        except (ValueError, OverflowError):
+            return now
+
+    now, last = datetime.now(UTC), text(end)
+    return moment(text(start)) <= now <= moment(f"{last} 23:59:59" if len(last) == 10 else last)
 
 
 def stock(available: object) -> Availability | None:

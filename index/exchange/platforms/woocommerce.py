@@ -1,11 +1,13 @@
-"""WooCommerce's products, from its Store API at /wp-json/wc/store/v1/products."""
+"""WooCommerce's products, from its Store API at /wp-json/wc/store/v1/products or an export."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 
 from index.exchange.platforms.values import (
     Data,
     amount,
+    is_now,
     mapping,
     objects,
     parse_json,
@@ -20,6 +22,8 @@ from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.prices import MAX_PRICE_TEXT, find_money, tidy
 from tussah_core.urls import clean_url
 
+_DESCRIPTIONS = ("short_description", "description")
+
 
 def read_products(body: bytes, variations: Iterable[bytes] = ()) -> list[Record]:
     """One page of products.
@@ -28,8 +32,51 @@ def read_products(body: bytes, variations: Iterable[bytes] = ()) -> list[Record]
     answers to `?type=variation`. Without them, a product whose prices differ has only their range.
     """
     known = {text(one.get("id")): one for page in variations for one in _products(page)}
-    records = (_record(product, known) for product in _products(body))
-    return [record for record in records if record]
+    records = (read_product(product, known) for product in _products(body))
+    return [record for record in records if record and record.url]
+
+
+def read_export(rows: list[Data]) -> Record | None:
+    """A product's row in an export, and then the rows of its variations."""
+    product, *variations = map(_as_in_store, rows)
+    # The shop does not offer a variation without a price.
+    known = {str(at): one for at, one in enumerate(variations) if one["prices"]["price"]}
+    product["variations"] = [
+        {"id": at, "attributes": [a | {"value": a["written"]} for a in one["attributes"]]}
+        for at, one in known.items()
+    ]
+    product["attributes"] = [one for one in product["attributes"] if one["visible"]]
+    return read_product(product, known)
+
+
+def _as_in_store(row: Data) -> Data:
+    def terms(key: str) -> list[Data]:
+        names = re.split(r"(?<!\\), ?| > ", str(row.get(key) or ""))
+        return [{"name": name.replace("\\,", ",")} for name in dict.fromkeys(names)]
+
+    attributes = [
+        {
+            "name": row[key],
+            "terms": terms(f"attribute {n[1]} values"),
+            "written": text(row.get(f"attribute {n[1]} values")).replace("\\,", ","),
+            "visible": row.get(f"attribute {n[1]} visible") != "0",
+        }
+        for key in row
+        if (n := re.fullmatch(r"attribute (\d+) name", key)) and row[key]
+    ]
+    on_sale = row.get("sale_price") and is_now(row.get("sale_start"), row.get("sale_end"))
+    states = {"1": True, "backorder": True, "0": False}
+    return row | {
+        **{k: str(row.get(k) or "").replace("\\n", "\n") for k in _DESCRIPTIONS},
+        **{key: terms(key) for key in ("categories", "tags", "brands")},
+        "images": [{"src": one["name"]} for one in terms("images")],
+        "attributes": attributes,
+        "prices": {
+            "price": row.get("sale_price" if on_sale else "price"),
+            "currency_minor_unit": 0,
+        },
+        "is_in_stock": states.get(row.get("in_stock", "")),
+    }
 
 
 def _products(body: bytes) -> list[Data]:
@@ -39,12 +86,13 @@ def _products(body: bytes) -> list[Data]:
     return objects(products)
 
 
-def _record(product: Data, known: dict[str, Data]) -> Record | None:
+def read_product(product: Data, known: dict[str, Data]) -> Record | None:
+    """`known` has its variations by id."""
     name, url = text(product.get("name")), clean_url(text(product.get("permalink")))
-    if not (name and url):
+    if not name:
         return None
-    record = Record(id_for(url), url, "product", name, sku=text(product.get("sku")) or None)
-    parts = (prose(product.get(key)) for key in ("short_description", "description"))
+    record = Record(id_for(url or name), url, "product", name, sku=text(product.get("sku")) or None)
+    parts = (prose(product.get(key)) for key in _DESCRIPTIONS)
     record.text = "\n".join(filter(None, parts))
     record.brand = next(iter(_names(product.get("brands"))), None)
     record.categories = _names(product.get("categories"))

@@ -1,0 +1,63 @@
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from crawler.extract.pricelist import listed_products
+from index.record import decimal_text
+from tussah_core.errors import TussahError
+
+
+def cases(path):
+    for case in path.read_text("utf-8").split("\n== ")[1:]:
+        title, *lines = case.splitlines()
+        table = "\n".join(line for line in lines if not re.match("=> |!! ", line))
+        products, notices = ([s[3:] for s in lines if s.startswith(m)] for m in ("=> ", "!! "))
+        yield pytest.param(table, products, notices, id=title)
+
+
+def summary(record):
+    tiers = [f"{tier.min_quantity or '-'}:{decimal_text(tier.price)}" for tier in record.tiers]
+    parts = [
+        "-".join(decimal_text(end) for end in (record.price, record.price_max) if end),
+        record.currency,
+        record.unit and f"/{record.unit}",
+        record.min_order and f"min {record.min_order}",
+        record.sku and f"#{record.sku}",
+        record.tax,
+        record.availability,
+        record.categories and f"in {record.categories[-1]}",
+        tiers and f"tiers {' '.join(tiers)}",
+        record.variants
+        and f"variants {' '.join(decimal_text(one.price) for one in record.variants)}",
+    ]
+    return " ".join([f"{record.name}:", *filter(None, parts)])
+
+
+@pytest.mark.parametrize(
+    ("table", "products", "notices"), list(cases(Path(__file__).with_name("layouts.txt")))
+)
+def test_a_list_is_read_as_a_person_would(read, table, products, notices):
+    result = read(table)
+    assert list(map(summary, result.records)) == products
+    assert "777" not in result.published  # Every cost has these digits.
+    assert all(part in result.notices for part in notices), result.notices
+
+
+WORDS = "品名 Item 货号 单价 Price(USD) 特价 成本 MOQ Qty 单位 "
+WORDS += "1-99米 100+ 50g 合计 注： 一、 同上 绸 面议 0 1 12,5 1.280"
+GRIDS = st.lists(st.lists(st.sampled_from(["", "", *WORDS.split()]), max_size=6), max_size=6)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(GRIDS)
+def test_any_grid_gives_products_or_a_stated_problem(read, grid):
+    assert all(product.name for product in listed_products([grid], None))
+    try:
+        records = read("\n".join("\t".join(row) for row in grid)).records
+    except TussahError as problem:
+        assert problem.message.text("zh") != problem.code
+    else:
+        assert all(r.name and (r.price or 0) <= (r.price_max or r.price or 0) for r in records)
