@@ -1,7 +1,7 @@
 """A product's variants as things to buy: what each costs, and which stands for the product."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -14,6 +14,8 @@ from tussah_core.text.words import normalize
 from tussah_core.trade.units import PIECE
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[a-z]+|\w")
+_CODE = re.compile(r"(?=.*\d)[a-z\d]{4,}")  # It may be a part of a SKU.
+_PUNCTUATION = re.compile(r"[\W_]")
 
 
 class Choice(NamedTuple):
@@ -95,16 +97,18 @@ def _tokens(text: str) -> frozenset[str]:
 def best_choice(
     among: Iterable[Choice],
     comparable: Callable[[Choice], Decimal | float | None],
-    words: Iterable[str] = (),
+    words: Sequence[str] = (),
 ) -> Choice:
     """Of those that count, the one that has most of the words, and then the cheapest."""
     wanted = _tokens(" ".join(words))
+    codes = [word for word in words if _CODE.fullmatch(word)]
 
     def order(choice: Choice) -> tuple[object, ...]:
         one, price = choice.variant, comparable(choice)
         named = wanted and wanted & _tokens(" ".join([*one.options.values(), one.sku or ""]))
+        in_code = sum(word in _PUNCTUATION.sub("", normalize(one.sku or "")) for word in codes)
         amount = one.price if price is None else price
-        return not choice.counts, -len(named), price is None, amount is None, amount or 0
+        return not choice.counts, -in_code, -len(named), price is None, amount is None, amount or 0
 
     return min(among, key=order)
 

@@ -87,9 +87,14 @@ class Collection:
             self.signals.searched(request.query, self.words(request.query), found, visitor)
         return result
 
-    def matches(self, request: SearchRequest, fields: Sequence[str] = ()) -> Matches:
-        """All that a request finds, whatever its page, with the values of some fields."""
-        return self._ask(Searcher.matches, request, fields)
+    def matches(
+        self, request: SearchRequest, fields: Sequence[str] = (), *, whole: bool = False
+    ) -> Matches:
+        """All that a request finds, whatever its page, with the values of some fields.
+
+        With `whole`, records that have only part of the query are left out.
+        """
+        return self._ask(Searcher.matches, request, fields, whole)
 
     def similar(self, record: Record, limit: int = 8) -> list[Record]:
         return self._ask(Searcher.similar, record, limit)

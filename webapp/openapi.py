@@ -35,6 +35,8 @@ _NOTES = dict.fromkeys(_AMOUNTS, "A decimal number, as text.") | {
     "relaxed": "Some matches have only part of the query.",
     "corrected": "The spelling that was searched instead.",
     "did_you_mean": "A spelling that was not searched.",
+    "missing": "If no record has every word: those that none has, or that the best match lacks.",
+    "typed_price": "Price bounds that were read from the query, and the `rest` of the query.",
     "code": "Names the kind of error, whatever its wording.",
 }
 

@@ -30,7 +30,17 @@ def share_of(clause: Clause) -> int:
     return sum(term.share for term in clause.options[0])
 
 
-def _divide(share: int, proportions: Mapping[str, float]) -> dict[str, int]:
+def rarity(count: float, size: int) -> float:
+    """BM25's inverse document frequency, for what `count` of `size` documents have."""
+    return math.pow(math.log(1 + (max(size - count, 0) + 0.5) / (count + 0.5)), IDF_POWER)
+
+
+def share_for(rarities: Sequence[float]) -> int:
+    """How much of a query some units are. It grows with rarity, but every unit counts."""
+    return round(_SHARE_SCALE * (_BASE_SHARE * len(rarities) + sum(rarities)))
+
+
+def divide(share: int, proportions: Mapping[str, float]) -> dict[str, int]:
     """Whole parts that add up to `share`, none of them zero if there is enough to go round."""
     least = 1 if share >= len(proportions) else 0
     scale = (share - least * len(proportions)) / sum(proportions.values())
@@ -39,7 +49,7 @@ def _divide(share: int, proportions: Mapping[str, float]) -> dict[str, int]:
     return parts
 
 
-def _option(shares: Mapping[str, int], weights: Mapping[str, int]) -> Option:
+def make_option(shares: Mapping[str, int], weights: Mapping[str, int]) -> Option:
     return tuple([Term(text, shares.get(text, 0), weight) for text, weight in weights.items()])
 
 
@@ -50,7 +60,7 @@ class ClauseBuilder:
         self._snapshot = snapshot
         self._emphasis = emphasis
         self._frequencies: dict[str, int] = {}
-        # BM25's inverse document frequency, or 0 for a term that no document has.
+        # It is 0 for a term that no document has.
         self._rarities: dict[str, float] = {}
 
     def look_up(self, terms: Iterable[str]) -> None:
@@ -59,8 +69,7 @@ class ClauseBuilder:
             size = self._snapshot.size
             for term, count in self._snapshot.frequencies(new).items():
                 self._frequencies[term] = count
-                idf = math.log(1 + (size - count + 0.5) / (count + 0.5))
-                self._rarities[term] = idf**IDF_POWER if count else 0
+                self._rarities[term] = rarity(count, size) if count else 0
 
     def prepare(self, phrasings: Iterable[Sequence[str]]) -> None:
         """Look up some runs of words, as they must be before they are weighed."""
@@ -73,16 +82,17 @@ class ClauseBuilder:
         return self._frequencies[term]
 
     def share(self, words: Sequence[str]) -> int:
-        """How much of a query the words are. It grows with rarity, but every unit counts."""
-        rarities = [self._rarities[unit] for word in words for unit in units(word)]
-        return round(_SHARE_SCALE * (_BASE_SHARE * len(rarities) + sum(rarities)))
+        return share_for([self._rarities[unit] for word in words for unit in units(word)])
+
+    def emphasis(self, word: str) -> float:
+        return self._emphasis.get(stem(word), 1)
 
     def _weights(self, words: Sequence[str], factor: float = 1) -> dict[str, int]:
         rarities, weights = self._rarities, {}
         for word in words:
             its_units, scale = units(word), WEIGHT_SCALE * factor
             if self._emphasis:
-                scale *= self._emphasis.get(stem(word), 1)
+                scale *= self.emphasis(word)
             for unit in its_units:
                 weights[unit] = math.ceil(scale * rarities[unit])
             for pair in inner_pairs(word):
@@ -106,12 +116,12 @@ class ClauseBuilder:
             together = inner_pairs(word)
             for pair in together:
                 parts[pair] = whole * TOGETHER_SHARE / (1 - TOGETHER_SHARE) / len(together)
-        return _option(_divide(share, parts), self._weights(words))
+        return make_option(divide(share, parts), self._weights(words))
 
     def beside(self, word: str, following: str, share: int) -> Option:
         """The word, but only where another follows it."""
         joint = f"{units(word)[-1]}_{units(following)[0]}"
-        return _option({joint: share}, {joint: 0} | self._weights([word]))
+        return make_option({joint: share}, {joint: 0} | self._weights([word]))
 
     def phrase(self, words: Sequence[str], share: int, factor: float = 1) -> Option:
         """The words exactly in this order, or no share at all."""
@@ -119,7 +129,7 @@ class ClauseBuilder:
         weights = self._weights(words, factor)
         weights |= self._pair_weights(pairs(sequence), factor)
         phrase = " ".join(sequence)
-        return _option({phrase: share}, {phrase: 0} | weights)
+        return make_option({phrase: share}, {phrase: 0} | weights)
 
     def alternative(
         self, words: Sequence[str], instead_of: Sequence[str], share: int, clauses: int
@@ -135,14 +145,14 @@ class ClauseBuilder:
         )
         if len(words) > 1 or not inner_pairs(words[0]):
             return self.phrase(words, share, factor)
-        shares = _divide(share, dict.fromkeys(inner_pairs(words[0]), 1))
-        return _option(shares, self._weights(words, factor))
+        shares = divide(share, dict.fromkeys(inner_pairs(words[0]), 1))
+        return make_option(shares, self._weights(words, factor))
 
     def neighbours(self, words: Sequence[str]) -> Clause:
         """The bonus for words that stand together as they do in the query."""
         joints = [f"{units(left)[-1]}_{units(right)[0]}" for left, right in pairwise(words)]
         self.look_up(joints)
-        return Clause((_option({}, self._pair_weights(joints)),))
+        return Clause((make_option({}, self._pair_weights(joints)),))
 
 
 def is_optional(word: str, words: Sequence[str]) -> bool:

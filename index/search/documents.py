@@ -12,15 +12,16 @@ from xxhash import xxh3_64_hexdigest
 
 from index.engines.protocol import MAX_IMPACT, WORD, Document
 from index.record import Record
+from index.search.codes import CODE, code_terms
 from index.search.field_values import FieldValues
-from index.search.terms import all_units, inner_pairs, pairs, size_pairs, units
-from tussah_core.text.han import is_han
+from index.search.terms import CHINESE, ENGLISH, all_units, inner_pairs, pairs, size_pairs, units
+from tussah_core.text.han import has_han, is_han
 from tussah_core.text.stop_words import STOP_WORDS
 from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
 # Raise this when terms or impacts change, and every index is rebuilt.
-_VERSION = 8
+_VERSION = 9
 _SHORT = 30
 _BREAK = "|"  # No phrase crosses it.
 
@@ -42,6 +43,7 @@ class _Part(NamedTuple):
 _NAME = _Part(most=180, k1=0.6, b=0.3, usual_length=16, repeat=0.3)
 _SPECS = _Part(most=40, k1=0.6, b=0.3, usual_length=40, repeat=0.3)
 _TEXT = _Part(most=35, k1=1.2, b=0.6, usual_length=300, repeat=1)
+_CODE_IMPACT = 20
 # An article has more room to repeat a word, and buyers mostly want the product.
 _LOWERED = [math.ceil(0.8 * impact) for impact in range(MAX_IMPACT + 1)]
 
@@ -112,6 +114,14 @@ class DocumentMaker:
             its_units = all_units(words)
             impacts = _add(impacts, _impacts(_TEXT, its_units + _text_pairs(words), len(its_units)))
             sequence += its_units
+        for code in dict.fromkeys(filter(None, [record.sku, *(v.sku for v in record.variants)])):
+            runs = code_terms(code)
+            impacts |= dict.fromkeys([CODE, *runs], _CODE_IMPACT)
+            sequence += [_BREAK, *runs]
+        for text in filter(None, [record.name, record.text]):
+            impacts[CHINESE if has_han(text) else ENGLISH] = 1
+        if any(map(has_han, details)):
+            impacts[CHINESE] = 1
         if record.kind != "product":
             impacts = dict(zip(impacts, map(_LOWERED.__getitem__, impacts.values()), strict=True))
         rows = self.values.rows(record)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from index.record import Record
 from index.search.result import Marked, Span
-from index.search.terms import PIECE, unit_of
+from index.search.terms import PIECE, latin_looking, unit_of
 from tussah_core.text.han import HAN, is_han
 from tussah_core.text.words import normalize_in_place
 
@@ -29,7 +29,7 @@ class Highlighter:
             else:
                 for piece in PIECE.findall(word):
                     unit = unit_of(piece)
-                    self._others[unit] = unit[: 1 if len(unit) < 4 else 2]
+                    self._others[unit] = latin_looking(unit[: 1 if len(unit) < 4 else 2])
 
     def mark(self, text: str) -> Marked:
         if not self._chinese and not self._others:
@@ -73,15 +73,16 @@ class Highlighter:
                 while place >= 0:
                     spans.append((place, place + len(wanted)))
                     place = text.find(wanted, place + len(wanted))
+        latin = latin_looking(text) if self._others else text
         for unit, beginning in self._others.items():
             pattern = PIECE if unit[0].isdecimal() else _LETTERS
-            place = text.find(beginning)
+            place = latin.find(beginning)
             while place >= 0:
                 found = pattern.match(text, place)
                 inside = place and pattern.fullmatch(text, place - 1, place + 1)
                 if found and not inside and unit_of(found[0]) == unit:
                     spans.append(found.span())
-                place = text.find(beginning, found.end() if found else place + 1)
+                place = latin.find(beginning, found.end() if found else place + 1)
         return spans
 
 

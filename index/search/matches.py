@@ -6,7 +6,7 @@ from typing import Any
 
 from index.engines.protocol import Row
 from index.search.picking import VariantPicker
-from index.search.result import OtherPrices, PriceBasis
+from index.search.result import OtherPrices, PriceBasis, TypedPrice
 
 
 @dataclass(slots=True)
@@ -23,6 +23,10 @@ class Matches:
     basis: PriceBasis | None
     picker: VariantPicker
     other_prices: list[OtherPrices] = field(default_factory=list)
+    # As in a `SearchResult`.
+    corrected: str | None = None
+    missing: list[str] = field(default_factory=list)
+    typed_price: TypedPrice | None = None
     # By key, a product's other variants that pass, the cheapest first.
     others: dict[int, list[Row]] = field(default_factory=dict, init=False)
 

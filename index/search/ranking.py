@@ -7,7 +7,7 @@ import numpy as np
 
 from index.engines.protocol import MAX_IMPACT, Document, PlanResult
 from index.search.clauses import WEIGHT_SCALE
-from index.search.interpreter import Interpretation
+from index.search.interpretation import Interpretation
 
 # Links and clicks reorder this many matches, whatever the page, so that paging is stable.
 WINDOW = 100

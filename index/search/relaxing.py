@@ -4,15 +4,15 @@ Filters play no part here, so that choosing a facet value never changes what the
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from index.engines.protocol import Clause, Match, Term
-from index.search.interpreter import Interpretation, Interpreter
+from index.search.interpretation import Interpretation
+from index.search.interpreter import Interpreter
 from index.search.spelling import Speller
 from index.search.synonyms import Repair
 from index.search.terms import all_units
-from index.search.vocabulary import Vocabulary
 from tussah_core.text.han import is_han
 from tussah_core.text.words import normalize_in_place
 
@@ -48,32 +48,36 @@ class _Trial(NamedTuple):
 
 
 class Relaxer:
-    def __init__(
-        self, interpreter: Interpreter, typed: str, vocabulary: Callable[[], Vocabulary]
-    ) -> None:
+    def __init__(self, interpreter: Interpreter, typed: str) -> None:
         self._interpreter = interpreter
         self._snapshot = interpreter.snapshot
         self._typed = typed
-        self._vocabulary = vocabulary
         self._enough = enough_for(self._snapshot.size)
 
     def interpret(self) -> Interpretation:
         if not self._interpreter.words:
             return self._interpreter.interpret()
         trial = self._try()
+        if not trial.shares and (translator := self._interpreter.translator).passes_over_records:
+            usual, translator.least = translator.least, 1
+            if (other := self._try()).full_matches:
+                return other.reading
+            translator.least = usual
         if trial.full_matches == self._enough:
             return trial.reading
         reading, least, shares = self._mend(trial)
-        whole = reading.match.min_share
+        reading.strict, whole = reading.match, reading.match.min_share
         for loosest in () if shares else self._last_resorts(reading.match):
             if shares := self._snapshot.best_shares(loosest, self._enough):
                 reading.match, least = loosest, loosest.min_share
                 break
+        reading.incomplete = not shares or shares[0] < whole
         if shares:
             needed = max(least, int(SLACK * shares[-1]), int(LEAST_OF_BEST * shares[0]))
             if any(needed <= share < whole for share in shares):
                 reading.match = reading.match._replace(min_share=needed)
                 reading.relaxed = True
+                reading.words += reading.unsure
         return reading
 
     def _last_resorts(self, match: Match) -> Iterator[Match]:
@@ -91,7 +95,7 @@ class Relaxer:
 
     def _mend(self, trial: _Trial) -> _Trial:
         words = self._interpreter.words
-        speller = Speller(self._interpreter, self._vocabulary)
+        speller = Speller(self._interpreter)
         repairs = [] if trial.full_matches else speller.repairs()
         if repairs:
             mended = self._try(repairs)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from index.engines.protocol import Range, Sort
 from index.errors import BadRequest
+from index.search.result import TypedPrice
 from tussah_core.topic.rates import Terms, sale_unit
 
 SORTS: tuple[Sort, ...] = get_args(Sort)
@@ -71,6 +72,19 @@ class SearchRequest:
     def terms(self) -> Terms:
         currency, unit = self.currency and self.currency.upper(), self.unit and sale_unit(self.unit)
         return Terms(currency, unit, self.quantity)
+
+    def within(self, typed: TypedPrice) -> "SearchRequest":
+        """The request with a price from its query among its bounds, and on that price's terms."""
+        lows, highs = (self.price_min, typed.low), (self.price_max, typed.high)
+        same_unit = typed.unit is None or self.terms.unit in (None, typed.unit)
+        return replace(
+            self,
+            price_min=max((low for low in lows if low is not None), default=None),
+            price_max=min((high for high in highs if high is not None), default=None),
+            currency=typed.currency or self.currency,
+            unit=typed.unit or self.unit,
+            quantity=self.quantity if same_unit else None,
+        )
 
     @property
     def bounds_price(self) -> bool:

@@ -99,6 +99,19 @@ class OtherPrices:
     count: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class TypedPrice:
+    """Price bounds that were typed in the query. Both ends are included."""
+
+    low: float | None
+    high: float | None
+    # None where the query does not say.
+    currency: str | None
+    unit: str | None
+    # The query without them.
+    rest: str
+
+
 @dataclass(slots=True)
 class SearchResult:
     total: int
@@ -113,6 +126,9 @@ class SearchResult:
     # Another spelling that finds more. It was not searched.
     did_you_mean: str | None = None
     other_prices: list[OtherPrices] = field(default_factory=list)
+    # If no record has every word: those that none has, or else those that the best match lacks.
+    missing: list[str] = field(default_factory=list)
+    typed_price: TypedPrice | None = None
 
     def to_json(self) -> dict[str, Any]:
         basis = self.prices
@@ -132,4 +148,6 @@ class SearchResult:
             "relaxed": self.relaxed,
             "corrected": self.corrected,
             "did_you_mean": self.did_you_mean,
+            "missing": self.missing,
+            "typed_price": self.typed_price and asdict(self.typed_price),
         }

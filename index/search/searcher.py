@@ -1,7 +1,8 @@
 """Answers requests for one version of a topic file, on whichever snapshot it is given."""
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,19 +23,21 @@ from index.record import Record
 from index.search.documents import DocumentMaker
 from index.search.filters import Filters
 from index.search.highlight import Highlighter
-from index.search.interpreter import Interpretation, Interpreter
+from index.search.interpretation import Interpretation
+from index.search.interpreter import Interpreter
 from index.search.matches import Matches
 from index.search.picking import VariantPicker
 from index.search.prices import EDGES, PriceComparer, bars, compared_price
 from index.search.ranking import WINDOW, Ranked, explain, rank
 from index.search.relaxing import Relaxer
 from index.search.request import MAX_QUERY_LENGTH, SearchRequest
-from index.search.result import FacetValue, Hit, OtherPrices, PriceBasis, SearchResult
+from index.search.result import FacetValue, Hit, OtherPrices, PriceBasis, SearchResult, TypedPrice
 from index.search.signals import Signals
 from index.search.spellings import Spellings
 from index.search.suggestions import suggest
 from index.search.synonyms import Thesaurus
 from index.search.syntax import Query, QueryText, parse_query
+from index.search.typed_price import PriceReader
 from index.search.vocabulary import Vocabulary
 from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.rates import Rates
@@ -59,15 +62,19 @@ class Searcher:
         self._maker = DocumentMaker(topic, self._analyzer)
         self.values = self._maker.values
         self._filters = Filters(topic, self.values)
+        self._price_reader = PriceReader(topic)
         self._spellings = Spellings(self.values)
         self._comparer: tuple[State, PriceComparer] | None = None
         self._known_words: tuple[State, float, Vocabulary] | None = None
 
     def words(self, query: str) -> list[str]:
-        return self._analyzer.words(parse_query(query, self._filters.names).text)
+        price = self._price_reader.read(query, None)
+        parsed = parse_query(price.rest if price else query, self._filters.names)
+        return self._analyzer.words(parsed.text)
 
     def search(self, snapshot: Snapshot, request: SearchRequest) -> SearchResult:
-        plan, reading, words = self._plan(snapshot, request)
+        request, typed_price = self._with_typed_price(snapshot, request)
+        plan, reading, words = self._plan(snapshot, request, typed_price)
         basis, others = self._compare_prices(snapshot, request, plan)
         end = request.page * request.size
         plan.limit = max(end, WINDOW) if end and request.sort == "relevance" else end
@@ -98,12 +105,20 @@ class Searcher:
             reading.corrected,
             reading.did_you_mean,
             other_prices=others,
+            missing=self._missing(
+                snapshot, reading, answer.keys if plan.sort == "relevance" else []
+            ),
+            typed_price=typed_price,
         )
 
-    def matches(self, snapshot: Snapshot, request: SearchRequest, fields: Sequence[str]) -> Matches:
+    def matches(
+        self, snapshot: Snapshot, request: SearchRequest, fields: Sequence[str], whole: bool
+    ) -> Matches:
         for name in fields:
             self._filters.check(name)
-        plan, reading, words = self._plan(snapshot, request)
+        request, typed_price = self._with_typed_price(snapshot, request)
+        plan, reading, words = self._plan(snapshot, request, typed_price)
+        plan.match = reading.whole if whole else plan.match
         basis, others = self._compare_prices(snapshot, request, plan)
         keys, prices, values = snapshot.scan(plan, fields)
         for name, column in values.items():
@@ -112,8 +127,10 @@ class Searcher:
             sets = {each: tuple(spelled[value] for value in each) for each in set(column)}
             column[:] = map(sets.__getitem__, column)
         found = Matches(
-            keys, prices, values, basis, VariantPicker(self.values, plan, reading.words), others
+            keys, prices, values, basis, VariantPicker(self.values, plan, reading.named), others
         )
+        found.corrected, found.typed_price = reading.corrected, typed_price
+        found.missing = self._missing(snapshot, reading, [])
         answer, first = snapshot.execute(replace(plan, limit=WINDOW)), found.keys[:WINDOW]
         # A server's index may have moved on between the two calls.
         if answer.keys == first and (boosts := self._boosts(plan, answer, words)):
@@ -125,7 +142,9 @@ class Searcher:
         values = (value for values in record.fields.values() for value in values)
         text = " ".join([record.name, *values])[:MAX_QUERY_LENGTH]
         query = Query([[QueryText(text, quoted=False)]])
-        match = Interpreter(query, snapshot, self._thesaurus, {}).interpret().match
+        interpreter = self._interpreter(snapshot, query, {})
+        interpreter.translator.least = math.inf  # A whole name has too many words to translate.
+        match = interpreter.interpret().match
         match = match._replace(min_share=max(match.min_share // 5, 1))
         same_kind = [] if "kind" in self.topic.fields else [Restriction("kind", [record.kind])]
         keys = snapshot.execute(Plan(match, same_kind, limit=limit + 1)).keys
@@ -147,21 +166,29 @@ class Searcher:
         """Do now what the first searches would otherwise wait for."""
         self._vocabulary(snapshot).warm()
         self.search(snapshot, SearchRequest(price_min=0, histogram=True))
-        self.search(snapshot, SearchRequest("热身 warmupp"))
+        self.search(snapshot, SearchRequest("热身 warmupp under $1"))
+        self.search(snapshot, SearchRequest("warm"))
+
+    def _with_typed_price(
+        self, snapshot: Snapshot, request: SearchRequest
+    ) -> tuple[SearchRequest, TypedPrice | None]:
+        """Where nothing has a price, a query's numbers are words like any other."""
+        if not snapshot.values(PRICE_BASIS):
+            return request, None
+        local = request.terms.currency or self.rates(snapshot).currency
+        typed = self._price_reader.read(request.query, local)
+        return request.within(typed) if typed else request, typed
 
     def _plan(
-        self, snapshot: Snapshot, request: SearchRequest
+        self, snapshot: Snapshot, request: SearchRequest, price: TypedPrice | None = None
     ) -> tuple[Plan, Interpretation, list[str]]:
-        query = parse_query(request.query, self._filters.names)
+        query = parse_query(price.rest if price else request.query, self._filters.names)
         words = self._analyzer.words(query.text)
-        interpreter = Interpreter(
-            query, snapshot, self._thesaurus, self._signals.word_weights(words)
-        )
+        interpreter = self._interpreter(snapshot, query, self._signals.word_weights(words))
         if request.exact:
             reading = interpreter.interpret()
         else:
-            vocabulary = partial(self._vocabulary, snapshot)
-            reading = Relaxer(interpreter, request.query, vocabulary).interpret()
+            reading = Relaxer(interpreter, request.query).interpret()
         plan = Plan(
             reading.match,
             self._filters.restrictions(snapshot, query.conditions, request.ranges),
@@ -170,6 +197,24 @@ class Searcher:
             sort=request.sort,
         )
         return plan, reading, words
+
+    def _interpreter(
+        self, snapshot: Snapshot, query: Query, emphasis: Mapping[str, float]
+    ) -> Interpreter:
+        vocabulary = partial(self._vocabulary, snapshot)
+        return Interpreter(query, snapshot, self._thesaurus, emphasis, vocabulary)
+
+    def _missing(self, snapshot: Snapshot, reading: Interpretation, best: list[int]) -> list[str]:
+        """`best` begins with the key of the best match, if that is known."""
+        if not reading.incomplete:
+            return []
+        if (words := reading.absent_from_all(snapshot)) or not reading.relaxed:
+            return words
+        keys = best[:1] or snapshot.execute(Plan(reading.match, limit=1)).keys
+        records = self._records.by_keys(keys).values()
+        return [
+            w for record in records for w in reading.absent_from(self._maker.document(0, record))
+        ]
 
     def _boosts(
         self, plan: Plan, answer: PlanResult, words: Sequence[str]
@@ -191,7 +236,7 @@ class Searcher:
     ) -> list[Hit]:
         records = self._records.by_keys([ranked.key for ranked in page])
         highlighter = Highlighter(reading.words)
-        picker, hits = VariantPicker(self.values, plan, reading.words), []
+        picker, hits = VariantPicker(self.values, plan, reading.named), []
         for ranked in page:
             if record := records.get(ranked.key):
                 name, snippet = highlighter.mark(record.name), highlighter.snippet(record)

@@ -1,7 +1,7 @@
 """Guesses what was meant by words that find too little: typos, spacing, pinyin and homophones."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import rjieba
@@ -28,11 +28,13 @@ def _is_plain(word: str) -> bool:
 
 
 class Speller:
-    def __init__(self, query: Interpreter, vocabulary: Callable[[], Vocabulary]) -> None:
-        self._load_vocabulary = vocabulary
+    def __init__(self, query: Interpreter) -> None:
+        self._load_vocabulary = query.vocabulary
         self._frequency = query.builder.frequency
         self._listed = query.thesaurus.listed
         self._words = query.words[:_MAX_WORDS]
+        # A word that records have in the other language or in a SKU is no slip, and no pinyin.
+        self._understood = query.understood
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -47,6 +49,8 @@ class Speller:
             repair = None
             if is_han(word):
                 repair = self._homophone(place)
+            elif word in self._understood or word in STOP_WORDS:
+                pass
             elif _is_plain(word) and word not in self._listed:
                 repair = self._spaced_pinyin(place) or self._unknown(place)
             elif len(word) > 4:
@@ -60,7 +64,9 @@ class Speller:
         for place, word in enumerate(self._words):
             if not _is_plain(word) or len(word) < 3 or word in STOP_WORDS or word in self._listed:
                 continue
-            if self._fit(place, word) or not (others := self._candidates(word, edits=1)):
+            if word in self._understood or self._fit(place, word):
+                continue
+            if not (others := self._candidates(word, edits=1)):
                 continue
             best = max(others, key=lambda other: self._fit(place, other))
             if self._fit(place, best) > 1 or self._count(best) > _RARER * self._count(word) > 0:

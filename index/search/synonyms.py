@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import rjieba
 
+from index.search.dictionary import narrower_words
 from index.search.terms import all_units, units
 from tussah_core.text.han import is_han
 from tussah_core.text.stop_words import STOP_WORDS
@@ -21,6 +22,8 @@ class Alternative(NamedTuple):
     start: int
     end: int
     words: Sequence[str]
+    # Whether they name one kind of what was asked for.
+    narrower: bool = False
 
 
 class Repair(NamedTuple):
@@ -66,13 +69,15 @@ class Thesaurus:
             for key in spellings:
                 others = self._synonyms.setdefault(key, [])
                 others += [w for k, w in spellings.items() if k != key and w not in others]
+        self._narrower = narrower_words()
         # Each name of a field's unit, with its other names: 19mm is 19姆米.
         self._measures: dict[tuple[str, ...], list[list[str]]] = {}
         for field in topic.fields.values():
             names = list(filter(None, map(self.words, [field.unit or "", *field.unit_names])))
             for name in names:
                 self._measures[tuple(all_units(name))] = [other for other in names if other != name]
-        self._beginnings = {key[:end] for key in self._synonyms for end in range(1, len(key) + 1)}
+        keys = [*self._synonyms, *self._narrower]
+        self._beginnings = {key[:end] for key in keys for end in range(1, len(key) + 1)}
 
     def words(self, text: str) -> list[str]:
         words: list[str] = []
@@ -84,7 +89,7 @@ class Thesaurus:
         return words
 
     def synonyms(self, words: Sequence[str]) -> Iterator[Alternative]:
-        for start in range(len(words) if self._synonyms or self._measures else 0):
+        for start in range(len(words)):
             if end := self.quantity_end(words, start):
                 number, *name = all_units(words[start:end])
                 for other in self._measures[tuple(name)]:
@@ -96,6 +101,8 @@ class Thesaurus:
                     break
                 for other in self._synonyms.get(key, ()):
                     yield Alternative(start, end, other)
+                for kind in self._narrower.get(key, ()):
+                    yield Alternative(start, end, kind, narrower=True)
 
     def quantity_end(self, words: Sequence[str], start: int) -> int | None:
         """Where a number and one of the topic's units end, if they begin at `start`."""

@@ -15,6 +15,8 @@ from tussah_core.text.words import stem
 
 PIECE = re.compile(r"\d+(?:[./]\d+)*|[^\W\d_]+")
 MAX_UNIT_LENGTH = 60
+# The terms of the records that have Chinese, and of those with a name or a text that has none.
+CHINESE, ENGLISH = "$zh", "$en"
 
 _DECIMAL = re.compile(r"\d+\.\d+")
 # Shops shorten these where buyers spell them out, and the other way round.
@@ -61,11 +63,23 @@ _RESPELLINGS = [
     )
 ]
 _MAY_BE_RESPELLED = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
+# Greek and Cyrillic letters that pass for Latin ones, in lower case or else as capitals.
+_LOOK_ALIKES = str.maketrans("αβεζηικμνορτυχавекмнорстухѕіјԁһ", "abezhikmnoptyxabekmhopctyxsijdh")
+_GREEK_OR_CYRILLIC = re.compile("[\u0370-\u052f]")
+_MICRO = re.compile("μ(?:[a-z]|mol)")
+
+
+def latin_looking(text: str) -> str:
+    """Normalised text with each look-alike letter as the Latin one."""
+    return text.translate(_LOOK_ALIKES) if _GREEK_OR_CYRILLIC.search(text) else text
 
 
 @lru_cache(100_000)
 def unit_of(piece: str) -> str:
     piece = piece[:MAX_UNIT_LENGTH]
+    # A word with other letters too is really Greek or Russian, and 5 μm is not 5 mm.
+    if (latin := latin_looking(piece)).isascii() and not _MICRO.fullmatch(piece):
+        piece = latin
     if piece[0].isdecimal():
         return piece.rstrip("0").rstrip(".") if _DECIMAL.fullmatch(piece) else piece
     if _MAY_BE_RESPELLED.search(piece):
@@ -105,3 +119,9 @@ def size_pairs(sequence: Sequence[str]) -> list[str]:
 @lru_cache(100_000)
 def inner_pairs(word: str) -> tuple[str, ...]:
     return tuple(pairs(units(word)))
+
+
+@lru_cache(20_000)
+def telling_terms(words: tuple[str, ...]) -> tuple[str, ...]:
+    """The fewest terms that show a record to have the words."""
+    return tuple(dict.fromkeys(term for word in words for term in inner_pairs(word) or units(word)))

@@ -12,12 +12,18 @@ CATALOG = [
     "exchange",
     "search/test_indexer.py",
 ]
-ENGINE = ["search/test_engine.py", "search/test_queries.py", "search/test_indexer.py"]
+ENGINE = [
+    "search/test_engine.py",
+    "search/test_queries.py",
+    "search/test_languages.py",
+    "search/test_indexer.py",
+]
 WHOLE = [
     "search/test_facets.py",
     "search/test_clean_facets.py",
     "search/test_variants.py",
     "search/test_terms.py",
+    "search/test_typed_price.py",
     "search/test_api.py",
     "site/test_pages.py",
     "ranking/test_after_a_crawl.py",

@@ -45,7 +45,7 @@ def test_search(client):
     answer = client.get("/api/shop/search?q=silk&f.colour=red&price_min=¥1,280&price_max=").json
     (hit,) = answer["hits"]
     assert (answer["total"], hit["price"], hit["snippet"]) == (1, "1280", "Soft silk.")
-    assert hit["highlights"] == {"name": [[3, 7]], "snippet": [[5, 9]]}
+    assert hit["highlights"] == {"name": [[0, 2], [3, 7]], "snippet": [[5, 9]]}
     assert "text" not in hit
     assert answer["facets"]["colour"] == [{"value": "red", "count": 1}]
     assert client.get("/api/shop/search?f.colour=red&f.colour=blue").json["total"] == 2

@@ -27,6 +27,12 @@ NAMES = [
     "Showerhead model PCK602L",
     "Water heater",
 ]
+SILK = {name for name in NAMES if "silk" in name.lower()} | {
+    "真丝绸缎",
+    "桑蚕丝被",
+    "真丝围巾",
+    "丝绸面料",
+}
 
 
 @pytest.fixture
@@ -37,14 +43,14 @@ def stocked(shop):
 
 def test_words_as_typed(stocked):
     for query, expected in {
-        "绸": {"真丝绸缎", "丝绸面料"},
+        "缎": {"真丝绸缎", "19姆米素绉缎"},
         '"桑蚕丝"': {"桑蚕丝被"},
         "蚕丝被": {"桑蚕丝被"},
-        "真絲圍巾": {"真丝围巾"},
-        "真丝": {"真丝绸缎", "真丝围巾"},
-        "丝绸": {"真丝绸缎", "丝绸面料"},
+        "真絲圍巾": {"真丝围巾", "Silk scarves"},
+        "真丝": SILK - {"丝绸面料"},
+        "丝绸": SILK - {"真丝围巾"},
         "ＳＩＬＫ pillowcases": {"Mulberry silk pillowcase"},
-        "crepe": {"Crêpe de Chine"},
+        "crepe chine": {"Crêpe de Chine"},
         "20/22D": {"生丝20/22D"},
         "19姆米": {"19姆米素绉缎"},
         "2x4": {"Shower head 2 in. x 4 in."},
@@ -56,9 +62,9 @@ def test_words_as_typed(stocked):
         "shower head": {"Shower head 2 in. x 4 in.", "Showerhead model PCK602L"},
         '"mulberry silk"': {"Mulberry silk pillowcase"},
         "“mulberry silk”": {"Mulberry silk pillowcase"},
-        'silk -"mulberry silk"': {"Silk scarves", "Silk and mulberry paper"},
-        "silk -mulberry": {"Silk scarves"},
-        "真丝 -围巾": {"真丝绸缎"},
+        'silk -"mulberry silk"': SILK - {"Mulberry silk pillowcase", "桑蚕丝被"},
+        "silk -paper": SILK - {"Silk and mulberry paper"},
+        "真丝 -围巾": SILK - {"真丝围巾", "Silk scarves", "丝绸面料"},
         "mulberry paper OR pillowcase": {"Mulberry silk pillowcase", "Silk and mulberry paper"},
         'charmeuse OR "water heater" OR 长裙': {"19姆米素绉缎", "Water heater", "长裙"},
         'head 2" x 4"': {"Shower head 2 in. x 4 in."},
@@ -77,7 +83,7 @@ def test_what_finds_nothing(stocked):
 
 def test_an_empty_query_browses(stocked):
     assert [stocked.search(query).total for query in ("", " ", "*")] == [len(NAMES)] * 3
-    assert stocked.search("-silk").total == len(NAMES) - 3
+    assert stocked.search("-silk").total == len(NAMES) - len(SILK)
 
 
 def test_corrections(stocked):
@@ -151,8 +157,8 @@ def test_a_rare_spelling_that_finds_little_gets_a_question(shop, monkeypatch):
 
 def test_relaxing_says_so_and_keeps_phrases_and_exclusions(stocked):
     result = stocked.search("mulberry silk sofa")
-    assert (result.total, result.relaxed) == (2, True)
-    assert stocked.ids("mulberry silk sofa -paper") == ["Mulberry silk pillowcase"]
+    assert (result.total, result.relaxed) == (3, True)
+    assert stocked.ids("mulberry silk sofa -paper") == ["Mulberry silk pillowcase", "桑蚕丝被"]
     assert stocked.ids('"paper" silk sofa') == ["Silk and mulberry paper"]
     assert stocked.search("mulberry silk sofa", exact=True).total == 0
     assert stocked.ids("长裙晚会演出舞台礼服定制") == ["长裙"]

@@ -74,7 +74,7 @@ def search(
     else:
         by_price = "price" in options["sort"] or options["price_min"] or options["price_max"]
         first = (options["page"] - 1) * options["size"] + 1
-        click.echo("\n".join(_lines(result, first, bool(by_price))))
+        click.echo("\n".join(_lines(result, first, bool(by_price or result.typed_price))))
 
 
 def _resume_collecting() -> None:
@@ -93,7 +93,16 @@ def _lines(result: "SearchResult", first: int, by_price: bool) -> Iterator[str]:
     yield f"{result.total:,} result{'' if result.total == 1 else 's'}"
     if result.corrected:
         yield f"Showing results for: {plain(result.corrected)}"
-    if result.relaxed:
+    if price := result.typed_price:
+        ends = (
+            f"{word} {n:,.10g}"
+            for word, n in (("from", price.low), ("up to", price.high))
+            if n is not None
+        )
+        yield f"Price from the query: {' '.join(ends)}"
+    if result.missing:
+        yield f"No record has every word. Missing: {plain(', '.join(result.missing))}"
+    elif result.relaxed:
         yield "Too few have every word, so some have only part of the query."
     if result.did_you_mean:
         yield f"Did you mean: {plain(result.did_you_mean)}"
