@@ -79,7 +79,7 @@ def test_a_price_bound_keeps_the_unit_that_was_shown_beside_it(client):
 
 def test_a_chip_removes_its_own_filter_only(client):
     page = get(
-        client, "/tea/?q=tea&f.origin=杭州&f.origin=安溪&max.weight=100&price_min=20&view=list"
+        client, "/tea/?q=龙井&f.origin=杭州&f.origin=安溪&max.weight=100&price_min=20&view=list"
     )
     assert texts(page, ".chip") == [
         "Remove filter Origin Hangzhou",

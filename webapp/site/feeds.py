@@ -10,6 +10,7 @@ from uuid import NAMESPACE_URL, uuid5
 from flask import Response, jsonify, render_template, request
 
 from index.market.drops import recent_drops
+from index.search.matches import Matches
 from index.search.request import MAX_QUERY_LENGTH, SearchRequest
 from webapp.language import gettext
 from webapp.params import parse_request
@@ -31,9 +32,9 @@ class Entry(NamedTuple):
     card: Card
 
 
-def _entries(site: SiteContext, search: SearchRequest) -> tuple[list[Entry], Links]:
+def _entries(site: SiteContext, search: SearchRequest) -> tuple[list[Entry], Links, Matches]:
     topic, prices = site.name, site.prices
-    matches = site.collection.matches(replace(search, sort="newest"))
+    matches = site.collection.matches(replace(search, sort="newest"), whole=True)
     prices.compare_on(matches.basis)
     records = site.collection.records
     entries = []
@@ -55,21 +56,22 @@ def _entries(site: SiteContext, search: SearchRequest) -> tuple[list[Entry], Lin
         entry_id = _uuid(topic, record.id, after.seen, after.price)
         entries.append(Entry(entry_id, after.seen, title, cheaper))
     entries.sort(key=lambda entry: -entry.time)
-    return entries, links_for(site, search, matches.basis)
+    return entries, links_for(site, search, matches.basis), matches
 
 
 def follow(topic: str) -> str:
     """Explains the feed to someone who has never used one."""
     site = SiteContext(topic)
     search = replace(read_search(site), page=1)
-    entries, links = _entries(site, search)
+    entries, links, matches = _entries(site, search)
     return render_template(
         "site/follow.html",
         site=site,
         search=search,
         links=links,
         address=request.host_url.rstrip("/") + links.feed,
-        chips=filters.chips(site, search, links),
+        chips=filters.chips(site, search, links, matches.typed_price),
+        matches=matches,
         entries=entries[:PREVIEWED],
     )
 
@@ -77,14 +79,15 @@ def follow(topic: str) -> str:
 def feed(topic: str) -> Response:
     site = SiteContext(topic)
     search = replace(read_search(site), page=1)
-    entries, links = _entries(site, search)
+    entries, links, matches = _entries(site, search)
+    chips = filters.chips(site, search, links, None)  # A typed price is in the query.
     response = _xml(
         "site/feed.xml",
         "application/atom+xml",
         site=site,
         id=_uuid(Links(site.url, replace(parse_request(request.args), page=1)).at("")),
         links=links,
-        terms=[search.query, *(chip.label for chip in filters.chips(site, search, links))],
+        terms=[matches.corrected or search.query, *(chip.label for chip in chips)],
         entries=entries,
         updated=entries[0].time if entries else time.time(),
         stamp=lambda seconds: datetime.fromtimestamp(int(seconds), UTC).isoformat(),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from index.engines.protocol import Bucket, Range
 from index.search.field_values import SHARE, split_share
 from index.search.request import SearchRequest
-from index.search.result import OtherPrices, PriceBasis, SearchResult
+from index.search.result import OtherPrices, PriceBasis, SearchResult, TypedPrice
 from tussah_core.topic.rates import Terms
 from webapp import formats
 from webapp.charts import Bar
@@ -170,7 +170,9 @@ def price_bars(site: SiteContext, buckets: list[Bucket], links: Links | None = N
     ]
 
 
-def chips(site: SiteContext, request: SearchRequest, links: Links) -> list[Chip]:
+def chips(
+    site: SiteContext, request: SearchRequest, links: Links, typed: TypedPrice | None
+) -> list[Chip]:
     found = [
         Chip(site.field_title(name), site.value_title(name, v), links.remove(f"f.{name}", v))
         for name, values in request.filters.items()
@@ -182,9 +184,20 @@ def chips(site: SiteContext, request: SearchRequest, links: Links) -> list[Chip]
             Chip(site.field_title(name), label, links.at("", f"min.{name}", f"max.{name}"))
         )
     if (bounds := Range(request.price_min, request.price_max)) != Range():
-        label = _range(bounds, site.prices.money) + site.prices.per_terms
-        found.append(Chip(gettext("Price"), label, links.at("", *PRICE_PARAMS)))
+        found.append(_price_chip(site, bounds, links.at("", *PRICE_PARAMS)))
+    if typed:
+        without = links.change(q=typed.rest or None)
+        found.append(_price_chip(site, Range(typed.low, typed.high), without))
     return found
+
+
+def _price_chip(site: SiteContext, bounds: Range, href: str) -> Chip:
+    return Chip(gettext("Price"), _range(bounds, site.prices.money) + site.prices.per_terms, href)
+
+
+def words_of(request: SearchRequest, typed: TypedPrice | None) -> SearchRequest:
+    """The request without the price in its query, which is a filter like the others."""
+    return replace(request, query=typed.rest) if typed else request
 
 
 def _range(bounds: Range, spell: Callable[[float], str]) -> str:

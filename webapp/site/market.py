@@ -30,8 +30,11 @@ class _Market:
         self.site = site = SiteContext(topic)
         self.search = replace(read_search(site), page=1)
         names = [name for name, field in site.topic.fields.items() if field.facet]
-        matches = site.collection.matches(self.search, list(dict.fromkeys([*names, "site"])))
-        self.basis, self.other_prices = matches.basis, matches.other_prices
+        matches = site.collection.matches(
+            self.search, list(dict.fromkeys([*names, "site"])), whole=True
+        )
+        self.matches = matches
+        self.basis = matches.basis
         site.prices.compare_on(matches.basis)
         self.spread = spread(matches.prices)
         self.by_field = {name: spread_by(matches, name, values) for name in matches.fields}
@@ -45,6 +48,7 @@ def market(topic: str) -> str:
     site = found.site
     links = links_for(site, found.search, found.basis)
     here = links_for(site, found.search, found.basis, "market")
+    typed = found.matches.typed_price
     points = [(point.time, point.median) for point in found.trend]
     return render_template(
         "site/market.html",
@@ -52,9 +56,10 @@ def market(topic: str) -> str:
         search=found.search,
         total=found.total,
         links=links,
-        chips=filters.chips(site, found.search, here),
-        clear=here.only("q"),
-        others=filters.other_prices(site, found.other_prices, here),
+        matches=found.matches,
+        chips=filters.chips(site, found.search, here, typed),
+        clear=links_for(site, filters.words_of(found.search, typed), None, "market").only("q"),
+        others=filters.other_prices(site, found.matches.other_prices, here),
         spread=found.spread,
         bars=filters.price_bars(site, found.distribution),
         medians=[

@@ -39,7 +39,8 @@ def results(topic: str) -> ResponseReturnValue:
 
     cards = hit_cards(site, result.hits, search.query, (search.page - 1) * search.size + 1)
     pictured = sum(card.image is not None for card in cards)
-    chips = filters.chips(site, search, links)
+    chips = filters.chips(site, search, links, result.typed_price)
+    words = filters.words_of(search, result.typed_price)
     return render_template(
         "site/results.html",
         site=site,
@@ -54,10 +55,12 @@ def results(topic: str) -> ResponseReturnValue:
         bars=filters.price_bars(site, result.histogram, links),
         others=filters.other_prices(site, result.other_prices, links),
         chips=chips,
+        clear=links_for(site, words, result.prices, view=view).only("q", "sort", "view"),
+        bounded=search.bounds_price or result.typed_price,
         pages=_pages(search.page, last_page),
         little=bool(search.query) and (result.total < LITTLE or result.relaxed),
         max_export=MAX_EXPORT,
-        **({} if result.total else _ways_on(site, search, bool(chips))),
+        **({} if result.total else _ways_on(site, words, bool(chips))),
     )
 
 
