@@ -38,6 +38,7 @@ class Step:
     withdrawn: list[int] = field(default_factory=list)
     # Key, and the corrections before and after.
     corrected: list[tuple[int, str | None, str | None]] = field(default_factory=list)
+    prices: list[tuple[int, str]] = field(default_factory=list)  # Key and amount, in the history.
     rows: list[dict[str, Any]] = field(default_factory=list)  # Of `list_rows`.
     unlisted: list[int] = field(default_factory=list)  # Those that had no such row.
 
@@ -146,6 +147,8 @@ def _restore(connection: Connection, step: Step) -> None:
     put_records(connection, earlier, "imported")
     since = prices.c.record_id.in_([record.id for record in earlier])
     connection.execute(delete(prices).where(since, prices.c.key > step.last_price))
+    for key, price in step.prices:
+        connection.execute(update(prices).where(prices.c.key == key).values(price=price))
     change_records(connection, records.c.key.in_(step.gone), gone=True)
     change_records(connection, records.c.key.in_(step.withdrawn), gone=False)
     if step.seen:
@@ -169,7 +172,7 @@ def _reverted(row: Row[Any], before: str | None, after: str | None) -> str | Non
 
 
 def _merge(old: dict[str, Any], new: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(now)
+    merged = {name: value for name, value in old.items() if name not in new} | now
     for name, value in now.items():
         if name in new and new[name] == value:
             del merged[name]

@@ -8,14 +8,15 @@ import orjson
 from sqlalchemy import Connection, select, update
 
 from index.catalog.database import upsert
-from index.catalog.tables import list_rows, records
+from index.catalog.tables import list_rows, prices, records
 from index.lists.journal import Step
 from index.lists.report import ImportReport
 from index.record import Record, id_for
 from index.writing.records import put_records
 
 _STORED = select(
-    *records.c["key", "id", "data", "gone", "last_seen"], *list_rows.c["list", "row_id", "series"]
+    *records.c["key", "id", "data", "gone", "last_seen", "corrections"],
+    *list_rows.c["list", "row_id", "series"],
 ).outerjoin(list_rows, list_rows.c.key == records.c.key)
 
 
@@ -69,7 +70,15 @@ class RowStore:
                     noted.rows.append(was)
         self.report.unchanged += len(same)
         if step:
+            # A new price may end an editor's correction, which then enters the history.
+            edited = {row.id: row for row in stored.values() if row.corrections}
+            history = select(prices.c.key, prices.c.price).where(prices.c.record_id.in_(edited))
+            step.prices += ((key, price) for key, price in connection.execute(history))
             put_records(connection, changed, "imported", seen=self.now)
+            query = select(records.c.id, records.c.corrections).where(records.c.id.in_(edited))
+            for record_id, after in connection.execute(query):
+                if after != (old := edited[record_id]).corrections:
+                    step.corrected.append((old.key, old.corrections, after))
             seen = update(records).where(records.c.key.in_(same)).values(last_seen=self.now)
             connection.execute(seen)
             upsert(connection, list_rows, listed)

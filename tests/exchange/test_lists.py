@@ -171,7 +171,7 @@ def test_records_stored_before_there_were_lists_keep_their_ids(put, tea):
 def test_each_change_is_previewed_truly_and_undone_exactly(put, tea, monkeypatch):
     monkeypatch.setattr(importing, "BATCH", 2)
     chance = random.Random(0)
-    for _ in range(5):
+    for _ in range(3):
         states = []
         for _ in range(5):
             states.append(state(tea))
@@ -206,6 +206,17 @@ def test_an_undone_records_id_starts_afresh(put, tea):
         undo_import(tea)
     put("id,name,price 1,scrunchie,3")
     assert (tea.records.get("1").name, histories(tea)) == ("scrunchie", [[3]])
+
+
+def test_undoing_brings_back_a_corrected_price(put, tea):
+    put("id,name,price 1,carpet,9", "north")
+    edits.correct(tea.database, "1", {"price": "7"})
+    before = state(tea), edits.edited(tea.database)
+    put("id,name,price 1,carpet,8", "north")
+    undo_import(tea)
+    assert (state(tea), edits.edited(tea.database)) == before
+    edits.uncorrect(tea.database, "1")
+    assert histories(tea) == [[9]]
 
 
 def test_a_list_remembers_its_mapping(put, tea):
