@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 from xxhash import xxh3_64_hexdigest
@@ -109,19 +110,24 @@ class Record:
     unconfirmed: bool = False  # Its site has lately failed to bear it out.
 
     def to_json(self) -> dict[str, Any]:
-        data = {name: getattr(self, name) for name in Record.__slots__}
-        del data["stated_fields"], data["restated_text"]
+        data = dict(zip(_PUBLISHED, _published(self), strict=True))
         for name in _AMOUNTS:
-            data[name] = decimal_text(data[name])
-        data["tiers"] = [tier.to_json() for tier in self.tiers]
-        data["variants"] = [variant.to_json() for variant in self.variants]
+            if data[name] is not None:
+                data[name] = decimal_text(data[name])
+        data["tiers"] = list(map(Tier.to_json, self.tiers))
+        data["variants"] = list(map(Variant.to_json, self.variants))
         return data
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         record = cls(**data)
         for name in _AMOUNTS:
-            setattr(record, name, _decimal(data.get(name)))
-        record.tiers = [Tier.from_json(tier) for tier in data.get("tiers", ())]
-        record.variants = [Variant.from_json(each) for each in data.get("variants", ())]
+            if name in data:
+                setattr(record, name, _decimal(data[name]))
+        record.tiers = list(map(Tier.from_json, data.get("tiers", ())))
+        record.variants = list(map(Variant.from_json, data.get("variants", ())))
         return record
+
+
+_PUBLISHED = [name for name in Record.__slots__ if name not in ("stated_fields", "restated_text")]
+_published = attrgetter(*_PUBLISHED)

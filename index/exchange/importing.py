@@ -65,7 +65,8 @@ def import_file(
         mapping = {header: meaning for header, meaning in chosen.items() if meaning != AUTOMATIC}
         # Beside the catalog, because the system's temporary folder may be held in memory.
         folder = collection.home.data(collection.name)
-        stage = Stage(*(stack.enter_context(TemporaryFile(dir=folder)) for _ in range(2)))
+        *files, scratch = (stack.enter_context(TemporaryFile(dir=folder)) for _ in range(3))
+        stage = Stage(*files)
         report = ImportReport(collection.name, name, options.dry_run, options.withdraw)
         reading = Reading(path, collection.topic, options.encoding, mapping, options.hidden)
         _read(database, reading, path, stage, options.mapping)
@@ -73,7 +74,9 @@ def import_file(
         report.columns, report.notices = _columns(reading), reading.notices()
 
         series = series_of(file)
-        matches = match(database, stage.rows, stage.count, stage.labels, name, series, stage.edited)
+        matches = match(
+            database, stage.rows, stage.count, stage.labels, name, series, stage.edited, scratch
+        )
         report.namesakes, report.missing.count = matches.namesakes, len(matches.missing)
         examples = collection.records.by_keys(matches.missing[:EXAMPLES].tolist()).values()
         report.missing.examples = [Example(record, None, []) for record in examples]

@@ -44,9 +44,11 @@ class Edit(NamedTuple):
 def edit_of(stored: Row[Any], cells: Mapping[str, Any], record: Record) -> Edit | None:
     """What a row does to the stored record with its id. None if it is an ordinary row."""
     exported = read_checksums(cells)
+    if exported is None and stored.source != "crawled":
+        return None
     empty = [name for name, value in cells.items() if value in (None, "", [], {})]
     if exported is None:
-        return Edit(stored.key, None, empty, []) if stored.source == "crawled" else None
+        return Edit(stored.key, None, empty, [])
     # Another topic's export is a list like any other, and its ids may mean other products.
     if (
         stored.source != "crawled"

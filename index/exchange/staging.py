@@ -7,7 +7,7 @@ from typing import IO, Any
 
 import numpy as np
 import orjson
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from xxhash import xxh3_64_intdigest
 
 from index.catalog.database import Database, chunks
@@ -23,7 +23,9 @@ from tussah_core.errors import TussahError
 from tussah_core.messages import Message
 
 MAX_PROBLEMS = 20
-_STORED = select(*records.c["id", "key", "source", "first_seen"])
+_STORED = select(*records.c["id", "key", "source", "first_seen"]).where(
+    records.c.id.in_(bindparam("ids", expanding=True))
+)
 
 
 class Stage:
@@ -42,13 +44,14 @@ class Stage:
         for batch in chunks(self._good(rows)):
             ids = [record.id for _, record in batch if record.id]
             with database.read() as connection:
-                query = _STORED.where(records.c.id.in_(ids))
-                stored = {row.id: row for row in connection.execute(query)} if ids else {}
+                stored = {row.id: row for row in connection.execute(_STORED, {"ids": ids})}
             for row, record in batch:
                 if COLUMN in record.specs and read_checksums(row.cells):
                     del record.specs[COLUMN]
-                held = stored.get(record.id)
-                self._add(row.place, record, edit_of(held, row.cells, record) if held else None)
+                edit = (
+                    edit_of(stored[record.id], row.cells, record) if record.id in stored else None
+                )
+                self._add(row.place, record, edit)
         self._refuse_repeated_ids()
         if self._problems:
             self._give_up()

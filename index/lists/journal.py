@@ -15,6 +15,7 @@ import orjson
 from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, select, update
 
 from index.catalog.database import Database, StorageError, counter, upsert
+from index.catalog.notices import dismiss
 from index.catalog.tables import import_steps, imports, list_rows, lists, prices, records
 from index.duplicates.matching import forget
 from index.record import Record
@@ -144,7 +145,7 @@ def _set_list(connection: Connection, name: str | None, row: dict[str, Any] | No
 
 def _restore(connection: Connection, step: Step) -> None:
     earlier = [Record.from_json(orjson.loads(data)) for data in step.replaced]
-    put_records(connection, earlier, "imported")
+    put_records(connection, earlier, "imported", reread=True)
     since = prices.c.record_id.in_([record.id for record in earlier])
     connection.execute(delete(prices).where(since, prices.c.key > step.last_price))
     for key, price in step.prices:
@@ -159,6 +160,7 @@ def _restore(connection: Connection, step: Step) -> None:
     for key, before, after in reversed(step.corrected):
         row = connection.execute(select(records).where(records.c.key == key)).one()
         change_records(connection, records.c.key == key, corrections=_reverted(row, before, after))
+        dismiss(connection, "price", row.id)
     upsert(connection, list_rows, step.rows)
     connection.execute(delete(list_rows).where(list_rows.c.key.in_(step.unlisted + step.added)))
     _erase(connection, step.added)

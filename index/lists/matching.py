@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from index.catalog.database import Database
 from index.catalog.tables import list_rows, records
-from index.lists.traits import UNIQUE_ID, Traits, TraitTable, lasting_specs
+from index.lists.traits import UNIQUE_ID, Traits, lasting_specs
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
@@ -91,6 +91,7 @@ def match(
     list_name: str | None,
     series: str,
     taken: Sequence[int],
+    scratch: IO[bytes],
 ) -> Matches:
     """`rows` gives `count` records' data, whose lasting specs have the `labels`.
 
@@ -99,13 +100,12 @@ def match(
     found = np.full(count, -1)
     if not count and not list_name:
         return Matches(found, found)
-    stored = _Stored(database, list_name, labels)
+    stored = _Stored(database, list_name, Traits(labels, scratch))
     if not len(stored.keys):
         return Matches(found + 1, stored.keys)
-    table = TraitTable(stored.labels)
+    given, held = Traits(stored.labels, scratch), stored.traits
     for data in rows():
-        table.add(data, lasting_specs(data), data.get("id"), series)
-    given, held = table.columns(), stored.traits
+        given.add(data, lasting_specs(data), data.get("id"), series)
     free = ~np.isin(stored.keys, taken)
     old = held["series"] == 0
     for rules, among in (
@@ -132,23 +132,23 @@ def match(
 class _Stored:
     """The records that an import may update: any but those of another list."""
 
-    def __init__(self, database: Database, list_name: str | None, labels: set[str]) -> None:
+    def __init__(self, database: Database, list_name: str | None, traits: Traits) -> None:
         query = _STORED.order_by(records.c.key).execution_options(yield_per=2000)
         if list_name:
             query = query.where((list_rows.c.list == list_name) | list_rows.c.list.is_(None))
-        table, facts = TraitTable(labels), array("q")
+        facts = array("q")
         seen: dict[bool, set[str]] = {True: set(), False: set()}
         with database.read() as connection:
             for key, gone, text, listed, row_id, series in connection.execute(query):
                 data, own = orjson.loads(text), bool(list_name and listed)
                 if series is None and not UNIQUE_ID.fullmatch(data["id"]):
                     row_id = data["id"]
-                table.add(data, specs := lasting_specs(data), row_id, series)
+                traits.add(data, specs := lasting_specs(data), row_id, series)
                 seen[own].update(specs)
                 facts.extend((key, own, not gone))
         self.keys, owned, living = np.frombuffer(facts, dtype=np.int64).reshape(-1, 3).T
         self.own, self.living = owned.astype(bool), living.astype(bool)
-        self.traits, self.labels = table.columns(), seen[bool(self.own.any())]
+        self.traits, self.labels = traits, seen[bool(self.own.any())]
 
 
 def _pair(
@@ -159,7 +159,7 @@ def _pair(
     stored, stored_keys = _keys(rule, held, among, free)
     _, at, to = np.intersect1d(row_keys, stored_keys, assume_unique=True, return_indices=True)
     at, to = rows[at], stored[to]
-    for name in rule.agree.split():
+    for name in rule.agree.split() if len(at) else ():
         ours, theirs = given[name][at], held[name][to]
         fits = (ours == theirs) | (ours == 0) | (theirs == 0)
         at, to = at[fits], to[fits]

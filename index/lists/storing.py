@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from index.catalog.database import upsert
 from index.catalog.tables import list_rows, prices, records
@@ -18,6 +18,9 @@ _STORED = select(
     *records.c["key", "id", "data", "gone", "last_seen", "corrections"],
     *list_rows.c["list", "row_id", "series"],
 ).outerjoin(list_rows, list_rows.c.key == records.c.key)
+_KEYS = select(records.c.id, records.c.key).where(
+    records.c.id.in_(bindparam("ids", expanding=True))
+)
 
 
 class PairedRow(NamedTuple):
@@ -40,7 +43,7 @@ class RowStore:
             self._add(connection, new, step)
 
     def _update(self, connection: Connection, batch: list[PairedRow], step: Step | None) -> None:
-        query = _STORED.where(records.c.key.in_([row.key for row in batch]))
+        query = _STORED.where(records.c.key.in_(bindparam("keys", [row.key for row in batch])))
         stored = {row.key: row for row in connection.execute(query)}
         changed, same, listed = [], [], []
         noted = step or Step(0)
@@ -79,7 +82,11 @@ class RowStore:
             for record_id, after in connection.execute(query):
                 if after != (old := edited[record_id]).corrections:
                     step.corrected.append((old.key, old.corrections, after))
-            seen = update(records).where(records.c.key.in_(same)).values(last_seen=self.now)
+            seen = (
+                update(records)
+                .where(records.c.key.in_(bindparam("keys", same)))
+                .values(last_seen=self.now)
+            )
             connection.execute(seen)
             upsert(connection, list_rows, listed)
 
@@ -90,8 +97,7 @@ class RowStore:
             self.report.added.add(record)
         if step:
             put_records(connection, made, "imported", seen=self.now)
-            query = select(records.c.id, records.c.key).where(records.c.id.in_(rows))
-            keys = connection.execute(query).all()
+            keys = connection.execute(_KEYS, {"ids": list(rows)}).all()
             listed = [self._listed(key, rows[free].data.get("id")) for free, key in keys]
             connection.execute(list_rows.insert(), listed)
             step.added += (key for _, key in keys)
@@ -106,7 +112,7 @@ def _with_free_ids(connection: Connection, batch: list[PairedRow]) -> dict[str, 
     attempt = 0
     while batch:
         wanted = [_proposed_id(row, attempt) for row in batch]
-        taken = set(connection.scalars(select(records.c.id).where(records.c.id.in_(wanted))))
+        taken = set(connection.scalars(_KEYS, {"ids": wanted}))
         batch = [
             row
             for proposed, row in zip(wanted, batch, strict=True)

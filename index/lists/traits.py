@@ -3,12 +3,12 @@
 They are worked out afresh for each import, so the rules can change and no record's id does.
 """
 
+import io
 import re
-from array import array
 from collections.abc import Container
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,7 @@ NAMES = (
     "rest",
     "series",
 )
-Traits = dict[str, NDArray[np.int64]]  # A column for each name. 0 stands for none.
+_BLOCK = 2000
 
 
 def series_of(file: str) -> str:
@@ -59,10 +59,14 @@ def lasting_specs(data: dict[str, Any]) -> dict[str, str]:
     return specs
 
 
-class TraitTable:
-    def __init__(self, labels: Container[str]) -> None:
+class Traits:
+    """A column of hashes for each name, where 0 stands for none. They wait on disk, in blocks."""
+
+    def __init__(self, labels: Container[str], file: IO[bytes]) -> None:
         """`labels` are those of the other side's specs."""
-        self._labels, self._hashes = labels, array("q")
+        self._labels, self._file = labels, file
+        self._pending: list[tuple[int, ...]] = []
+        self._blocks: list[tuple[int, int]] = []  # Where each starts, and its number of rows.
 
     def add(
         self, data: dict[str, Any], specs: dict[str, str], row_id: str | None, series: str | None
@@ -71,15 +75,15 @@ class TraitTable:
         record_id, url = get("id", ""), get("url", "")
         pairs = [(label, _hash(text)) for label, text in specs.items()]
         shared = [pair for pair in pairs if pair[0] in self._labels]
-        self._hashes.extend(
+        self._pending.append(
             (
                 hash(record_id) if UNIQUE_ID.fullmatch(record_id) else 0,
                 hash(row_id or ""),
-                _hash(get("sku")),
+                _hash(data["sku"]) if "sku" in data else 0,
                 hash(url.partition("//")[2]),
                 hash(url and url.split("/")[2].removeprefix("www.")),
                 _hash(get("name") or url or get("text")),
-                _hash(get("brand")),
+                _hash(data["brand"]) if "brand" in data else 0,
                 hash(frozenset(pairs)) if pairs else 0,
                 hash(frozenset(shared)) if shared else 0,
                 hash((get("currency"), get("unit"))),
@@ -89,15 +93,27 @@ class TraitTable:
                 0 if series is None else hash((series,)),
             )
         )
+        if len(self._pending) == _BLOCK:
+            self._flush()
 
-    def columns(self) -> Traits:
-        table = np.frombuffer(self._hashes, dtype=np.int64).reshape(-1, len(NAMES))
-        return dict(zip(NAMES, table.T, strict=True))
+    def __getitem__(self, name: str) -> NDArray[np.int64]:
+        self._flush()
+        column = bytearray()
+        for start, count in self._blocks:
+            self._file.seek(start + 8 * count * NAMES.index(name))
+            column += self._file.read(8 * count)
+        return np.frombuffer(column, dtype=np.int64)
+
+    def _flush(self) -> None:
+        if self._pending:
+            self._blocks.append((self._file.seek(0, io.SEEK_END), len(self._pending)))
+            self._file.write(np.array(self._pending, dtype=np.int64).T.tobytes())
+            self._pending.clear()
 
 
 def _hash(text: str | None) -> int:
-    """The same whatever the case, width and spacing. Python's hash of no text is 0."""
-    return hash("".join(normalize(text).split())) if text else 0
+    """The same whatever the case, width and spacing."""
+    return hash(normalize(text).replace(" ", "")) if text else 0
 
 
 @lru_cache(maxsize=4096)

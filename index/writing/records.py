@@ -20,7 +20,7 @@ from tussah_core.urls import host_of
 
 _KNOWN = select(
     *records.c["key", "id", "url", "data", "source", "on_topic", "gone", "last_seen", "corrections"]
-)
+).where(records.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def put_records(
@@ -41,7 +41,7 @@ def put_records(
     """
     now = int(seen or time.time())
     for piece in chunks(list({record.id: record for record in batch}.values())):
-        known = connection.execute(_KNOWN.where(records.c.id.in_([record.id for record in piece])))
+        known = connection.execute(_KNOWN, {"ids": [record.id for record in piece]})
         before = {row.id: row for row in known}
         unchanged, changed, rows = [], [], []
         for record in piece:
@@ -64,7 +64,7 @@ def put_records(
             rows.append(
                 row | {"first_seen": now, "last_seen": max(now, old.last_seen if old else 0)}
             )
-            changed.append(replace(record, site=site))
+            changed.append(record if record.site == site else replace(record, site=site))
 
         if unchanged:
             later = records.c.key.in_(unchanged) & (records.c.last_seen < now)
