@@ -70,7 +70,6 @@ class Stage:
             if isinstance(row.record, BadRow):
                 self._refuse(row.place, row.record.message)
             else:
-                row.record.id = row.record.id if row.given else ""
                 yield row, row.record
 
     def _add(self, place: Message, record: Record, edit: Edit | None) -> None:
