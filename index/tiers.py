@@ -57,3 +57,9 @@ def price_for(record: Record, quantity: Decimal | None) -> Decimal | None:
         return record.price
     its = bands_of(record, record.price, record.unit)
     return next((band.price for band in its if band.start <= quantity < band.end), None)
+
+
+def tier_for(record: Record, quantity: Decimal | None) -> Tier | None:
+    """The tier that gives `price_for` its price at a quantity, if one does."""
+    price = quantity and record.tiers and price_for(record, quantity)
+    return next((tier for tier in record.tiers if tier.price == price), None)

@@ -1,5 +1,6 @@
 """The latest price drops among some records."""
 
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from index.catalog.tables import prices, records
 from index.choices import variant_keys
 from index.record import Record, Tier
 from index.search.matches import Matches
+from index.tiers import price_for, tier_for
+from tussah_core.topic.rates import Rates, Terms
 
 _FEW_KEYS = 2000  # Looking up more costs as much as reading every price.
 
@@ -23,12 +26,22 @@ class Drop(NamedTuple):
     tier: Tier | None = None  # Set when only the price for some quantities fell.
 
 
-def recent_drops(catalog: Records, matches: Matches, limit: int) -> list[Drop]:
+def _prices(
+    record: Record, variant: str | None, quantity: Decimal | None
+) -> list[tuple[str | None, Decimal | None, Tier | None]]:
+    """The prices that concern a buyer of a quantity, or of any, each with its history's key."""
+    if tier := tier_for(record, quantity):
+        return [(tier_key(tier), tier.price, tier)]
+    tiers = [] if quantity else [(tier_key(each), each.price, each) for each in record.tiers]
+    return [(variant, price_for(record, quantity), None), *tiers]
+
+
+def recent_drops(catalog: Records, matches: Matches, rates: Rates, limit: int) -> list[Drop]:
     """Products whose price last moved down and still stands there, the latest first.
 
     A product with variants has the latest such drop among those that pass the filters.
     """
-    keys = set(matches.keys)
+    keys, terms = set(matches.keys), matches.basis.terms if matches.basis else Terms()
     moves = select(prices.c.record_id, func.max(prices.c.key).label("latest"))
     if len(keys) <= _FEW_KEYS:
         theirs = select(records.c.id).where(records.c.key.in_(keys))
@@ -56,17 +69,14 @@ def recent_drops(catalog: Records, matches: Matches, limit: int) -> list[Drop]:
             offered: dict[str | None, Record] = {None: record}
             if names := variant_keys(record):
                 offered = {names[one.place]: one for one in matches.picker.on_sale(record)}
-            # The seller may have withdrawn the price since.
             its = [
-                Drop(one, *move)
+                Drop(one, *move, tier)
                 for variant, one in offered.items()
-                if (move := fallen.get((one.id, variant))) and one.price == move[1].price
+                for key, price, tier in _prices(one, variant, rates.ordered(one.unit, terms))
+                # The seller may have withdrawn the price since.
+                if (move := fallen.get((one.id, key))) and price == move[1].price
             ]
-            its = its or [
-                Drop(record, *move, tier)
-                for tier in record.tiers
-                if (move := fallen.get((record.id, tier_key(tier)))) and tier.price == move[1].price
-            ]
+            its = [drop for drop in its if not drop.tier] or its
             drops += sorted(its, key=lambda drop: (-drop.after.seen, drop.after.price))[:1]
         if len(drops) >= limit:
             break

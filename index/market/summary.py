@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from index.catalog.history import tier_key
 from index.catalog.records import Records
 from index.choices import variant_key
 from index.engines.protocol import Bucket
 from index.search.matches import Matches
+from index.tiers import tier_for
 from tussah_core.topic.rates import Rates, rounded
 
 DAY = 86400
@@ -92,10 +94,13 @@ def trend(matches: Matches, records: Records, rates: Rates) -> list[TrendPoint]:
         return []
     sample = records.by_keys(keys[:: math.ceil(len(keys) / TREND_RECORDS)]).values()
     histories = records.price_histories([record.id for record in sample])
-    shown = [
-        (record.id, variant_key(matches.picker.pick(record, cheapest=True))) for record in sample
-    ]
     terms = matches.basis.terms
+    shown = []
+    for record in sample:
+        one = matches.picker.pick(record, cheapest=True)
+        tier = tier_for(one, rates.ordered(one.unit, terms))
+        known = tier and (one.id, tier_key(tier)) in histories
+        shown.append((one.id, tier_key(tier) if tier and known else variant_key(one)))
     events = sorted(
         (point.seen, order, record_id, price)
         for record_id, variant in shown

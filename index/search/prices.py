@@ -58,7 +58,7 @@ def row_prices(
 
 def compared_price(rates: Rates, record: Record, terms: Terms) -> float | None:
     """A record's price on some terms, as the engines filter and sort by it."""
-    price = price_for(record, rates.ordered(record.unit, terms))
+    price = None if record.unconfirmed else price_for(record, rates.ordered(record.unit, terms))
     return None if price is None else rates.convert(price, record.currency, record.unit, terms)
 
 

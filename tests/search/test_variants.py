@@ -185,7 +185,8 @@ def test_each_variant_has_its_history_and_its_drops(silk):
 
     def drops(query):
         matches = silk.collection.matches(SearchRequest(query))
-        return [drop.record.price for drop in recent_drops(silk.collection.records, matches, 9)]
+        found = recent_drops(silk.collection.records, matches, silk.collection.rates(), 9)
+        return [drop.record.price for drop in found]
 
     assert (drops(""), drops("momme:30"), drops("momme:16")) == ([350], [350], [])
 

@@ -68,7 +68,9 @@ def app(tmp_path_factory):
     app = create_app(Home(root))
     silk = app.extensions["collections"].get("silk")
     with silk.database.write() as connection:
-        before = [replace(stock()[1], price=Decimal(142))]
+        tiered, flat, _, _, bulk, *_ = stock()
+        before = [replace(one, price=Decimal(142)) for one in (flat, bulk)]
+        before += [replace(tiered, tiers=tiers((109, 1, 99), (108, 100, 999), (100, 1000, None)))]
         put_records(connection, before, "crawled", seen=time.time() - 10 * DAY)
         put_records(connection, stock(), "crawled")
     silk.update()
@@ -105,7 +107,13 @@ def test_terms_that_are_chosen_once_hold_everywhere(client, app):
     follow = get(client, link(page, ".tools a", "Follow"))
     feed = etree.fromstring(stranger.get(follow.css_first(".address input").attrs["value"]).data)
     titles = feed.xpath("a:entry/a:title/text()", namespaces=ATOM)
-    assert "Down from $18.29 to $13.08/yd: silk flat" in titles
+    assert sorted(title for title in titles if "Down" in title) == [
+        "Down from $13.91 to $13.39/yd: silk tiered (≥ 109.37\xa0yd)",
+        "Down from $18.29 to $13.08/yd: silk flat",
+    ]
+    assert "Down" not in stranger.get("/silk/feed.atom?q=tiered&quantity=5").text
+    rows = table(client.get("/silk/market.csv?q=tiered"))
+    assert [row["median"] for row in rows if row["table"] == "trend"][-2:] == ["13.91", "13.39"]
     assert stranger.get_cookie("terms", path="/silk/") is None
 
     get(client, "/silk/?currency=&unit=&quantity=")
@@ -170,7 +178,7 @@ def test_no_two_currencies_share_a_sign(usual, language):
 
 def test_specs_are_translated_and_merged(client):
     item = get(client, "/silk/item?id=tiered")
-    assert texts(item, ".panels tr") == [
+    assert texts(item, ".panels section:first-child tr") == [
         "Material100% mulberry silk 100%桑蚕丝",
         "CareHand wash 手洗",
         "Brand红色",

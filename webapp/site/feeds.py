@@ -42,11 +42,11 @@ def _entries(site: SiteContext, search: SearchRequest) -> tuple[list[Entry], Lin
         new = card(site, matches.picker.pick(record))
         title = gettext("New: %(name)s", name=new.name)
         entries.append(Entry(_uuid(topic, record.id), record.first_seen or 0, title, new))
-    for record, before, after, tier in recent_drops(records, matches, ENTRIES):
+    for record, before, after, tier in recent_drops(records, matches, prices.rates, ENTRIES):
         cheaper = card(site, record)
         name = cheaper.name
         if tier and tier.min_quantity:
-            name += f" (≥ {prices.amount(tier.min_quantity, record.unit)})"
+            name += f" (≥ {prices.order(tier.min_quantity, record)})"
         title = gettext(
             "Down from %(before)s to %(after)s: %(name)s",
             before=prices.shown(before.price, before.currency, before.unit, per=False),

@@ -80,7 +80,7 @@ class PriceWriter:
 
     def compared(self, record: Record) -> float | None:
         """The figure that filters, orders and "lowest price" go by."""
-        return None if record.unconfirmed else compared_price(self.rates, record, self.terms)
+        return compared_price(self.rates, record, self.terms)
 
     def terms_for(self, currency: str | None, unit: str | None) -> Terms:
         """The page's terms, or the buyer's as far as they go for a price of another kind."""
@@ -133,12 +133,13 @@ class PriceWriter:
         ]
 
     def min_order(self, record: Record) -> str:
-        return self._order(record.min_order, record) if record.min_order else ""
+        return self.order(record.min_order, record) if record.min_order else ""
 
     def _of(self, band: Band, record: Record) -> str:
-        return self._order(band.start, record)
+        return self.order(band.start, record)
 
-    def _order(self, quantity: Decimal, record: Record) -> str:
+    def order(self, quantity: Decimal, record: Record) -> str:
+        """A quantity of the seller's unit, in the buyer's if they have chosen one."""
         if not self.chosen.unit:
             return self.amount(quantity, record.unit)
         terms = self.terms_for(record.currency, record.unit)

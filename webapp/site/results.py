@@ -83,9 +83,10 @@ def _ways_on(site: SiteContext, search: SearchRequest, filtered: bool) -> dict[s
     words = [w for w in words if w and w != search.query and w != "OR" and w[0] != "-"]
     everything = SearchRequest(size=0)
     whole = site.collection.search(everything)
+    facets = filters.facets(site, everything, whole, Links(site.url, everything))
     return {
         "unfiltered": total(search.query) if filtered else 0,
         "words": {word: count for word in words[:MAX_WORDS_TRIED] if (count := total(word))},
         "everything": whole.total,
-        "browse": filters.facets(site, everything, whole, Links(site.url, everything))[:3],
+        "browse": [facet for facet in facets if facet.name != filters.STOCK][:3],
     }
