@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from typing import NamedTuple
 from index.engines.protocol import TIER, Bucket
 from index.record import Record
 from index.search.request import SearchRequest
+from index.search.result import TypedPrice
 from index.tiers import NO_END, Band, price_for
-from tussah_core.topic.rates import Rates, Terms, sale_unit
+from tussah_core.topic.rates import Rates, Terms, sale_unit, scaled
 from tussah_core.topic.schema import Prices
 
 MAX_BARS = 12
@@ -62,6 +64,17 @@ def compared_price(rates: Rates, record: Record, terms: Terms) -> float | None:
     return None if price is None else rates.convert(price, record.currency, record.unit, terms)
 
 
+def converted_bounds(rates: Rates, typed: TypedPrice, terms: Terms) -> TypedPrice:
+    """A typed price in the buyer's currency and unit, as far as it converts to them."""
+    factor = 1.0
+    if typed.currency and terms.currency and (rate := rates.rate(typed.currency, terms.currency)):
+        factor, typed = float(rate), replace(typed, currency=terms.currency)
+    if typed.unit and terms.unit and (size := rates.size(terms.unit, typed.unit)):
+        factor, typed = factor * float(size), replace(typed, unit=terms.unit)
+    low, high = (end and scaled(end, factor) for end in typed.bounds)
+    return replace(typed, low=low, high=high)
+
+
 def _listed(counts: Mapping[str, int]) -> Counter[tuple[str | None, str | None]]:
     found: Counter[tuple[str | None, str | None]] = Counter()
     for value, count in counts.items():
@@ -95,7 +108,9 @@ class PriceComparer:
         # Whether some prices cannot be compared with others, so that the matches must decide.
         self.mixed = len(ranked_terms(self.rates, Terms(), self._listed)) > 1
 
-    def choose(self, request: SearchRequest, counts: Mapping[str, int]) -> list[Terms]:
+    def choose(
+        self, request: SearchRequest, counts: Mapping[str, int], typed: TypedPrice | None
+    ) -> list[Terms]:
         """The terms to compare on, and then those of the prices that this leaves out.
 
         `counts` are the matches'. With none, the whole snapshot's stand in.
@@ -112,7 +127,10 @@ class PriceComparer:
             return []
         # The buyer's own terms give way if no match can be priced in them, but not under a bound.
         bounded, best = request.bounds_price, ranked[0]
-        currency_holds, unit_holds = bounded or not own.currency, bounded or not own.unit
+        # In "scarf under 300", the number is not per yard for a buyer who counts fabric in yards.
+        bare = typed and not typed.unit and typed.bounds == (request.price_min, request.price_max)
+        currency_holds = bounded or not own.currency
+        unit_holds = (bounded and not bare) or not own.unit
         best = best._replace(currency=(currency_holds and wanted.currency) or best.currency)
         if unit_holds and wanted.unit:
             best = best._replace(unit=wanted.unit, quantity=own.quantity)

@@ -111,6 +111,10 @@ class TypedPrice:
     # The query without them.
     rest: str
 
+    @property
+    def bounds(self) -> tuple[float | None, float | None]:
+        return self.low, self.high
+
 
 @dataclass(slots=True)
 class SearchResult:

@@ -27,7 +27,7 @@ from index.search.interpretation import Interpretation
 from index.search.interpreter import Interpreter
 from index.search.matches import Matches
 from index.search.picking import VariantPicker
-from index.search.prices import EDGES, PriceComparer, bars, compared_price
+from index.search.prices import EDGES, PriceComparer, bars, compared_price, converted_bounds
 from index.search.ranking import WINDOW, Ranked, explain, rank
 from index.search.relaxing import Relaxer
 from index.search.request import MAX_QUERY_LENGTH, SearchRequest
@@ -75,7 +75,7 @@ class Searcher:
     def search(self, snapshot: Snapshot, request: SearchRequest) -> SearchResult:
         request, typed_price = self._with_typed_price(snapshot, request)
         plan, reading, words = self._plan(snapshot, request, typed_price)
-        basis, others = self._compare_prices(snapshot, request, plan)
+        basis, others = self._compare_prices(snapshot, request, plan, typed_price)
         end = request.page * request.size
         plan.limit = max(end, WINDOW) if end and request.sort == "relevance" else end
         plan.facets = dict.fromkeys(self._filters.facets(snapshot), FACET_VALUES)
@@ -119,7 +119,7 @@ class Searcher:
         request, typed_price = self._with_typed_price(snapshot, request)
         plan, reading, words = self._plan(snapshot, request, typed_price)
         plan.match = reading.whole if whole else plan.match
-        basis, others = self._compare_prices(snapshot, request, plan)
+        basis, others = self._compare_prices(snapshot, request, plan, typed_price)
         keys, prices, values = snapshot.scan(plan, fields)
         for name, column in values.items():
             held = list({value for each in set(column) for value in each})
@@ -175,8 +175,9 @@ class Searcher:
         """Where nothing has a price, a query's numbers are words like any other."""
         if not snapshot.values(PRICE_BASIS):
             return request, None
-        local = request.terms.currency or self.rates(snapshot).currency
-        typed = self._price_reader.read(request.query, local)
+        rates, terms = self.rates(snapshot), request.terms
+        typed = self._price_reader.read(request.query, terms.currency or rates.currency)
+        typed = typed and converted_bounds(rates, typed, terms)
         return request.within(typed) if typed else request, typed
 
     def _plan(
@@ -254,7 +255,7 @@ class Searcher:
         return known[1]
 
     def _compare_prices(
-        self, snapshot: Snapshot, request: SearchRequest, plan: Plan
+        self, snapshot: Snapshot, request: SearchRequest, plan: Plan, typed: TypedPrice | None
     ) -> tuple[PriceBasis | None, list[OtherPrices]]:
         """Give the plan its price factors. Returns what they convert to, and what they miss."""
         comparer, counts = self._price_comparer(snapshot), []
@@ -264,7 +265,7 @@ class Searcher:
             counting = Plan(plan.match) if request.bounds_price else replace(plan)
             counting.facets = {PRICE_BASIS: _PRICE_BASES}
             counts = snapshot.execute(counting).facets[PRICE_BASIS]
-        if not (chosen := comparer.choose(request, dict(counts))):
+        if not (chosen := comparer.choose(request, dict(counts), typed)):
             return None, []
         terms, *rest = chosen
         plan.price_factors = comparer.factors(terms)

@@ -151,6 +151,17 @@ def test_a_bound_names_its_unit_and_the_others_are_one_click_away(client):
     assert texts(get(client, "/silk/item?id=flat"), ".item .price b") == ["≈ $13.08"]
 
 
+def test_a_typed_price_is_read_on_the_buyers_terms(client):
+    page = get(client, "/silk/?q=silk under $14")
+    assert texts(page, ".others")[0].startswith("Prices in JPY are left out")
+    assert texts(page, ".others a") == ["$/m 2"]
+    page = get(client, "/silk/?q=silk 100元以下")
+    assert texts(get(client, link(page, ".others a", "JP¥")), ".hit h2") == ["silk yen"]
+    page = get(client, "/silk/?q=silk under $14/m&currency=CNY&unit=yd")
+    assert texts(page, "#chips .chip") == ["Remove filter Price ≤ ¥90.89/yd"]
+    assert texts(get(client, "/silk/?q=scarf under 100"), ".price") == ["¥60"]
+
+
 def test_the_lowest_price_is_the_one_at_the_buyers_quantity(client):
     def cells(query):
         return texts(get(client, f"/silk/compare?{query}"), "tbody tr:first-child td")

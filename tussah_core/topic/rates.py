@@ -112,7 +112,7 @@ class Rates:
 
     def _fit(self, terms: Terms, currency: str | None, unit: str | None) -> Terms:
         """A buyer's terms where they can hold for such a price, and otherwise the usual ones."""
-        for_currency = (c for c in (terms.currency, self.currency) if c and self._rate(currency, c))
+        for_currency = (c for c in (terms.currency, self.currency) if c and self.rate(currency, c))
         usual = (terms.unit, self.unit, self._units.get(_kind(unit)))
         for_unit = next((u for u in usual if u and self.size(unit, u)), sale_unit(unit or PIECE))
         quantity = terms.quantity if terms.unit in (None, for_unit) else None
@@ -120,7 +120,7 @@ class Rates:
 
     def _factor(self, currency: str | None, unit: str | None, terms: Terms) -> float | None:
         """What to multiply such a price by, or None if it cannot be put in those terms."""
-        rate, size = self._rate(currency, terms.currency), self.size(unit, terms.unit)
+        rate, size = self.rate(currency, terms.currency), self.size(unit, terms.unit)
         return float(rate / size) if rate and size else None
 
     def convert(
@@ -135,7 +135,8 @@ class Rates:
             return None
         return Decimal(f"{terms.quantity * float(size):.12g}")  # 1,250 yd is 1,143 m, and no less.
 
-    def _rate(self, currency: str | None, to: str | None) -> Decimal | None:
+    def rate(self, currency: str | None, to: str | None) -> Decimal | None:
+        """What one of `currency` is worth in `to`."""
         if currency in self._rates and to in self._rates:
             return self._rates[currency] / self._rates[to]
         return Decimal(1) if currency == to else None

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from index.engines.protocol import Bucket, Range
 from index.search.field_values import SHARE, split_share
+from index.search.matches import Matches
 from index.search.request import SearchRequest
-from index.search.result import OtherPrices, PriceBasis, SearchResult, TypedPrice
+from index.search.result import PriceBasis, SearchResult, TypedPrice
 from tussah_core.topic.rates import Terms
 from webapp import formats
 from webapp.charts import Bar
@@ -43,7 +44,7 @@ class OtherBasis(NamedTuple):
     label: str
     total: int | None  # Known under a price bound.
     href: str
-    currency: str | None
+    unrated: str | None  # Its currency, if that has no rate to the page's.
 
 
 class Chip(NamedTuple):
@@ -141,15 +142,25 @@ def basis_name(terms: Terms) -> str:
     return PriceBasis(terms.currency, terms.unit, False).name
 
 
-def other_prices(site: SiteContext, others: list[OtherPrices], links: Links) -> list[OtherBasis]:
+def other_prices(
+    site: SiteContext, found: SearchResult | Matches, links: Links
+) -> list[OtherBasis]:
     """The same search and bounds, on the prices that cannot be converted to the page's terms."""
-    prices, found = site.prices, []
-    for other in others:
-        terms = prices.rates.fit(prices.chosen, other.currency, other.unit)
+    prices, others, bounds = site.prices, [], {}
+    # A price that was typed with its currency or unit would hold the search to them.
+    if (typed := found.typed_price) and (typed.currency or typed.unit):
+        ends = zip(("price_min", "price_max"), typed.bounds, strict=True)
+        bounds = {"q": typed.rest or None} | {key: end for key, end in ends if end is not None}
+    for other in found.other_prices:
+        wanted = Terms(prices.chosen.currency or other.currency, prices.chosen.unit or other.unit)
+        terms = prices.rates.fit(wanted, other.currency, other.unit)
         count = other.count if terms[:2] == (other.currency, other.unit) else None
-        href = links.change(basis=basis_name(terms))
-        found.append(OtherBasis(prices.basis(terms), count, href, terms.currency))
-    return found
+        href = links.change(basis=basis_name(terms), **bounds)
+        unrated = (
+            None if prices.rates.rate(terms.currency, prices.terms.currency) else terms.currency
+        )
+        others.append(OtherBasis(prices.basis(terms), count, href, unrated))
+    return others
 
 
 def price_bars(site: SiteContext, buckets: list[Bucket], links: Links | None = None) -> list[Bar]:

@@ -59,7 +59,7 @@ def market(topic: str) -> str:
         matches=found.matches,
         chips=filters.chips(site, found.search, here, typed),
         clear=links_for(site, filters.words_of(found.search, typed), None, "market").only("q"),
-        others=filters.other_prices(site, found.matches.other_prices, here),
+        others=filters.other_prices(site, found.matches, here),
         spread=found.spread,
         bars=filters.price_bars(site, found.distribution),
         medians=[

@@ -105,7 +105,7 @@ class PriceWriter:
                 top = self.shown(price, record.currency, record.unit, per=False)
                 note = gettext("No tiers given, so counted as %(price)s", price=top)
         code, wanted = record.currency, self.chosen.currency or self.terms.currency
-        if code and not self.rates.factor(code, None, Terms(wanted)):
+        if code and not self.rates.rate(code, wanted):
             note = gettext("No exchange rate from %(a)s to %(b)s", a=code, b=wanted)
         return Quote(*self._both(low, high, record.currency, record.unit), note)
 

@@ -53,7 +53,7 @@ def results(topic: str) -> ResponseReturnValue:
         pictured=pictured,
         facets=filters.facets(site, search, result, links),
         bars=filters.price_bars(site, result.histogram, links),
-        others=filters.other_prices(site, result.other_prices, links),
+        others=filters.other_prices(site, result, links),
         chips=chips,
         clear=links_for(site, words, result.prices, view=view).only("q", "sort", "view"),
         bounded=search.bounds_price or result.typed_price,
