@@ -69,7 +69,8 @@ def _schemas() -> Schema:
     value, count, _ = found.pop("FacetValue")["prefixItems"]
     shapes = {name: schema["properties"] for name, schema in found.items()}
     spans = shapes.pop("Marked")["spans"]
-    del shapes["Record"]["stated_fields"], shapes["PriceBasis"]["quantity"]
+    del shapes["Record"]["stated_fields"], shapes["Record"]["restated_text"]
+    del shapes["PriceBasis"]["quantity"]
     shapes["Record"]["site_name"] = shapes["Hit"]["site_name"]
     shapes["FacetValue"] = {"value": value, "count": count}
     shapes["Hit"] = {name: each for name, each in shapes["Record"].items() if name != "text"} | {
