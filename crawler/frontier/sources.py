@@ -120,6 +120,8 @@ class SourcePoller:
             self._take(visit, [Found(url) for url in [clean_url(link, visit.url)] if url])
         elif response and has_content(response.status) and not fetch.error:
             self._take(visit, fetch.found)
+        elif visit.purpose == "engine" and fetch.status == 404:  # How some say "no results".
+            self._take(visit, [])
         elif fetch.may_retry:  # Noted now, since the crawl may end before the host has rested.
             self._note(visit, cause_of(self._topic, fetch))
         else:
