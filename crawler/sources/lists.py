@@ -31,7 +31,7 @@ _ELEMENT = re.compile(
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|amp|lt|gt|quot|apos);")
 _BARE_AMPERSAND = re.compile(rf"{_CDATA}|&(?!#?\w+;)", re.DOTALL)
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_ADDRESS_LINE = re.compile(r"^[ \t]*(https?://\S+)", re.MULTILINE)
+_ADDRESS_LINE = re.compile(r"(?<![^\r\n])[ \t]*(https?://\S+)")
 
 
 def read_list(raw: RawPage) -> list[Found]:

@@ -69,6 +69,7 @@ FORMATS = {
         ' xmlns:g="http://base.google.com/ns/1.0"',
     ),
     "text": "\r\n".join(LINKS),
+    "old text": "\r".join(LINKS),
 }
 
 
