@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 MAX_QUERIES = 8
 MAX_NEW_URLS = 200_000
 _FOR_LISTS = {"DOWNLOAD_MAXSIZE": MAX_LIST_BYTES, "DOWNLOAD_TIMEOUT": 180}
-_SLICE = 300
+_SLICE, _KNOWN_SLICE = 300, 10_000
 _REMEMBERED_SECONDS = 365 * 24 * 3600  # Some sites keep giving their sitemaps new names.
 
 
@@ -130,8 +130,14 @@ class SourcePoller:
             self.failed(visit, cause_of(self._topic, fetch))
 
     def take_in(self) -> None:
-        """Queue a slice of what was found. A large sitemap at once would stall the crawl."""
-        for _ in range(min(len(self.backlog), _SLICE)):
+        """Queue a slice of what was found. A large sitemap at once would stall the crawl.
+
+        Known URLs cost little, so that even short crawls get further into it each time.
+        """
+        enough = self._added + _SLICE
+        for _ in range(min(len(self.backlog), _KNOWN_SLICE)):
+            if self._added >= enough:
+                break
             purpose, found = self.backlog.popleft()
             url = found.url
             if "#" in url and not self._topic.site(host_of(url)).javascript:
