@@ -86,6 +86,31 @@ def test_a_session_expires(editor, home):
     assert not is_inside(editor)
 
 
+def test_a_form_outlasts_its_sign_in(editor, home):
+    typed = {"keywords": "tea\r\n绿茶", "scope/types": ["html", "pdf"]}
+    form = editor.get("/admin/topics/tea/settings")
+    editor.press("/admin/", "Sign out")
+    page = editor.sign_in("guess", editor.press(form, "Save", typed))
+    assert "not the password" in text(page) and home.topic("tea").scope.types == ["html"]
+    assert "The topic is saved." in text(editor.sign_in(path=page))
+    topic = home.topic("tea")
+    assert (list(topic.keywords), topic.scope.types) == (["tea", "绿茶"], ["html", "pdf"])
+
+    form = editor.get("/admin/topics/tea/settings")
+    editor.press("/admin/", "Sign out")
+    editor.sign_in()
+    editor.press(editor.press(form, "Save", {"title": "Tea"}), "Send it again")
+    assert home.topic("tea").title == "Tea"
+
+
+@pytest.mark.parametrize("header", [{"Sec-Fetch-Site": "cross-site"}, {"Origin": "null"}])
+def test_another_sites_form_is_not_offered_for_sending_again(app, editor, header):
+    for client in (editor.client, app.test_client()):
+        sent = {"csrf_token": "x", "title": "theirs"}
+        answer = client.post("/admin/new", data=sent, headers=header, follow_redirects=True)
+        assert "theirs" not in answer.text
+
+
 def test_guesses_are_limited_for_each_visitor(app, monkeypatch):
     guesser = Editor(app, REMOTE_ADDR="192.0.2.1")
     assert [guesser.sign_in("guess").status_code for _ in range(6)] == [403] * 5 + [429]

@@ -166,6 +166,13 @@ def test_an_edit_made_meanwhile_is_noticed_and_both_are_kept(editor, home, tea):
     assert (topic.title, topic.exclude, topic.dictionary) == ("Mine", ["tea tree"], ["明前茶"])
 
 
+def test_what_was_typed_into_a_field_that_another_tab_removed_is_shown(editor, home, tea):
+    page = editor.get(SETTINGS)
+    editor.press(SETTINGS, "Save", {"fields/origin/remove": "on"})
+    page = editor.press(page, "Save", {"fields/origin/values": "福建: Fujian"})
+    assert text(page, "[role=alert] pre") == "福建: Fujian"
+
+
 @pytest.mark.parametrize("was_good", [False, True])
 def test_a_broken_file_is_mended_as_text(editor, home, tea, was_good):
     if was_good:

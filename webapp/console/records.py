@@ -20,7 +20,7 @@ from tussah_core.errors import TussahError
 from tussah_core.topic.fields import FieldFiller
 from webapp.console.access import go_back
 from webapp.console.context import ConsoleContext
-from webapp.console.form.controls import Control, Input
+from webapp.console.form.controls import Clash, Control, Input
 from webapp.console.form.inputs import RECORD
 from webapp.console.form.kinds import Number, Words
 from webapp.language import worded
@@ -54,7 +54,8 @@ def record(name: str) -> ResponseReturnValue:
     console = ConsoleContext(name)
     found = console.collection.records.get(request.args.get("id", ""), among=true()) or abort(404)
     boxes, problem = _boxes(console, found), ""
-    if request.method == "POST":
+    clash = Clash(boxes, request.form)
+    if request.method == "POST" and not clash:
         try:
             edits.correct(console.database, found.id, _corrections(console, boxes))
         except TussahError as error:
@@ -69,8 +70,9 @@ def record(name: str) -> ResponseReturnValue:
         site_blocked=(found.site or "").removeprefix("www.") in edits.blocked(console.database),
         boxes=boxes,
         problem=problem,
+        clash=clash,
     )
-    return page, 400 if problem else 200
+    return page, 409 if clash else 400 if problem else 200
 
 
 def change(name: str) -> ResponseReturnValue:

@@ -76,15 +76,19 @@ def mend(name: str) -> ResponseReturnValue:
         file = editing.open_topic(home, name)
     except TopicError as error:  # It is not text at all.
         return render_template("console/problem.html", message=worded(error.message)), 503
+    problems, trouble = [], ""
+    # Someone else's version is shown once, so that the next save may replace it.
+    overtaken = request.form.get("version", file.version) != file.version
     try:
         parse_topic(file.text, file.path)
-        return redirect(url_for("console.edit", name=name), 303)
     except TopicError as error:
         problems = error.problems
-    text, trouble = request.form.get("text", file.text), ""
-    if request.method == "POST":
+    if not problems and not overtaken:
+        return redirect(url_for("console.edit", name=name), 303)
+    text = request.form.get("text", file.text)
+    if request.method == "POST" and not overtaken:
         try:
-            editing.save_text(home, name, text, request.form["version"])
+            editing.save_text(home, name, text, file.version)
         except TopicError as error:
             problems = error.problems
         except TussahError as error:
@@ -93,16 +97,16 @@ def mend(name: str) -> ResponseReturnValue:
             _follow(ConsoleContext(name), None, home.topic(name))
             flash(gettext("The topic is saved."), "good")
             return redirect(url_for("console.edit", name=name), 303)
-    version = request.form.get("version", file.version)
     page = render_template(
         "console/mend.html",
         topic=name,
         text=text,
-        version=version,
+        file=file,
+        overtaken=overtaken,
         problems=problems,
         trouble=trouble,
     )
-    return page, 400 if request.method == "POST" else 200
+    return page, 409 if overtaken else 400 if request.method == "POST" else 200
 
 
 def add_seed(name: str) -> ResponseReturnValue:

@@ -1,6 +1,6 @@
 """One control of a form: what is saved, what was typed, and whether the editor touched it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -28,6 +28,10 @@ def _tidy(text: str) -> str:
     return "\n".join(text.splitlines()).strip()
 
 
+def _typed(posted: "MultiDict[str, str]", name: str) -> str:
+    return _tidy("\n".join(posted.getlist(name)))
+
+
 def _digest(text: str) -> str:
     return xxh64_hexdigest(text.encode(errors="replace"))
 
@@ -51,7 +55,7 @@ class Control:
         self.saved_text = _tidy(source.kind.show(self._saved))
         self.digest = _digest(self.saved_text)
         was = posted.get(f"was {self.name}") if posted else None
-        typed = _tidy("\n".join(posted.getlist(self.name))) if posted else ""
+        typed = _typed(posted, self.name) if posted else ""
         self.touched = was is not None and was != _digest(typed)
         self.text = typed if self.touched else self.saved_text
         # Someone else changed this very setting, to something else.
@@ -60,3 +64,24 @@ class Control:
     @property
     def value(self) -> Any:
         return self.input.kind.read(self.text, self._saved)
+
+
+class Clash:
+    """What saving would overwrite or drop, because someone else has saved meanwhile.
+
+    If it is true, show the form again under `clash_notice`. That form can then be saved.
+    """
+
+    def __init__(self, boxes: Sequence[Control], posted: Posted) -> None:
+        self.contested = [box for box in boxes if box.contested]
+        self.orphans: list[str] = []  # Typed into boxes that the form no longer has.
+        present = {box.name for box in boxes}
+        for key, was in posted.items() if posted else ():
+            name = key.removeprefix("was ")
+            if posted and name != key and name not in present:
+                typed = _typed(posted, name)
+                if typed and was != _digest(typed):
+                    self.orphans.append(typed)
+
+    def __bool__(self) -> bool:
+        return bool(self.contested or self.orphans)

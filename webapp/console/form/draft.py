@@ -15,7 +15,7 @@ from tussah_core.topic.schema import NO_SITE, Site, Topic, TopicField
 from tussah_core.topic.selectors import RECORD_RULES
 from tussah_core.topic.titles import field_title
 from webapp.console.form import inputs
-from webapp.console.form.controls import Control, Input, Posted
+from webapp.console.form.controls import Clash, Control, Input, Posted
 from webapp.console.form.kinds import SingleLine, filled
 from webapp.language import language
 
@@ -56,6 +56,7 @@ class Draft:
         self.fields.append(self._field(_NEW, TopicField(facet=True)))
         self.sites = [self._site(host, site) for host, site in self.saved.sites.items()]
         self.sites.append(self._site(_NEW, Site()))
+        self.clash = Clash(self.boxes, posted)
         self.changes: dict[Setting, object] = {}
 
     @property
