@@ -17,7 +17,9 @@ _CURRENCY = re.compile(
     r"(?:(?<![一-鿿])|(?<=[万千价格为位以是按]))元(?![^\W每计a-z])"
 )
 _UNIT = any_word(SPELLINGS - {"in", '"', "”", "''"} | {"mt", "lm", "sheet", "panel", "cone", "ctn"})
-_PER = re.compile(rf"(?:/|\bper\b|每|按|\bby the) ?(\d{{1,5}}(?:\.\d\d?)?)? ?(?:linear )?({_UNIT})")
+_PER = re.compile(
+    rf"(?:/|\bper\b|每|按|\bby the) ?(\d{{1,5}}(?:\.\d\d?)?)? ?(?:linear |running )?({_UNIT})"
+)
 _NAMED_UNIT = re.compile(
     rf"(?:\(|(?:单位|\bunit) ?: ?)({_UNIT})(?:\)|$)|"
     rf"^(?!unit|item|批|打|包|本|套|组|对)({_UNIT}) ?(?:单?价|price)"

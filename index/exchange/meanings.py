@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
-from index.exchange import values
+from index.exchange import checksums, values
 from index.exchange.basis import basis_of
 from index.exchange.columns import IGNORE, LAST, PRICE_WORD, SPEC, WORDS, is_cost, role_of, words_of
 from index.exchange.steps import Step, quantity_in, step_label
@@ -53,6 +53,8 @@ def find_meanings(
     """`under` has the lower titles of the columns that share an upper one, such as 单价."""
     left_out: dict[str, LeftOut | None] = {c: "cost" for c in samples if is_cost(c)}
     left_out |= dict.fromkeys(hidden, "hidden")
+    if checksums.COLUMN in samples:  # These two tie a row of our own export to its record.
+        left_out = {c: why for c, why in left_out.items() if c not in ("id", checksums.COLUMN)}
     shown = {column: texts for column, texts in samples.items() if column not in left_out}
     ours = _by_headers(shown, under or {}, {}, guess)
     ours.ignored |= left_out
@@ -215,15 +217,16 @@ def _choose_name(
     items, roles = found.get("item", []), meanings.roles
     named = [column for column in items if not _is_coded(samples[column])]
     if "price" in roles:
-        unknown = [
+        worded = [
             column
             for column, texts in samples.items()
-            if not (guess or role_of(column) or WORDS["attribute"].search(words_of(column)))
-            if meanings.of(column) == SPEC
-            and 2 * sum(map(bool, map(_WORD.search, texts))) > len(texts)
+            if not (guess or role_of(column)) and meanings.of(column) == SPEC
+            if 2 * sum(map(bool, map(_WORD.search, texts))) > len(texts)
         ]
-        named += [*found.get("text", ()), *items, *found.get("model", ())]
-        named += [*unknown, *found.get("sku", ())]
+        unknown = [column for column in worded if not WORDS["attribute"].search(words_of(column))]
+        named += [*found.get("text", ()), *items]
+        named += [c for c in samples if c in unknown or c in found.get("model", ())]
+        named += [*found.get("sku", ()), *worded]
     if name := next(iter(named or items), None):
         meanings.guessed_name = name not in (*items, *found.get("text", ()))
         roles["name"] = name

@@ -109,8 +109,10 @@ class PriceReader:
         if (scale := sold.scale or said.scale) and not re.search("[万萬元]", text):
             low, high = (end and end * scale for end in (price.amount, price.amount_max))
             price = replace(price, amount=low, amount_max=high)
-        unit = price.unit or sold.unit or said.unit
-        return replace(price, currency=price.currency or currency, unit=unit)
+        terms = price.currency or currency, price.unit or sold.unit or said.unit
+        if terms == (price.currency, price.unit):
+            return price
+        return replace(price, currency=terms[0], unit=terms[1])
 
     def _currency(self, text: str) -> str | None:
         code = currency_code(text, self._local) or basis_of(text, (), self._local).currency

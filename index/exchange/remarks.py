@@ -26,7 +26,7 @@ _NOTE = re.compile(
     r" ?(?::|$)"
 )
 _SENTENCE = re.compile(
-    r"^[*※]|[。;!]|以上(?:价格|报价|产品|单价|均)|以下空白|"
+    r"^[*※].*[^*]$|[。;!]|以上(?:价格|报价|产品|单价|均)|以下空白|"
     r"本报价|报价[单表]|价[目格]表|有限公司|第 ?\d+ ?页|www\.|"
     r"@\w+\.|\b(?:prices|price list|valid|subject to|please|thank you|page \d|ltd)\b"
 )
@@ -35,7 +35,7 @@ _NUMBERED = re.compile(
     re.I,
 )
 _HEADING = re.compile(
-    r"^[\[【=\-—#■●◆▲★]|(?:系列|类|专区|:|\b(?:series|collection|range|section))(?: ?\(.*\))?$"
+    r"^[\[【=\-—#■●◆▲★]|^\*.*\*$|(?:系列|类|专区|:|\b(?:series|collection|range|section))(?: ?\(.*\))?$"
 )
 _TRIMMINGS = " []【】=-—#■●◆▲★*:："
 _MAX_HEADING = 60

@@ -93,6 +93,7 @@ def sheet_rows(
 def _shop_row(names: list[str], texts: list[str]) -> dict[str, Any] | BadRow:
     if extra := next(filter(None, texts[len(names) :]), None):
         return BadRow("row.past_last_column", text=extra[:40])
+    texts = [text.removesuffix(".0") if _FLOATED.fullmatch(text) else text for text in texts]
     return dict(zip_longest(names, texts[: len(names)], fillvalue=""))
 
 

@@ -71,7 +71,7 @@ def table_platform(header: list[str]) -> Platform | None:
     def keys(platform: Platform) -> set[str]:
         return {known[0] for title in header if (known := platform.column(title[:200]))}
 
-    if keys(SHOPIFY) >= {"handle", "title", "price"}:
+    if (shop := keys(SHOPIFY)) >= {"handle", "price"} and shop & {"title", "option1"}:
         return SHOPIFY
     woo, feed = keys(WOOCOMMERCE), keys(MERCHANT)
     if woo >= {"type", "name", "price"} and woo & {"published", "parent", "in_stock", "id"}:

@@ -22,6 +22,7 @@ from index.exchange.headers import (
 )
 from index.exchange.meanings import Meanings, find_meanings
 from index.exchange.remarks import Kind, Sorter
+from index.exchange.steps import quantity_in
 from tussah_core.errors import TussahError
 
 HEADER_ROWS = 50
@@ -180,7 +181,8 @@ class TableFinder:
                 break
             roles = self._roles(line.texts)
             titled = sum(map(bool, line.texts)) > 1 and not any(map(FIGURE.fullmatch, line.texts))
-            if roles & {"name", "item"} or (titled and "price" in roles):
+            has_steps = sum(bool(quantity_in(text[:MAX_TITLE])) for text in line.texts) > 1
+            if roles & {"name", "item"} or (titled and ("price" in roles or has_steps)):
                 scores[line.number] = len(roles)
         for number in sorted(scores, key=lambda number: -scores[number]):
             at = next(at for at, line in enumerate(top) if line.number == number)

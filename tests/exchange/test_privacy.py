@@ -105,3 +105,12 @@ def test_a_mapping_overrides_our_meanings(read):
     assert (record.name, record.price) == ("围巾", 5)
     with pytest.raises(TussahError, match="cannot mean 'prize'"):
         read(table, mapping={"Retail": "prize"})
+
+
+def test_an_export_whose_ids_were_hidden_still_finds_its_records(read):
+    def hide(book):
+        book.worksheets[0].column_dimensions.group("A", "C", hidden=True)
+
+    rows = [["id", "checksums", "mill", "name"], ["a1", "tussah:", "7771", "Scarf"]]
+    result = read(workbook(rows, prepare=hide))
+    assert result.records[0].id == "a1" and "777" not in result.published

@@ -31,6 +31,7 @@ Categories,Parent,Attribute 1 name,Attribute 1 value(s),Attribute 1 visible,Meta
 9,variation,V-X,Scarf - XL,0,,,1,,7773,,id:5,Size,XL,,,
 10,simple,T,Tie,1,,2020-01-01 23:59:59,0,9,"12,5",,,Mill,7774,0,,
 11,simple,D,Draft,-1,,,1,,5,,,,,,,
+12.0,simple,P,Private,0.0,,,1,,5,,,,,,,
 """
 MERCHANT = """\
 id,item_group_id,title,link,price,sale_price,availability,color,cost_of_goods_sold,custom_label_0,产地

@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 from crawler.page.documents.content import MAX_PAGES, MAX_ROWS, Content, Hidden, Private
 from index.exchange.columns import MAX_TITLE, is_cost
 from index.exchange.headers import FIGURE, NAMING, role_name
+from index.exchange.tables import HEADER_ROWS
 from index.exchange.workbooks import ERROR, ZIP_START, is_private, read_sheets
 
 _ESCAPE = re.compile(r"_x(00[0-9A-F]{2})_")  # How xlsx writes a control character.
@@ -66,8 +67,10 @@ def read_workbook(body: bytes) -> Content:
 def _concealed(rows: list[list[str]], hidden: Collection[int]) -> Iterator[list[str]]:
     """Marks the hidden columns, and what stands under a header of cost in any kind of table."""
     costs: set[int] = set()
-    for above, row in pairwise([[""], *rows]):
-        if len({*row, ""}) > 2 and not any(map(FIGURE.fullmatch, row)):
+    for number, (above, row) in enumerate(pairwise([[""], *rows])):
+        may_head = len({*row, ""}) > 2 and not any(map(FIGURE.fullmatch, row))
+        # Only the first rows are searched for a header that has figures, since that is slow.
+        if may_head or (number < HEADER_ROWS and NAMING & set(map(role_name, row))):
             roles = set(map(role_name, row))
             if "price" in roles and roles & NAMING and not (costs and row[:1] == above[:1]):
                 costs = set()  # Another list starts.
