@@ -115,7 +115,7 @@ def _table_rows(
     for row in finder:
         table, cells = row.table, row.cells
         if row.kind != "product":
-            shown = (cell for name, cell in cells.items() if not table.meanings.ignored.get(name))
+            shown = (cell for name, cell in cells.items() if name not in table.unseen)
             findings.skip(next(filter(None, cell_texts(list(shown))), ""))
             continue
         if table not in floated:

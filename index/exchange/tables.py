@@ -58,6 +58,12 @@ class Table:
         self.titles = titles[span.start : span.stop]
         self.notes: tuple[str, ...] = ()
         self.sorter = Sorter(meanings, samples, guess)
+        # Headings and notes are often typed in the column of row numbers.
+        self.unseen = {
+            name: ""
+            for name, why in meanings.ignored.items()
+            if why or role_name(name) not in ("row_number", "item", "sku")
+        }
         self._previous: dict[str, Any] = {}
         self._price_places = [span.start + self.names.index(name) for name in meanings.prices]
 
@@ -165,7 +171,11 @@ class TableFinder:
             if table.has_figure(texts) or ("id" in table.meanings.roles and not self._guess):
                 return False
         titles = [text for text in texts if len(text) <= MAX_TITLE]
-        if not any(PRICE_WORD.search(title.lower()) for title in titles):
+        # Under a header that was missed, a table of costs would give the last list's prices.
+        has_cost = any(table.meanings.prices for table in self._tables) and any(
+            map(is_cost, titles)
+        )
+        if not (has_cost or any(PRICE_WORD.search(title.lower()) for title in titles)):
             return False
         roles = self._roles(texts)
         is_form = not self._guess and any(title.endswith((":", "：")) for title in titles)
@@ -220,13 +230,8 @@ class TableFinder:
         filled = [texts for texts in rows if len({*texts, ""}) > 2] or rows
         tables = []
         for span in side_by_side(titles.texts):
-            named = dict(
-                zip(
-                    span,
-                    column_names(titles.texts[span.start : span.stop], span.start),
-                    strict=True,
-                )
-            )
+            names = column_names(titles.texts[span.start : span.stop], span.start)
+            named = dict(zip(span, names, strict=True))
             samples = {
                 name: [r[at] for r in filled if at < len(r) and not values.is_blank(r[at])]
                 for at, name in named.items()
@@ -252,7 +257,7 @@ class TableFinder:
     def _rows(self, line: _Line) -> Iterator[TableRow]:
         for table in self._tables:
             texts = table.cut(line.texts, "")
-            texts |= {name: "" for name, why in table.meanings.ignored.items() if why}
+            texts |= table.unseen
             beyond = []
             if table is self._tables[-1] and len(line.cells) > table.span.stop:
                 pairs = islice(enumerate(line.cells), table.span.stop, None)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from crawler.extract import Extractor
 from crawler.extract.pricelist import listed_products
 from crawler.page.reading import read_page
+from tests.exchange.test_import import workbook
 from tussah_core.errors import TussahError
 
 
@@ -74,3 +75,27 @@ def test_a_crawl_and_an_import_read_a_layout_alike(read):
     assert (crawled.price.amount, crawled.price.amount_max, crawled.specs) == (55, 60, {})
     assert (imported.price, imported.price_max, imported.specs) == (55, 60, {})
     assert len(crawled.price.tiers) == len(imported.tiers) == 2
+
+
+def test_a_workbook_with_merged_titles_and_headings_is_read_alike(read, tea):
+    def merge(book):
+        for cells in ("A1:F1", "A2:A3", "B2:B3", "C2:D2", "E2:F2", "A4:F4", "A5:A6", "A7:F7"):
+            book.active.merge_cells(cells)
+
+    rows = [
+        ["报价单（单位：元/米）"],
+        ["品名", "规格", "单价", None, "成本", None],
+        [None, None, "1-99米", "100米以上", "坯布", "染费"],
+        ["一、绉类"],
+        ["双绉", "12姆米", 50, 45, 7771, 7772],
+        [None, "16姆米", 60, 55, 7773, 7774],
+        ["备注：有效期30天"],
+    ]
+    body = workbook(rows, prepare=merge)
+    page = read_page("https://mill.example/list", body, "")
+    assert "777" not in page.text and "有效期" in page.text
+    for records in (Extractor(tea.topic).extract(page).records[1:], read(body).records):
+        assert [(r.name, r.price, r.price_max, r.currency, r.unit, r.specs) for r in records] == [
+            ("双绉", 45, 50, "CNY", "m", {"规格": "12姆米"}),
+            ("双绉", 55, 60, "CNY", "m", {"规格": "16姆米"}),
+        ]

@@ -87,10 +87,10 @@ def test_costs_stay_out_of_json_however_deep(read):
         "unit_cost": 7771,
         "specs": {"进价": 7772, "产地": "杭州"},
     }
-    item |= {"buy": {"margin": 7773}, "meta_data": [{"key": "_wc_cog_cost", "value": "7774"}]}
+    item |= {"terms": {"margin": 7773}, "meta_data": [{"key": "_wc_cog_cost", "value": "7774"}]}
     result = read(json.dumps([item]))
     assert "777" not in result.published and result.records[0].specs == {"产地": "杭州"}
-    assert "unit_cost, specs.进价, buy.margin" in result.notices
+    assert "unit_cost, specs.进价, terms.margin" in result.notices
 
 
 def test_a_mapping_overrides_our_meanings(read):
@@ -114,3 +114,9 @@ def test_an_export_whose_ids_were_hidden_still_finds_its_records(read):
     rows = [["id", "checksums", "mill", "name"], ["a1", "tussah:", "7771", "Scarf"]]
     result = read(workbook(rows, prepare=hide))
     assert result.records[0].id == "a1" and "777" not in result.published
+
+
+def test_costs_below_a_list_and_ignored_cells_do_not_pass_for_prices_or_headings(read):
+    table = "Name,Price,Memo\n,,7771 is owed\nScarf,20,\n,,\nName,Cost,\nScarf,7772,\n"
+    result = read(table, mapping={"Memo": "ignore"})
+    assert result.records[0].price == 20 and "777" not in result.published
