@@ -35,7 +35,8 @@ _NUMBERED = re.compile(
     re.I,
 )
 _HEADING = re.compile(
-    r"^[\[【=\-—#■●◆▲★]|^\*.*\*$|(?:系列|类|专区|:|\b(?:series|collection|range|section))(?: ?\(.*\))?$"
+    r"^[\[【=\-—#■●◆▲★]|^\*.*\*$|"
+    r"(?:系列|类|专区|:|\b(?:series|collection|range|section))(?: ?\(.*\))?$"
 )
 _TRIMMINGS = " []【】=-—#■●◆▲★*:："
 _MAX_HEADING = 60

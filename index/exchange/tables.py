@@ -214,8 +214,9 @@ class TableFinder:
             # What the top of a sheet says holds for a later list, but for its scale.
             inherited = [note for note in self._top_notes if again or "万" not in note]
             table.notes = (*notes, *table.notes, *inherited)
-            if again and at < len(self._tables):
-                table.sorter = self._tables[at].sorter
+            for before in self._tables[at : at + 1] if again else ():
+                table.sorter.section = before.sorter.section  # It goes on from the last page.
+                table.sorter.section_note = before.sorter.section_note
         self._tables = tables
         self._header_rows = [line.texts, *(self._next().texts for _ in range(depth))]
         self._above.clear()
