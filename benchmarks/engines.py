@@ -23,12 +23,12 @@ from benchmarks.search_data import (
     TOPIC,
     broad_words,
     import_products,
+    measure,
     race,
     read_lines,
     read_products,
     report,
 )
-from benchmarks.search_relevance import measure
 from index.collection import Collection
 from index.engines.opening import VARIABLE
 from index.engines.opensearch.engine import SHARDS_VARIABLE

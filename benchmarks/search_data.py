@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import random
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 from typing import Any, TypeVar
 
 from tussah_core.topic.analyzer import Analyzer
@@ -63,6 +64,25 @@ def import_products(root: Path, products: Iterable[Product]) -> tuple[Home, floa
         tussah("import", TOPIC, "products.jsonl"), cwd=root, check=True, stdout=subprocess.DEVNULL
     )
     return Home(root), time.perf_counter() - began
+
+
+def _dcg(gains: Iterable[float]) -> float:
+    return sum(gain / math.log2(place + 2) for place, gain in enumerate(gains))
+
+
+def measure(search: Callable[[str], tuple[int, list[Any]]], queries: Sequence[Any]) -> Any:
+    scores, totals = [], []
+    for query in queries:
+        total, hits = search(query["text"])
+        relevant = query["relevant"]
+        best = _dcg(sorted(relevant.values(), reverse=True)[:HITS])
+        scores.append(_dcg(relevant.get(hit["id"], 0) for hit in hits) / best)
+        totals.append(total)
+    return {
+        "ndcg": round(mean(scores), 3),
+        "no_results": round(totals.count(0) / len(totals), 3),
+        "median_total": median(totals),
+    }
 
 
 def race(runners: dict[str, Callable[[T], int]], queries: Sequence[T]) -> dict[str, Any]:

@@ -21,6 +21,8 @@ LEAST_OF_QUERY = 0.3
 LEAST_OF_BEST = 0.5
 # Matches nearly as full as the last one needed come along, and their scores decide.
 SLACK = 0.9
+# Those hold up to this many words. A sentence has more that a good answer need not have.
+SHORT_QUERY = 4
 # Chinese queries are full of names that only look like slips, so a repair must prove itself.
 LEAST_OF_REPAIRED = 0.75
 _A_PAGE = 10
@@ -53,6 +55,7 @@ class Relaxer:
         self._snapshot = interpreter.snapshot
         self._typed = typed
         self._enough = enough_for(self._snapshot.size)
+        self._leniency = max(len(interpreter.words) / SHORT_QUERY, 1)
 
     def interpret(self) -> Interpretation:
         if not self._interpreter.words:
@@ -73,7 +76,11 @@ class Relaxer:
                 break
         reading.incomplete = not shares or shares[0] < whole
         if shares:
-            needed = max(least, int(SLACK * shares[-1]), int(LEAST_OF_BEST * shares[0]))
+            needed = max(
+                least,
+                int(SLACK**self._leniency * shares[-1]),
+                int(LEAST_OF_BEST / self._leniency * shares[0]),
+            )
             if any(needed <= share < whole for share in shares):
                 reading.match = reading.match._replace(min_share=needed)
                 reading.relaxed = True
@@ -89,9 +96,12 @@ class Relaxer:
 
     def _try(self, repairs: Sequence[Repair] = ()) -> _Trial:
         reading = self._interpreter.interpret(repairs)
-        least = _least_share(reading.match)
+        least = _least_share(reading.match, LEAST_OF_QUERY / self._leniency)
         loosest = reading.match._replace(min_share=least)
-        return _Trial(reading, least, self._snapshot.best_shares(loosest, self._enough))
+        shares = self._snapshot.best_shares(loosest, _A_PAGE)
+        # One record with every word may be the answer, but the best of the partial ones is a guess.
+        found = shares[:1] == [reading.match.min_share]
+        return _Trial(reading, least, shares[: self._enough] if found else shares)
 
     def _mend(self, trial: _Trial) -> _Trial:
         words = self._interpreter.words
@@ -123,9 +133,9 @@ class Relaxer:
         return trial
 
 
-def _least_share(match: Match) -> int:
+def _least_share(match: Match, part: float) -> int:
     """Never so little that one character of a word would do, or the two halves of a pair apart."""
-    least = max(int(LEAST_OF_QUERY * match.min_share), 1)
+    least = max(int(part * match.min_share), 1)
     for clause in match.clauses:
         counted = [term.share for term in clause.options[0] if term.share]
         if len(counted) > 1 and not clause.required:
