@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, pairwise
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from index.engines.protocol import WORD, Clause, Snapshot, Term
 from index.search.terms import all_units, inner_pairs, pairs, units
@@ -22,12 +24,13 @@ TOGETHER_SHARE = 0.2
 WEIGHT_SCALE = 100
 _SHARE_SCALE = 6
 _BASE_SHARE = 2
+_REMEMBERED_TERMS = 50_000
 
 Option = tuple[Term, ...]
 
 
 def share_of(clause: Clause) -> int:
-    return sum(term.share for term in clause.options[0])
+    return sum([term.share for term in clause.options[0]])
 
 
 def rarity(count: float, size: int) -> float:
@@ -53,23 +56,36 @@ def make_option(shares: Mapping[str, int], weights: Mapping[str, int]) -> Option
     return tuple([Term(text, shares.get(text, 0), weight) for text, weight in weights.items()])
 
 
+class _Known(NamedTuple):
+    """What has been worked out for one snapshot. Different queries share most of their words."""
+
+    frequencies: dict[str, int]
+    # It is 0 for a term that no document has.
+    rarities: dict[str, float]
+    plain: dict[str, Clause]
+
+
+_known: WeakKeyDictionary[Snapshot, _Known] = WeakKeyDictionary()
+
+
 class ClauseBuilder:
-    """Makes the clauses of one query, asking the engine about each term once."""
+    """Makes the clauses of one query."""
 
     def __init__(self, snapshot: Snapshot, emphasis: Mapping[str, float]) -> None:
         self._snapshot = snapshot
         self._emphasis = emphasis
-        self._frequencies: dict[str, int] = {}
-        # It is 0 for a term that no document has.
-        self._rarities: dict[str, float] = {}
+        known = _known.get(snapshot)
+        if known is None or len(known.frequencies) > _REMEMBERED_TERMS:
+            known = _known[snapshot] = _Known({}, {}, {})
+        self._frequencies, self._rarities, self._plain = known
 
     def look_up(self, terms: Iterable[str]) -> None:
         """Ask about many terms in one go, which matters when the engine is a server."""
         if new := set(terms).difference(self._frequencies):
             size = self._snapshot.size
             for term, count in self._snapshot.frequencies(new).items():
-                self._frequencies[term] = count
                 self._rarities[term] = rarity(count, size) if count else 0
+                self._frequencies[term] = count  # Last, since other threads go by it.
 
     def prepare(self, phrasings: Iterable[Sequence[str]]) -> None:
         """Look up some runs of words, as they must be before they are weighed."""
@@ -117,6 +133,15 @@ class ClauseBuilder:
             for pair in together:
                 parts[pair] = whole * TOGETHER_SHARE / (1 - TOGETHER_SHARE) / len(together)
         return make_option(divide(share, parts), self._weights(words))
+
+    def plain(self, word: str) -> Clause:
+        """The clause of a word that has no other way to be said, as most have not."""
+        usual = not self._emphasis or self.emphasis(word) == 1
+        if not (usual and (clause := self._plain.get(word))):
+            clause = Clause((self.typed([word], self.share([word])),))
+            if usual:
+                self._plain[word] = clause
+        return clause
 
     def beside(self, word: str, following: str, share: int) -> Option:
         """The word, but only where another follows it."""

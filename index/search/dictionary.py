@@ -143,12 +143,18 @@ def _fits(words: Words) -> Iterator[tuple[Sense, float, bool]]:
         yield sense, fit * (1 if same else OTHER_FORM), its == key
 
 
+def glossed_in_chinese(words: Words) -> dict[Words, float]:
+    """By the glossary alone."""
+    return {
+        its: likelihood * (LONE_CHARACTER if len("".join(its)) == 1 else 1)
+        for its, likelihood in _glossed().get(_key(words), {}).items()
+    }
+
+
 @lru_cache(5000)
 def in_chinese(words: Words) -> Meanings:
-    glossed = _glossed().get(_key(words), {})
-    found = Meanings({}, {})
-    for its, likelihood in glossed.items():
-        found.whole[its] = likelihood * (LONE_CHARACTER if len("".join(its)) == 1 else 1)
+    found = Meanings(glossed_in_chinese(words), {})
+    glossed = bool(found.whole)
     for sense, fit, is_whole in _fits(words):
         word, likelihood = (
             sense.chinese,
@@ -167,7 +173,3 @@ def in_chinese(words: Words) -> Meanings:
 
 def is_translatable(word: str) -> bool:
     return word not in STOP_WORDS and (is_han(word) or (word.isascii() and word.isalpha()))
-
-
-def is_everyday(word: str) -> bool:
-    return _key([word]) in _glossed()

@@ -17,7 +17,7 @@ from index.search.field_values import FieldValues
 from index.search.terms import CHINESE, ENGLISH, all_units, inner_pairs, pairs, size_pairs, units
 from tussah_core.text.han import has_han, is_han
 from tussah_core.text.stop_words import STOP_WORDS
-from tussah_core.topic.analyzer import Analyzer
+from tussah_core.topic.analyzer import Analyzer, written_runs
 from tussah_core.topic.schema import Topic
 
 # Raise this when terms or impacts change, and every index is rebuilt.
@@ -82,6 +82,10 @@ def _text_pairs(words: Sequence[str]) -> list[str]:
     return found
 
 
+def _codes(record: Record) -> list[str]:
+    return list(dict.fromkeys(filter(None, [record.sku, *(one.sku for one in record.variants)])))
+
+
 class DocumentMaker:
     def __init__(self, topic: Topic, analyzer: Analyzer) -> None:
         self._words = analyzer.written_words
@@ -114,7 +118,7 @@ class DocumentMaker:
             its_units = all_units(words)
             impacts = _add(impacts, _impacts(_TEXT, its_units + _text_pairs(words), len(its_units)))
             sequence += its_units
-        for code in dict.fromkeys(filter(None, [record.sku, *(v.sku for v in record.variants)])):
+        for code in _codes(record):
             runs = code_terms(code)
             impacts |= dict.fromkeys([CODE, *runs], _CODE_IMPACT)
             sequence += [_BREAK, *runs]
@@ -136,6 +140,16 @@ class DocumentMaker:
             record.name,
             rows if len(rows) > 1 else (),
         )
+
+    def wording(self, record: Record) -> str:
+        """All that a record says, like a document's `sequence` but much quicker to make."""
+        found = []
+        for text in filter(None, (record.name, *self._details(record), record.text)):
+            sequence = [
+                unit for run in written_runs(text) for unit in (run if is_han(run) else units(run))
+            ]
+            found += [*sequence, _BREAK, *(pair.replace("_", " ") for pair in size_pairs(sequence))]
+        return f" {' '.join([*found, *chain.from_iterable(map(code_terms, _codes(record)))])} "
 
     def _details(self, record: Record) -> list[str]:
         details = [record.brand, record.sku, *record.specs.values()]

@@ -1,9 +1,9 @@
 """How a query was understood, and which of its words are not to be found."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from index.engines.protocol import Document, Match, Snapshot
+from index.engines.protocol import Clause, Match
 from index.search.clauses import share_of
 from index.search.synonyms import Alternative
 from index.search.translation import SURE, Translation
@@ -12,6 +12,8 @@ from index.search.translation import SURE, Translation
 @dataclass(slots=True)
 class Interpretation:
     match: Match
+    # How many records have a term.
+    frequency: Callable[[str], int]
     # What each clause stands for, to explain scores.
     labels: list[str] = field(default_factory=list)
     # All the words that may have matched, to highlight.
@@ -28,13 +30,8 @@ class Interpretation:
     corrected: str | None = None
     did_you_mean: str | None = None
 
-    def note(
-        self, word: str, others: Sequence[Alternative], foreign: Sequence[Translation]
-    ) -> None:
-        """Add the next clause's word, and its other options' words."""
-        self.labels.append(word)
-        self.words.append(word)
-        self.named.append(word)
+    def note(self, others: Sequence[Alternative], foreign: Sequence[Translation]) -> None:
+        """Add the words of a clause's other options."""
         for other in others:
             self.words += other.words
             self.named += () if other.narrower else other.words
@@ -48,19 +45,29 @@ class Interpretation:
         """The match that asks for every word."""
         return self.strict or self.match
 
-    def absent_from_all(self, snapshot: Snapshot) -> list[str]:
-        """The words that no record has, in any way of saying them."""
-        clauses = self.whole.clauses
-        counts = snapshot.frequencies(
-            {t.text for clause in clauses for o in clause.options for t in o if t.share}
-        )
-        return list(self._lacking(counts.__getitem__))
+    def missing(self, best: str | None) -> list[str]:
+        """The words that no record has, or if there are none, those that the best match lacks.
 
-    def absent_from(self, document: Document) -> list[str]:
-        return list(self._lacking(lambda t: t in document.terms or f" {t} " in document.sequence))
+        `best` has that record's units, with a space on both sides of each.
+        """
+        lacking = list(zip(self.labels, self.whole.clauses, strict=False))
+        if best:
+            lacking = _unmet(lacking, lambda term: f" {term.replace('_', ' ')} " in best)
+        if len(lacking) > 1 or not best:
+            lacking = _unmet(lacking, self.frequency) or (lacking if best else [])
+        return [label for label, _ in lacking]
 
-    def _lacking(self, has: Callable[[str], int]) -> Iterator[str]:
-        for label, clause in zip(self.labels, self.whole.clauses, strict=False):
-            shares = (sum(t.share for t in o if t.share and has(t.text)) for o in clause.options)
-            if max(shares) < share_of(clause):
-                yield label
+
+def _unmet(
+    clauses: Sequence[tuple[str, Clause]], has: Callable[[str], int]
+) -> list[tuple[str, Clause]]:
+    """The clauses, with their labels, that no option gives their whole share."""
+    unmet = []
+    for label, clause in clauses:
+        whole = share_of(clause)
+        for option in clause.options:
+            if sum([share for text, share, _ in option if share and has(text)]) >= whole:
+                break
+        else:
+            unmet.append((label, clause))
+    return unmet

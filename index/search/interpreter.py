@@ -70,9 +70,10 @@ class Interpreter:
 
     def interpret(self, repairs: Sequence[Repair] = ()) -> Interpretation:
         if not self.words and not self._special:
-            return Interpretation(_NOTHING if self._has_text else Match(excluded=self._excluded))
+            match = _NOTHING if self._has_text else Match(excluded=self._excluded)
+            return Interpretation(match, self.builder.frequency)
         words, rivals = _mended(self.words, repairs)
-        builder, reading = self.builder, Interpretation(_NOTHING)
+        builder, reading = self.builder, Interpretation(_NOTHING, self.builder.frequency)
         alternatives = [*rivals, *self.thesaurus.synonyms(words), *self._respaced(words)]
         builder.prepare([words, *(other.words for other in alternatives)])
         # A kind that no record has would only cost time.
@@ -83,14 +84,20 @@ class Interpreter:
             others = [a for a in alternatives if a.start <= place < a.end]
             if is_optional(word, words) or (not others and word in words[:place]):
                 continue
-            foreign = _likeliest(translations, place, len(words)) if translations else []
+            reading.labels.append(word)
+            if not (others or translations or codes or word[0].isdecimal()):
+                clauses.append(builder.plain(word))
+                continue
+            foreign = _likeliest(translations, place, len(words))
             options, weights[place] = self._word_options(words, place, others, foreign)
             if parts := [part for part in codes if part.start <= place < part.end]:
                 options += [part.option(sum(t.share for t in options[0])) for part in parts]
             if foreign or parts:
                 self.understood.add(word)
             clauses.append(Clause(tuple(options)))
-            reading.note(word, others, foreign)
+            reading.note(others, foreign)
+        reading.words += reading.labels
+        reading.named += reading.labels
         for number, group in enumerate(self._special):
             clauses.append(self._special_clause(group, reading, number))
             reading.labels.append(" OR ".join(part.text for part, _ in group))

@@ -61,11 +61,6 @@ class Relaxer:
         if not self._interpreter.words:
             return self._interpreter.interpret()
         trial = self._try()
-        if not trial.shares and (translator := self._interpreter.translator).passes_over_records:
-            usual, translator.least = translator.least, 1
-            if (other := self._try()).full_matches:
-                return other.reading
-            translator.least = usual
         if trial.full_matches == self._enough:
             return trial.reading
         reading, least, shares = self._mend(trial)
@@ -74,6 +69,10 @@ class Relaxer:
             if shares := self._snapshot.best_shares(loosest, self._enough):
                 reading.match, least = loosest, loosest.min_share
                 break
+        if not shares and (translator := self._interpreter.translator).passes_over_records:
+            translator.least = 1
+            if (trial := self._try()).full_matches:
+                return trial.reading
         reading.incomplete = not shares or shares[0] < whole
         if shares:
             needed = max(

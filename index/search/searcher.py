@@ -95,6 +95,7 @@ class Searcher:
                 FacetValue(spelled, count, value in chosen)
                 for spelled, (value, count) in zip(shown, counts, strict=True)
             ]
+        is_first = hits and request.page == 1 and plan.sort == "relevance"
         return SearchResult(
             answer.total,
             hits,
@@ -105,9 +106,7 @@ class Searcher:
             reading.corrected,
             reading.did_you_mean,
             other_prices=others,
-            missing=self._missing(
-                snapshot, reading, answer.keys if plan.sort == "relevance" else []
-            ),
+            missing=self._missing(snapshot, reading, hits[0].record if is_first else None),
             typed_price=typed_price,
         )
 
@@ -130,7 +129,7 @@ class Searcher:
             keys, prices, values, basis, VariantPicker(self.values, plan, reading.named), others
         )
         found.corrected, found.typed_price = reading.corrected, typed_price
-        found.missing = self._missing(snapshot, reading, [])
+        found.missing = self._missing(snapshot, reading)
         answer, first = snapshot.execute(replace(plan, limit=WINDOW)), found.keys[:WINDOW]
         # A server's index may have moved on between the two calls.
         if answer.keys == first and (boosts := self._boosts(plan, answer, words)):
@@ -205,17 +204,16 @@ class Searcher:
         vocabulary = partial(self._vocabulary, snapshot)
         return Interpreter(query, snapshot, self._thesaurus, emphasis, vocabulary)
 
-    def _missing(self, snapshot: Snapshot, reading: Interpretation, best: list[int]) -> list[str]:
-        """`best` begins with the key of the best match, if that is known."""
+    def _missing(
+        self, snapshot: Snapshot, reading: Interpretation, best: Record | None = None
+    ) -> list[str]:
+        """`best` is the best match, if it is at hand."""
         if not reading.incomplete:
             return []
-        if (words := reading.absent_from_all(snapshot)) or not reading.relaxed:
-            return words
-        keys = best[:1] or snapshot.execute(Plan(reading.match, limit=1)).keys
-        records = self._records.by_keys(keys).values()
-        return [
-            w for record in records for w in reading.absent_from(self._maker.document(0, record))
-        ]
+        if best is None and reading.relaxed:
+            keys = snapshot.execute(Plan(reading.match, limit=1)).keys
+            best = next(iter(self._records.by_keys(keys).values()), None)
+        return reading.missing(best and self._maker.wording(best))
 
     def _boosts(
         self, plan: Plan, answer: PlanResult, words: Sequence[str]

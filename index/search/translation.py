@@ -7,7 +7,13 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from index.search.clauses import ClauseBuilder
-from index.search.dictionary import Words, in_chinese, in_english, is_everyday, is_translatable
+from index.search.dictionary import (
+    Words,
+    glossed_in_chinese,
+    in_chinese,
+    in_english,
+    is_translatable,
+)
 from index.search.terms import CHINESE, ENGLISH, all_units, pairs, telling_terms
 from index.search.vocabulary import Vocabulary
 from tussah_core.text.han import is_han
@@ -54,23 +60,22 @@ class Translator:
         self, builder: ClauseBuilder, size: int, vocabulary: Callable[[], Vocabulary]
     ) -> None:
         self._builder, self._vocabulary = builder, vocabulary
+        self._records = {term: builder.frequency(term) for term in (CHINESE, ENGLISH)}
         # How many records a language needs for words to be translated into it.
         self.least: float = 1 if size < _FEW_RECORDS else size * _LEAST_PART
 
     @property
     def passes_over_records(self) -> bool:
-        return any(0 < self._builder.frequency(term) < self.least for term in (CHINESE, ENGLISH))
+        return any(0 < count < self.least for count in self._records.values())
 
     def translations(self, words: Sequence[str]) -> list[Translation]:
         found: list[Translation] = []
         words = words[:_MAX_WORDS]
-        among_chinese = any(map(is_han, words))
         for start, word in enumerate(words):
             chinese = is_han(word)
-            if self._builder.frequency(ENGLISH if chinese else CHINESE) < self.least:
+            if self._records[ENGLISH if chinese else CHINESE] < self.least:
                 continue
-            # Among Chinese words, an English one is a brand unless it is an everyday word of shops.
-            if not is_translatable(word) or (among_chinese and not (chinese or is_everyday(word))):
+            if not is_translatable(word):
                 continue
             for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
                 if (last := words[end - 1]) in STOP_WORDS:
@@ -78,7 +83,13 @@ class Translator:
                 if is_han(last) != chinese or not is_translatable(last):
                     break
                 span = tuple(each for each in words[start:end] if each not in STOP_WORDS)
-                its = self._english(span) if chinese else self._chinese(span)
+                if chinese:
+                    its = self._english(span)
+                elif any(map(is_han, words)):
+                    # Among Chinese words it is a brand, unless it is an everyday word of shops.
+                    its = self._in_use(glossed_in_chinese(span))
+                else:
+                    its = self._chinese(span)
                 found += [Translation(start, end, *each) for each in its[:_MOST_TRANSLATIONS]]
         return found
 

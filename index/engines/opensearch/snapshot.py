@@ -12,7 +12,6 @@ from index.engines.opensearch.client import ClusterClient, Json
 from index.engines.opensearch.matching import by_share, having
 from index.engines.protocol import PRICE_BASIS, Match, Plan, PlanResult, State, Unavailable
 
-_REMEMBERED_TERMS = 200_000
 _SCROLL_PATIENCE = "2m"
 
 
@@ -27,16 +26,11 @@ class OpenSearchSnapshot:
     ) -> None:
         self.state, self.size, self.has_variants = state, size, has_variants
         self._client, self._alias = client, alias
-        self._frequencies: dict[str, int] = {}
         self._values: dict[str, dict[str, int]] = {}
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
-        if len(self._frequencies) > _REMEMBERED_TERMS:
-            self._frequencies = {}
-        known = self._frequencies
-        if new := [term for term in terms if term not in known]:
-            known.update(zip(new, self._count(list(map(having, new))), strict=True))
-        return {term: known[term] for term in terms}
+        counts = self._count(list(map(having, terms))) if terms else ()
+        return dict(zip(terms, counts, strict=True))
 
     def best_shares(self, match: Match, count: int) -> list[int]:
         top = {"size": count, "track_total_hits": False, "stored_fields": "_none_"}
