@@ -213,7 +213,7 @@ class Searcher:
         if best is None and reading.relaxed:
             keys = snapshot.execute(Plan(reading.match, limit=1)).keys
             best = next(iter(self._records.by_keys(keys).values()), None)
-        return reading.missing(best and self._maker.wording(best))
+        return reading.missing(self._maker.wording(best) if best else None)
 
     def _boosts(
         self, plan: Plan, answer: PlanResult, words: Sequence[str]
