@@ -24,6 +24,7 @@ from index.lists.report import EXAMPLES, Example, ImportReport
 from index.lists.store import find_list, withdraw
 from index.lists.storing import PairedRow, RowStore
 from index.lists.traits import series_of
+from index.record import BOOKKEEPING
 from tussah_core.errors import TussahError, os_cause
 
 if TYPE_CHECKING:
@@ -118,7 +119,10 @@ def _read(
 
 
 def _columns(reading: Reading) -> list[Column]:
-    return [column for column in reading.columns if column.header != COLUMN]
+    """Without those that an export has only for Tussah itself."""
+    exported = any(column.header == "first_seen" for column in reading.columns)
+    own = {COLUMN, *(BOOKKEEPING if exported else ())}
+    return [column for column in reading.columns if column.header not in own]
 
 
 @contextmanager
