@@ -20,20 +20,32 @@ FIELD_PREFIX = "fields."
 _MARK = "tussah:"
 # A spreadsheet may write 88.2 as 88.20, and the code 007 as 7.
 _NUMBERS = ("price", "price_max", "min_order", "sku")
-_TEXTS = ("name", "text", "brand", "currency", "unit", "availability", "tax", "kind")
-PARTS = (*_NUMBERS, *_TEXTS, "url", "image", "categories", "tiers", "specs")
+_TEXTS: tuple[str, ...] = (
+    "name",
+    "text",
+    "brand",
+    "currency",
+    "unit",
+    "availability",
+    "tax",
+    "kind",
+)
+_TEXTS += ("url", "image", "categories", "tiers", "specs")
+PARTS = (*_NUMBERS, *_TEXTS)
 
 
 def checksums(cells: Mapping[str, Any], record: Record, first_seen: bool) -> str:
     """`cells` is the record as JSON. `first_seen` is for a table, which has no such column."""
-    parts = [*cell_parts(cells), *variant_parts(record)]
+    parts = cell_parts(cells)
+    if record.variants:
+        parts += variant_parts(record)
     if first_seen:
         parts.append(("first_seen", str(record.first_seen)))
     return _MARK + "".join([checksum(name, text) for name, text in parts])
 
 
 def checksum(name: str, text: str) -> str:
-    return f"{crc32(f'{name}={text}'.encode(errors='replace')):08x}"
+    return crc32(f"{name}={text}".encode("utf-8", "replace")).to_bytes(4).hex()
 
 
 def read_checksums(cells: Mapping[str, Any]) -> set[str] | None:
@@ -44,17 +56,20 @@ def read_checksums(cells: Mapping[str, Any]) -> set[str] | None:
     return found | {checksum("first_seen", str(cells.get("first_seen")))}
 
 
-def cell_parts(cells: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def cell_parts(cells: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The name and text of each filled cell, alike for a row of a table and for JSON."""
-    for name in PARTS:
-        if value := cells.get(name):
-            yield name, _number(value) if name in _NUMBERS else _text(value)
-    fields = cells.get("fields")
-    if isinstance(fields, dict):
-        cells = {FIELD_PREFIX + name: value for name, value in fields.items()}
-    for name, value in cells.items():
-        if value and name.startswith(FIELD_PREFIX):
-            yield name, _number("\n".join(map(str, value)) if isinstance(value, list) else value)
+    get = cells.get
+    parts = [(name, _number(value)) for name in _NUMBERS if (value := get(name)) not in (None, "")]
+    parts += [(name, _text(value)) for name in _TEXTS if (value := get(name))]
+    if isinstance(fields := get("fields"), dict):
+        named = [(FIELD_PREFIX + name, value) for name, value in fields.items()]
+    else:
+        named = [(name, value) for name, value in cells.items() if name.startswith(FIELD_PREFIX)]
+    for name, value in named:
+        if value:
+            joined = "\n".join(map(str, value)) if isinstance(value, list) else value
+            parts.append((name, _number(joined)))
+    return parts
 
 
 def variant_parts(record: Record) -> Iterator[tuple[str, str]]:
@@ -64,13 +79,14 @@ def variant_parts(record: Record) -> Iterator[tuple[str, str]]:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, list | dict):
-        return orjson.dumps(value).decode()
-    return str(value).replace("\r", "").strip()
+    if isinstance(value, str):
+        return value.replace("\r", "").strip()
+    return orjson.dumps(value).decode() if isinstance(value, list | dict) else str(value)
 
 
 def _number(value: Any) -> str:
     text = _text(value)
-    if text[:1].isdecimal() and len(text) < 25 and text.replace(".", "", 1).isdecimal():
+    # Only zeros at either end can differ.
+    if "0" in (text[:1], text[-1:]) and len(text) < 25 and text.replace(".", "", 1).isdecimal():
         return f"{Decimal(text).normalize():f}"
     return text

@@ -81,7 +81,9 @@ def correct(
         held = record_of(row)
         changes = _changes(_as_imported(held, reader), given, edit) if edit.edited != [] else {}
         if row.source == "imported":
-            changes = _cleared(held, edit) | changes
+            cleared = _cleared(held, edit)
+            changes.get("fields", {}).update(cleared.get("fields", {}))
+            changes = cleared | changes
         else:  # What the row leaves empty stays as the page has it, and so does its address.
             changes.pop("url", None)
         parts = list(changes)
@@ -137,9 +139,9 @@ def _changes(stored: Record, row: Record, edit: Edit) -> dict[str, Any]:
 
 def _cleared(stored: Record, edit: Edit) -> dict[str, Any]:
     """The cells that were emptied, of those that the record still has as they were exported."""
-    return {
-        name: _EMPTY.get(name)
-        for name, text in cell_parts(stored.to_json())
-        if name in edit.empty and name in PARTS and name not in ("name", "kind")
-        if checksum(name, text) in edit.lost
-    }
+    parts = cell_parts(stored.to_json()) if edit.lost else ()
+    names = [n for n, text in parts if n in edit.empty and checksum(n, text) in edit.lost]
+    cleared = {n: _EMPTY.get(n) for n in names if n in PARTS and n not in ("name", "kind")}
+    if fields := [n.removeprefix(FIELD_PREFIX) for n in names if n not in PARTS]:
+        cleared["fields"] = {name: [] for name in fields}
+    return cleared

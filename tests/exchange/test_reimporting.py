@@ -87,6 +87,12 @@ def test_one_variants_price_is_one_edit(load, tea, form):
     assert [cup.price, *(one.price for one in cup.variants)] == [11, 11, 19]
 
 
+def test_a_price_can_become_zero_and_a_field_empty(load, tea):
+    store(tea, "imported", *shop(10, "InStock", "spring"))
+    first, *_ = load(edit(tea, "xlsx", lambda _: {"price": 0, "fields.origin": None}))
+    assert (first.price, first.fields) == (0, {"origin": []})
+
+
 def test_undoing_keeps_what_an_editor_has_corrected_since(load, tea):
     store(tea, "crawled", *shop(10, "InStock", "spring"))
     edits.correct(tea.database, "a", {"name": "First"})
