@@ -12,6 +12,8 @@ from tussah_core.errors import TussahError
 MAX_IMPACT = 255
 # Terms with this prefix are whole words as written. They make up the vocabulary.
 WORD = "="
+# In a plan, this before a term asks for at least that impact: more than a mention in passing.
+PROMINENT, PROMINENT_IMPACT = "!", 24
 # The field that holds the currency and unit of a row's price, and the orders that it is for.
 PRICE_BASIS = "$basis"
 # A row whose basis starts with this repeats another row with the price of another tier. An engine
@@ -61,7 +63,8 @@ class Document:
 class Term(NamedTuple):
     """A document that has the term gains `share`, and `weight` × the term's impact as score.
 
-    Text with spaces is a phrase: those terms in a row in `sequence`. A phrase has no weight.
+    Text with spaces is a phrase: those terms in a row in `sequence`. A phrase has no weight,
+    and nor has a PROMINENT term.
     """
 
     text: str

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from index.engines.protocol import Clause, Match
+from index.engines.protocol import PROMINENT, Clause, Match
 from index.search.clauses import share_of
 from index.search.synonyms import Alternative
 from index.search.translation import SURE, Translation
@@ -52,7 +52,9 @@ class Interpretation:
         """
         lacking = list(zip(self.labels, self.whole.clauses, strict=False))
         if best:
-            lacking = _unmet(lacking, lambda term: f" {term.replace('_', ' ')} " in best)
+            lacking = _unmet(
+                lacking, lambda t: f" {t.lstrip(PROMINENT).replace('_', ' ')} " in best
+            )
         if len(lacking) > 1 or not best:
             lacking = _unmet(lacking, self.frequency) or (lacking if best else [])
         return [label for label, _ in lacking]

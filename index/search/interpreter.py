@@ -9,7 +9,7 @@ from index.search.codes import code_parts
 from index.search.interpretation import Interpretation
 from index.search.synonyms import Alternative, Repair, Thesaurus
 from index.search.syntax import Query, QueryText
-from index.search.terms import all_units, units
+from index.search.terms import all_units, translation_terms, units
 from index.search.translated_clauses import (
     foreign_worth,
     reweighed,
@@ -62,11 +62,17 @@ class Interpreter:
     def _exclusions(self, texts: Sequence[str]) -> tuple[str, ...]:
         """Each text, and what surely says the same."""
         typed = list(filter(None, map(self.thesaurus.words, texts)))
-        others: list[Sequence[str]] = []
+        phrasings: list[Sequence[str]] = list(typed)
+        terms: list[str] = []
         for words in typed[:_MOST_GROUPS]:
-            others += [a.words for a in self.thesaurus.synonyms(words) if a[:2] == (0, len(words))]
-            others += [t.words for t in self.translator.of_all(words) if t.likelihood >= _CERTAIN]
-        return tuple(dict.fromkeys(" ".join(all_units(words)) for words in [*typed, *others]))
+            synonyms = self.thesaurus.synonyms(words)
+            phrasings += [other.words for other in synonyms if other[:2] == (0, len(words))]
+            for other, likelihood, _ in self.translator.of_all(words):
+                if likelihood >= _CERTAIN and len(all_units(other)) == 1:
+                    terms += translation_terms(other)
+                elif likelihood >= _CERTAIN:
+                    phrasings.append(other)
+        return tuple(dict.fromkeys([*(" ".join(all_units(its)) for its in phrasings), *terms]))
 
     def interpret(self, repairs: Sequence[Repair] = ()) -> Interpretation:
         if not self.words and not self._special:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
+from index.engines.protocol import PROMINENT
 from tussah_core.text.han import is_han
 from tussah_core.text.words import stem
 
@@ -125,3 +126,8 @@ def inner_pairs(word: str) -> tuple[str, ...]:
 def telling_terms(words: tuple[str, ...]) -> tuple[str, ...]:
     """The fewest terms that show a record to have the words."""
     return tuple(dict.fromkeys(term for word in words for term in inner_pairs(word) or units(word)))
+
+
+def translation_terms(words: tuple[str, ...]) -> tuple[str, ...]:
+    """A long text has almost any one character somewhere, so there it must stand out."""
+    return tuple(PROMINENT + t if len(t) == 1 and is_han(t) else t for t in telling_terms(words))

@@ -16,7 +16,7 @@ from index.search.clauses import (
     rarity,
     share_for,
 )
-from index.search.terms import all_units, pairs, telling_terms, units
+from index.search.terms import all_units, pairs, telling_terms, translation_terms, units
 from index.search.translation import SURE, Candidate, Translation
 
 # Of a certain translation, beside the word that was typed. It is below a synonym's, since the
@@ -82,7 +82,8 @@ def translated(translation: Translation | Candidate, share: int, weight: float) 
         joints = pairs(all_units(words))
         weights = dict.fromkeys(joints, math.ceil(weight * TOGETHER_WEIGHT / len(joints))) | weights
     share = share if likelihood >= SURE else int(share * UNSURE_SHARE)
-    return make_option(divide(share, dict.fromkeys(terms, 1)), weights)
+    shares = divide(share, dict.fromkeys(translation_terms(words), 1))
+    return make_option(shares, dict.fromkeys(shares, 0) | weights)
 
 
 def translated_neighbours(

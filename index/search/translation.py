@@ -14,7 +14,7 @@ from index.search.dictionary import (
     in_english,
     is_translatable,
 )
-from index.search.terms import CHINESE, ENGLISH, all_units, pairs, telling_terms
+from index.search.terms import CHINESE, ENGLISH, all_units, pairs, translation_terms
 from index.search.vocabulary import Vocabulary
 from tussah_core.text.han import is_han
 from tussah_core.text.stop_words import STOP_WORDS
@@ -24,6 +24,8 @@ SURE = 0.5
 # Factors of the likelihood of a Chinese word's translation piece by piece: always, beside a
 # translation of the whole, and for two of its words that no record has side by side.
 IN_PIECES, BESIDE_WHOLE, APART = 0.95, 0.6, 0.8
+# Of one word of a phrase that the glossary has: a hair tie is not a tie.
+IN_PHRASE = 0.49
 _MOST_TRANSLATIONS = 10
 _MOST_LOOKED_UP = 24
 _MOST_FOR_A_PIECE = 3
@@ -70,7 +72,7 @@ class Translator:
 
     def translations(self, words: Sequence[str]) -> list[Translation]:
         found: list[Translation] = []
-        words = words[:_MAX_WORDS]
+        words, phrases = words[:_MAX_WORDS], []
         for start, word in enumerate(words):
             chinese = is_han(word)
             if self._records[ENGLISH if chinese else CHINESE] < self.least:
@@ -91,6 +93,11 @@ class Translator:
                 else:
                     its = self._chinese(span)
                 found += [Translation(start, end, *each) for each in its[:_MOST_TRANSLATIONS]]
+                if len(span) > 1 and not chinese and glossed_in_chinese(span):
+                    phrases.append((start, end))
+        for place, each in enumerate(found if phrases else ()):
+            if any(a <= each.start and each.end <= b and (a, b) != each[:2] for a, b in phrases):
+                found[place] = each._replace(likelihood=each.likelihood * IN_PHRASE)
         return found
 
     def of_all(self, words: Sequence[str]) -> list[Candidate]:
@@ -165,7 +172,7 @@ class Translator:
         """Those that records have. The likeliest and commonest come first."""
         # Of two spellings of one word, the likelier stays.
         by_terms = {
-            telling_terms(its): its for its in sorted(likelihoods, key=likelihoods.__getitem__)
+            translation_terms(its): its for its in sorted(likelihoods, key=likelihoods.__getitem__)
         }
         self._builder.look_up(chain.from_iterable(by_terms))
         found = [

@@ -5,6 +5,8 @@ from collections import Counter
 
 from index.engines.protocol import (
     PRICE_BASIS,
+    PROMINENT,
+    PROMINENT_IMPACT,
     Bucket,
     Clause,
     Document,
@@ -24,6 +26,8 @@ VALUES = {"colour": ["red", "Red", "红", "blue", "a b"], "shop": [f"s{n}" for n
 
 
 def has(document, text):
+    if text.startswith(PROMINENT):
+        return document.terms.get(text[1:], 0) >= PROMINENT_IMPACT
     return f" {text} " in document.sequence if " " in text else text in document.terms
 
 
@@ -133,7 +137,10 @@ def random_row(chance):
 def random_document(chance, key, varied):
     """`varied` is the share of documents that have variants."""
     sequence = chance.choices(TERMS, weights=range(1, len(TERMS) + 1), k=chance.randrange(8))
-    impacts = {term: chance.choice([1, 100, 100, 255]) for term in sequence}
+    impacts = {
+        term: chance.choice([1, PROMINENT_IMPACT - 1, PROMINENT_IMPACT, 100, 100, 255])
+        for term in sequence
+    }
     text, row = f" {' '.join(sequence)} ", random_row(chance)
     document = Document(key, impacts, text, *row, chance.randrange(5), chance.random() < 0.03)
     if chance.random() < varied:
@@ -145,13 +152,16 @@ def random_document(chance, key, varied):
 
 def random_match(chance):
     def text():
+        if chance.random() < 0.1:
+            return PROMINENT + chance.choice(TERMS)
         return " ".join(chance.choices([*TERMS, "absent"], k=chance.choice([1, 1, 1, 1, 2, 3])))
 
     def option():
         texts = dict.fromkeys(text() for _ in range(chance.randint(1, 3)))
         shares = [0, 1, 2, 150]
         return tuple(
-            Term(t, chance.choice(shares), 0 if " " in t else chance.randrange(900)) for t in texts
+            Term(t, chance.choice(shares), chance.randrange(900) if t in TERMS else 0)
+            for t in texts
         )
 
     clauses = tuple(

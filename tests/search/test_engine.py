@@ -48,7 +48,7 @@ def test_answers_equal_brute_force_through_updates_and_deletions(engine, seed, v
         snapshot, documents = engine.snapshot(), list(held.values())
         assert snapshot.state == State(7, "made so", position)
         check(snapshot, documents, chance, plans=5)
-        texts = [*brute.TERMS, "丝 绸", "absent"]
+        texts = [*brute.TERMS, "丝 绸", "!丝", "absent"]
         counts = {text: sum(brute.has(d, text) for d in documents) for text in texts}
         assert snapshot.frequencies(texts) == counts
         colours = Counter(value for d in documents for value in brute.values_in(d.rows, "colour"))

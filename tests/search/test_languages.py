@@ -66,6 +66,18 @@ def test_own_words_come_first_and_then_the_topics(shop):
     assert shop.ids("羊毛袜子")[1] == shop.ids("wool socks")[0] == "wool socks"
 
 
+def test_a_doubtful_translation_makes_no_whole_match(shop):
+    text = "这条裙子在小红书上很受欢迎，垂感也好。" + "详情。" * 30
+    shop.add(
+        Record("blue", name="蓝色连衣裙", text=text),
+        Record("red", name="连衣裙", specs={"颜色": "酒红"}),
+        Record("tie", name="羊毛领带 头发般细"),
+    )
+    assert shop.ids("red dress", exact=True) == ["red"]
+    assert shop.ids("dress -red") == ["blue"]
+    assert (shop.ids("hair tie", exact=True), shop.search("hair tie").relaxed) == ([], True)
+
+
 def test_the_glossary_agrees_with_brute_force(shop):
     """A name is found, in either language, by any words of the rows that it was made from."""
     chance = random.Random(0)

@@ -16,7 +16,7 @@ from whoosh.codec.whoosh3 import W3Codec, W3Segment
 
 from index.engines.embedded.codec import TermReader, read_stored, write_postings, write_stored
 from index.engines.embedded.contents import HEADER, Contents, Values
-from index.engines.protocol import WORD, Damaged, Row
+from index.engines.protocol import PROMINENT, PROMINENT_IMPACT, WORD, Damaged, Row
 
 INDEX_NAME = "MAIN"
 _READ_BYTES = 16_384
@@ -105,6 +105,9 @@ class Segment:
     def postings(self, term: str) -> Postings:
         if " " in term:
             return self._phrase(term)
+        if term.startswith(PROMINENT):
+            documents, its = self.postings(term.removeprefix(PROMINENT))
+            return documents[its >= PROMINENT_IMPACT], its[its >= PROMINENT_IMPACT]
         with self._lock:
             block = self._terms.get(term)
         if block is None:

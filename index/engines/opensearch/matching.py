@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from index.engines.opensearch.client import Json
 from index.engines.opensearch.layout import token
-from index.engines.protocol import Clause, Match, Term
+from index.engines.protocol import PROMINENT, PROMINENT_IMPACT, Clause, Match, Term
 
 Option = Sequence[Term]
 
@@ -30,6 +30,8 @@ def none_of(queries: Sequence[Json]) -> Json:
 def having(text: str) -> Json:
     if " " in text:
         return {"match_phrase": {"sequence": text}}
+    if text.startswith(PROMINENT):
+        return _at_least(having(text.removeprefix(PROMINENT)), PROMINENT_IMPACT)
     return {"term": {"terms": token(text)}}
 
 
