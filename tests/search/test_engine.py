@@ -100,7 +100,7 @@ def test_threads_get_right_answers_while_commits_go_on(engine, engine_kind):
 
 
 def document(key, *terms):
-    return Document(key, dict.fromkeys(terms, 9), f" {' '.join(terms)} ", {}, None, 0, False)
+    return Document(key, dict.fromkeys(terms, 9), f" {' '.join(terms)} ", {}, None, 0, 0)
 
 
 def test_the_old_index_serves_until_a_rebuild_commits(engine):
