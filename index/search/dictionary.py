@@ -6,6 +6,7 @@ Nothing here depends on a collection, so the answers are kept for the life of th
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from index.search.terms import all_units, unit_of
@@ -24,8 +25,8 @@ OTHER_FORM = 0.7  # "heating" for "heat".
 LONE_CHARACTER = 0.9  # It is found inside words that mean something else.
 BESIDE_GLOSSARY = 0.7  # The glossary knows which sense a shop means.
 LAST_WORD = 0.7  # "charger" for "battery charger".
-FIRST_WORD = 0.45
-INSIDE_LONGER = 0.65
+FIRST_WORD = 0.45  # "battery" for the same.
+INSIDE_LONGER = 0.65  # The first word of a longer Chinese word's sense.
 
 Words = tuple[str, ...]
 _ENGLISH = re.compile(r"[a-z]+")
@@ -56,15 +57,16 @@ def _keep_best(found: dict[Words, float], words: Words, likelihood: float) -> No
 
 
 @cache
-def _glossed() -> dict[Words, dict[Words, float]]:
-    table: dict[Words, dict[Words, float]] = {}
+def _glossed() -> dict[Words | str, dict[Words, float]]:
+    """By a word's units, and by an English one as it is written: glasses are not glass."""
+    table: dict[Words | str, dict[Words, float]] = {}
 
     def join(row: GlossaryRow, other: GlossaryRow, likelihood: float) -> None:
         for sources, targets in (row.chinese, other.english), (row.english, other.chinese):
             phrases = list(map(split, targets))
-            for source in sources:
-                for words in phrases:
-                    _keep_best(table.setdefault(_key(split(source)), {}), words, likelihood)
+            for source, words in product(map(split, sources), phrases):
+                for key in _key(source), " ".join(source):
+                    _keep_best(table.setdefault(key, {}), words, likelihood)
 
     for row in glossary().words:
         join(row, row, 1)
@@ -99,9 +101,9 @@ def _likelihood(sense: Sense) -> float:
     return FIRST_SENSE * LATER_SENSE ** min(sense.place, 4) * (VERB if sense.is_verb else 1)
 
 
-@lru_cache(20_000)
+@lru_cache(10_000)
 def in_english(word: str) -> dict[Words, float]:
-    found = dict(_glossed().get(tuple(word), {}))
+    found = dict(_glossed().get(word, {}))
     factor = BESIDE_GLOSSARY if found else 1
     for sense in cedict().senses(word):
         _keep_best(found, split(sense.english), factor * _likelihood(sense))
@@ -113,7 +115,7 @@ def in_english(word: str) -> dict[Words, float]:
     return found
 
 
-@lru_cache(2000)
+@lru_cache(500)
 def _senses_with(word: str) -> list[tuple[Sense, Words, Words]]:
     """The senses of entries where one begins or ends with a word, with their words and units."""
     unit = unit_of(word)
@@ -145,9 +147,10 @@ def _fits(words: Words) -> Iterator[tuple[Sense, float, bool]]:
 
 def glossed_in_chinese(words: Words) -> dict[Words, float]:
     """By the glossary alone."""
+    found = _glossed().get(" ".join(words)) or _glossed().get(_key(words), {})
     return {
         its: likelihood * (LONE_CHARACTER if len("".join(its)) == 1 else 1)
-        for its, likelihood in _glossed().get(_key(words), {}).items()
+        for its, likelihood in found.items()
     }
 
 
@@ -156,10 +159,8 @@ def in_chinese(words: Words) -> Meanings:
     found = Meanings(glossed_in_chinese(words), {})
     glossed = bool(found.whole)
     for sense, fit, is_whole in _fits(words):
-        word, likelihood = (
-            sense.chinese,
-            fit * _likelihood(sense) * (BESIDE_GLOSSARY if glossed else 1),
-        )
+        word = sense.chinese
+        likelihood = fit * _likelihood(sense) * (BESIDE_GLOSSARY if glossed else 1)
         if len(word) == 1:
             # The glossary has the characters that are safe: 绸 for silk, but not the 丝 of 螺丝.
             if is_whole and not glossed:

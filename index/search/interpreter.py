@@ -193,10 +193,8 @@ class Interpreter:
                 said.append(list(other))
             if not part.quoted and number + place < _MOST_GROUPS:
                 for each in self.translator.of_all(words):
-                    weight = weight_of(own) or WEIGHT_SCALE * rarity(
-                        each.records, self.snapshot.size
-                    )
-                    options.append(translated(each, share, weight))
+                    usual = WEIGHT_SCALE * rarity(each.records, self.snapshot.size)
+                    options.append(translated(each, share, weight_of(own) or usual))
                     said.append(list(each.words))
             reading.words += chain.from_iterable(said)
             reading.named += words

@@ -95,7 +95,7 @@ class Searcher:
                 FacetValue(spelled, count, value in chosen)
                 for spelled, (value, count) in zip(shown, counts, strict=True)
             ]
-        is_first = hits and request.page == 1 and plan.sort == "relevance"
+        best = hits[0].record if hits and request.page == 1 and plan.sort == "relevance" else None
         return SearchResult(
             answer.total,
             hits,
@@ -106,7 +106,7 @@ class Searcher:
             reading.corrected,
             reading.did_you_mean,
             other_prices=others,
-            missing=self._missing(snapshot, reading, hits[0].record if is_first else None),
+            missing=self._missing(snapshot, reading, answer.total, best),
             typed_price=typed_price,
         )
 
@@ -129,7 +129,7 @@ class Searcher:
             keys, prices, values, basis, VariantPicker(self.values, plan, reading.named), others
         )
         found.corrected, found.typed_price = reading.corrected, typed_price
-        found.missing = self._missing(snapshot, reading)
+        found.missing = self._missing(snapshot, reading, len(keys))
         answer, first = snapshot.execute(replace(plan, limit=WINDOW)), found.keys[:WINDOW]
         # A server's index may have moved on between the two calls.
         if answer.keys == first and (boosts := self._boosts(plan, answer, words)):
@@ -205,11 +205,11 @@ class Searcher:
         return Interpreter(query, snapshot, self._thesaurus, emphasis, vocabulary)
 
     def _missing(
-        self, snapshot: Snapshot, reading: Interpretation, best: Record | None = None
+        self, snapshot: Snapshot, reading: Interpretation, found: int, best: Record | None = None
     ) -> list[str]:
         """`best` is the best match, if it is at hand."""
         if not reading.incomplete:
-            return []
+            return [] if found else reading.missing(None)
         if best is None and reading.relaxed:
             keys = snapshot.execute(Plan(reading.match, limit=1)).keys
             best = next(iter(self._records.by_keys(keys).values()), None)

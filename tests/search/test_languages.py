@@ -23,6 +23,8 @@ NAMES = [
     "Linen tablecloth",
     "Brass telescope",
     "Ceiling fan",
+    "玻璃花瓶",
+    "近视眼镜",
 ]
 
 
@@ -41,6 +43,7 @@ def test_either_language_finds_the_other(shop):
         "桑蚕丝": {"100%桑蚕丝围巾"},
         "striped silk tie": {"真丝领带 条纹"},
         "ivory satin": {"象牙白缎面面料"},
+        "glass": {"玻璃花瓶"},
         "violins": {"小提琴 琴弓"},
         "steering wheel for a car": {"汽车方向盘"},
         "亚麻桌布": {"Linen tablecloth"},
@@ -199,6 +202,8 @@ def test_missing_words_are_named_and_kept_out_of_whole_matches(shop):
         whole = shop.collection.matches(SearchRequest(query), whole=True)
         assert (whole.missing, len(whole.keys)) == (missing, 0 if missing else 2), query
     assert len(shop.collection.matches(SearchRequest("cashmere scarf")).keys) == 2
+    assert shop.search("cashmere scarf", exact=True).missing == ["cashmere"]
+    assert shop.search("silk scarf", filters={"colour": ["red"]}).missing == []
 
 
 def test_the_longest_queries_can_be_translated(shop):
