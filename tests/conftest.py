@@ -1,8 +1,10 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests.offline import sitecustomize
 from tussah_core.topic.home import Home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -15,6 +17,9 @@ for name in ("TUSSAH_HOME", "TUSSAH_DATABASE_URL", "TUSSAH_OPENSEARCH_URL"):
 for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
     del os.environ[name]
 os.environ["NO_PROXY"] = "unproxied.example"
+# Python imports that module as it starts, so child processes are offline too.
+_path = [str(Path(sitecustomize.__file__).parent), os.environ.get("PYTHONPATH")]
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _path))
 
 
 @pytest.fixture

@@ -24,18 +24,6 @@ from tussah_core.urls import clean_url
 
 PEM, DER = serialization.Encoding.PEM, serialization.Encoding.DER
 
-# For a home's settings: no name resolves, as on a network whose only way out is a proxy.
-NO_DNS = """
-import socket
-
-def look_up(host, *args, real=socket.getaddrinfo, **options):
-    if host != "127.0.0.1":
-        raise socket.gaierror(socket.EAI_NONAME, "No such name")
-    return real(host, *args, **options)
-
-socket.getaddrinfo = look_up
-"""
-
 
 class Stub(AbstractResolver):
     """Gives a name its addresses in `names`, and any other `addresses`."""

@@ -105,7 +105,7 @@ def test_a_proxy_is_not_asked_for_a_private_name_or_address(project):
         finally:
             await client.close()
 
-    for url in ("http://inside.example/", proxy.url):
+    for url in (f"http://inside.example:{proxy.port}/", proxy.url):
         with pytest.raises(Refused, match="not a public address"):
             asyncio.run(ask(url))
     assert proxy.hits == []
@@ -115,9 +115,8 @@ def test_a_proxy_serves_its_own_site_only(project):
     other = project.site({"/": "other"})
     proxy = project.site({"*": redirect(other.url)})
     sites = {"shop.example": {"proxy": f"http://user:word@{proxy.host}"}}
-    assert (
-        get(topic(seeds=[other.url + "/"], sites=sites), "http://shop.example/a").body == b"other"
-    )
+    settings = topic(seeds=[other.url + "/"], sites=sites)
+    assert get(settings, "http://shop.example/a", resolver=Stub()).body == b"other"
     assert proxy.paths == ["http://shop.example/a"]
     assert proxy.hits[0].headers["Proxy-Authorization"] == "Basic dXNlcjp3b3Jk"
     assert "Proxy-Authorization" not in other.hits[0].headers

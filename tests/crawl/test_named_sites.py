@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from index.writing.edits import block_site
-from tests.crawl.network import NO_DNS, Certificate, Proxy
+from tests.crawl.network import Certificate, Proxy
 from tests.crawl.web import Reply, hub, product, redirect
 
 FIREWALLS = (430, 405, 412, 202)
@@ -86,7 +86,6 @@ def web(shared):
     routes |= {f"{name}:80": shared.site(pages) for name, pages in plain.items()}
     seeds = [f"http://{name}/" for name in plain if name.endswith("test") and "www" not in name]
     (folder / "root.pem").write_bytes(root.pem)
-    shared.extend(NO_DNS)
     shared.set(
         seeds=["http://shop.example/", *seeds],
         scope={"allow": ["shop.example", "*.test", "*.lan"], "deny": ["ads.shop.example"]},

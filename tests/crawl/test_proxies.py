@@ -86,12 +86,12 @@ def test_a_proxy_is_not_asked_for_what_is_private_and_was_not_typed(routes, sche
     site = routes["shop.example:80"]
     with Proxy({"nas.lan:80": site}) as proxy:
         crawl = {"proxy": f"{scheme}://{proxy.host}"}
-        for host in (*PRIVATE_NAMES, "inside.example", site.host, f"127.1..:{site.port}"):
+        for host in (*PRIVATE_NAMES, "inside.example", "127.0.0.1", "127.1.."):
             with pytest.raises(Refused, match="not a public address"):
-                get(topic(crawl=crawl), f"http://{host}/", resolver=resolver)
+                get(topic(crawl=crawl), f"http://{host}:{site.port}/", resolver=resolver)
         assert proxy.asked == []
         typed = topic(crawl=crawl, seeds=["http://nas.lan/"])
-        assert get(typed, "http://nas.lan/", resolver=resolver).body == b"plain"
+        assert get(typed, "http://nas.lan/", resolver=NO_NAMES).body == b"plain"
 
 
 def addresses(resolver, host, proxied=False):

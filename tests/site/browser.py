@@ -39,7 +39,10 @@ def browser():
     with sync_playwright() as playwright:
         # As in a buyer's browser, Back must bring a page out of the cache with its scripts' state.
         cached = ["--disable-back-forward-cache"]
-        yield playwright.chromium.launch(executable_path=path, ignore_default_args=cached)
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
+        yield playwright.chromium.launch(
+            executable_path=path, args=offline, ignore_default_args=cached
+        )
 
 
 @pytest.fixture
