@@ -56,7 +56,11 @@ class PublicResolver(AbstractResolver):
             raise _refusal(host, port)
         if proxied and host not in self._fit_for_proxy:
             found = await self._look_up(host)
-            if not any(map(_is_fake, found)) and not all(map(_is_public, found)):
+            if any(map(_is_fake, found)):  # Its fake IPv6 address is from any unique local range.
+                found = [
+                    r for r in found if not (_is_fake(r) or r["host"].startswith(("fc", "fd")))
+                ]
+            if not all(map(_is_public, found)):
                 raise _refusal(host, port)
             self._fit_for_proxy.add(host)
 

@@ -114,6 +114,12 @@ def test_fake_ip_dns_opens_public_names_only():
             addresses(fake, host)
 
 
+@pytest.mark.parametrize("private", ["127.0.0.1", "10.0.0.1", "::1"])
+def test_a_fake_address_does_not_take_a_private_one_past_a_proxy(private):
+    with pytest.raises(Refused, match="not a public address"):
+        addresses(Stub("198.18.0.7", private), "shop.example", proxied=True)
+
+
 @pytest.mark.parametrize("others", [(), ("93.184.216.34",)])
 def test_with_ordinary_dns_a_name_in_that_range_is_refused(others):
     with pytest.raises(Refused, match=r"crawl\.proxy"):
