@@ -1,4 +1,7 @@
-"""aiohttp's connections, with two things that it lacks: a browser's leniency, and SOCKS."""
+"""aiohttp's connections, with two things that it lacks: a browser's leniency, and SOCKS.
+
+It has no public hooks for these, so requirements.txt holds it to one minor version.
+"""
 
 import re
 import sys
@@ -6,9 +9,11 @@ from functools import partial
 from typing import Any
 
 import aiohttp
+from aiohttp import http_writer
 from aiohttp.abc import AbstractResolver
 from aiohttp.client_proto import ResponseHandler
 from aiohttp.http import HttpProcessingError
+from multidict import CIMultiDict
 from python_socks import ProxyConnectionError, ProxyType
 from python_socks.async_.asyncio import Proxy
 from yarl import URL
@@ -16,6 +21,22 @@ from yarl import URL
 from crawler.download.heads import MAX_HEAD_BYTES, mend_head
 
 _BLANK_LINE = re.compile(rb"\n\r?\n")
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_write_utf8 = http_writer._serialize_headers
+
+
+def _write_head(status_line: str, headers: CIMultiDict[str]) -> bytes:
+    """aiohttp writes only UTF-8, but older sites set cookies in their own charset."""
+    if not _NOT_UTF8.search(headers.get("Cookie", "")):
+        return _write_utf8(status_line, headers)
+    bytewise = CIMultiDict(
+        (name, value.encode(errors="surrogateescape").decode("latin-1"))
+        for name, value in headers.items()
+    )
+    return _write_utf8(status_line, bytewise).decode().encode("latin-1")
+
+
+http_writer._serialize_headers = _write_head
 
 
 class _LenientHandler(ResponseHandler):

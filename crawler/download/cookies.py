@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 from http.cookiejar import DefaultCookiePolicy
+from string import punctuation
+from urllib.parse import quote, unquote
 
 from scrapy import Request
 from scrapy.http import Response
@@ -11,7 +13,11 @@ from scrapy.http.cookies import CookieJar
 from scrapy.http.request import VerboseCookie
 from scrapy.utils.httpobj import urlparse_cached
 
+from tussah_core.domains import registered_domain
+
 MAX_SENT = 180  # Browsers keep as many for a site, which may set another with every page.
+MAX_BYTES = 4096  # Of a name and value. Browsers ignore a longer cookie.
+_UNESCAPED = f" {punctuation}".replace("%", "")  # The jar takes only text, and cookies are bytes.
 
 # A cookie that names no domain is not for subdomains.
 _POLICY = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
@@ -35,10 +41,9 @@ class Cookies:
     def keep(self, request: Request, response: Response) -> None:
         if "Set-Cookie" in response.headers and (jar := self.jar(request)) is not None:
             bare = _for_jar(request)
-            host = urlparse_cached(bare).hostname
-            lines = [
-                _tidied(as_text(line), host) for line in response.headers.getlist("Set-Cookie")
-            ]
+            host = urlparse_cached(bare).hostname or ""
+            sent = response.headers.getlist("Set-Cookie")
+            lines = [line for each in sent if (line := _tidied(each, host))]
             jar.extract_cookies(Response(bare.url, headers={"Set-Cookie": lines}), bare)
 
     def header(self, request: Request, written: str, given: dict[str, str]) -> str:
@@ -53,11 +58,12 @@ class Cookies:
             return []
         bare = _for_jar(request)
         jar.add_cookie_header(bare)
-        return _pairs(as_text(bare.headers.get("Cookie") or ""))
+        return _pairs(unquote(bare.headers.get("Cookie") or "", errors="surrogateescape"))
 
 
 def as_text(value: object) -> str:
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    """Bytes that are not UTF-8 become surrogates, which the connector turns back."""
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else str(value)
 
 
 def _for_jar(request: Request) -> Request:
@@ -67,17 +73,27 @@ def _for_jar(request: Request) -> Request:
     return Request(f"{url.scheme}://{host}{url.path}", meta={"verbatim_url": True})
 
 
-def _tidied(line: str, host: str | None) -> str:
-    """Browsers ignore an attribute that makes no sense. Python's jar would drop the cookie."""
-    pair, *attributes = map(str.strip, line.split(";"))
-    kept = [match for each in attributes if (match := _ATTRIBUTE.fullmatch(each))]
-    # It also wants a dot in every domain, even in that of a host with none.
-    dotless = host if host and "." not in host else ""
-    return "; ".join([pair, *(each[0] for each in kept if each["domain"] != dotless)])
+def _tidied(line: bytes, host: str) -> str | None:
+    """The line for Python's jar, or None if a browser would refuse the cookie.
+
+    Browsers ignore an attribute that makes no sense, where the jar would drop the cookie.
+    """
+    pair, *attributes = map(bytes.strip, line.split(b";"))
+    matches = [match for each in attributes if (match := _ATTRIBUTE.fullmatch(as_text(each)))]
+    kept = [quote(pair, _UNESCAPED)]
+    kept += [quote(m[0], f"{_UNESCAPED}%", errors="replace") for m in matches if not m["domain"]]
+    if domain := next((m["domain"].lower() for m in reversed(matches) if m["domain"]), None):
+        if not f".{host}".endswith(f".{domain}"):
+            return None
+        if registered_domain(domain):
+            kept.append(f"Domain={domain}")
+        elif domain != host:
+            return None
+    return "; ".join(kept) if len(pair) <= MAX_BYTES else None
 
 
 def _pairs(header: str) -> list[str]:
-    return [pair for pair in map(str.strip, header.split(";")) if pair]
+    return [pair for each in header.split(";") if (pair := each.strip(" \t"))]
 
 
 def _name(pair: str) -> str:

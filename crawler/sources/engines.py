@@ -13,6 +13,7 @@ from crawler.extract.page_kind.obstacles import obstacle
 from crawler.page.model import HEADINGS, Block, Link, Page
 from crawler.page.reading import read_page
 from crawler.sources.found import Found
+from tussah_core.domains import owner_of
 from tussah_core.errors import TussahError
 from tussah_core.urls import clean_url, site_of
 
@@ -95,7 +96,7 @@ class _ResultsPage:
     def _result(self, block: Block, link: Link) -> Found | None:
         words = (link.anchor if len(block.links) > 1 else block.text or link.anchor)[:300]
         # Clicks may be counted on another of the engine's hosts.
-        is_related = site_of(link.url).split(".")[-2:] == self._engine.split(".")[-2:]
+        is_related = owner_of(link.url) == owner_of(self._page.url)
         if is_related and (target := _unwrapped(link.url)) and self._is_outside(target):
             return Found(target, words)
         if self._is_outside(link.url):

@@ -127,6 +127,34 @@ def test_cookies_go_back_as_they_came(shared, name, value):
     assert site.hits[1].headers["Cookie"] == f"v[0]={on_wire}; typed={on_wire}"
 
 
+def test_cookies_that_are_not_utf8_go_back_as_they_came(shared):
+    on_wire = ("城市=杭州%41".encode("gbk") + b"\x81\xa0").decode("latin-1")
+    site = shared.site({"*": Reply(headers={"Set-Cookie": f"{on_wire}; Path=/; Expires=\xff"})})
+    get(topic(sites={site.host: {"cookies": {"typed": "丝"}}}), site.url, site.url)
+    assert site.hits[1].headers["Cookie"] == f"{on_wire}; typed={'丝'.encode().decode('latin-1')}"
+
+
+@pytest.mark.parametrize(
+    ("host", "attributes", "other", "shared_with_it"),
+    [
+        ("www.a.com.cn", "Domain=.A.com.cn", "m.a.com.cn", True),
+        ("a.com.cn", "Domain=com.cn", "b.com.cn", False),
+        ("a.com.cn.", "Domain=.COM.cn.", "b.com.cn.", False),
+        ("a.co.uk", "Domain=a.co.uk; Domain=co.uk", "b.co.uk", False),
+        ("a.co.uk", "Domain=co.uk; Domain=a.co.uk", "b.co.uk", False),
+        ("a.xn--55qx5d.cn", "Domain=xn--55qx5d.cn", "b.xn--55qx5d.cn", False),
+        ("a.myshopify.com", "Domain=myshopify.com", "b.myshopify.com", False),
+        ("github.io", "Domain=github.io", "b.github.io", False),
+        ("nas", "Domain=local", "printer.local", False),
+    ],
+)
+def test_a_cookie_is_not_shared_with_strangers(host, attributes, other, shared_with_it):
+    cookies, request = Cookies(keep=True), Request(f"http://{host}/")
+    lines = [f"a=1; {attributes}", f"long={'x' * 5000}; {attributes}"]
+    cookies.keep(request, Response(request.url, headers={"Set-Cookie": lines}))
+    assert cookies.header(Request(f"http://{other}/"), "", {}) == "a=1" * shared_with_it
+
+
 @pytest.mark.parametrize("host", ["[::1]:81", "127.0.0.1", "localhost:81", "shop.example"])
 def test_a_senseless_attribute_does_not_lose_the_cookie(host):
     attributes = ["Max-Age=", "Domain=", "Path", "Path=x", "Version=2", "Port=1"]
