@@ -30,6 +30,8 @@ FOOTER = '<div><a href="https://gov.example/">Licence</a> <a href="https://corp.
         ("User-agent: Tus\nUser-agent: Tussah-news\nDisallow: /a", "", 0),
         ("User-agent: Tussah\nCrawl-delay: 2\nUser-agent: other\nDisallow: /a", "a", 2),
         ("User-agent: other\nCrawl-delay: 9\nNoindex: /b\nUser-agent: *\nDisallow: /a", "a", 0),
+        ("User-agent: *\nCrawl-delay: 2\n\nUser-agent: other\nDisallow: /", "ab", 2),
+        ("User-agent: *\nCrawl-delay: 2\nDisallow:\nUser-agent: other\nDisallow: /", "", 2),
         ("User-agent: Tussah\nDisallow:\nUser-agent: *\nDisallow: /", "", 0),
         ("User-agent: *\nDisallow: /\nUser-agent: Tussah", "", 0),
         ("User-agent: tussah\nDisallow: /a\n\nUser-agent: Tussah/2 # new\nDisallow: /b", "ab", 0),
