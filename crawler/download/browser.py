@@ -10,6 +10,7 @@ import logging
 import sys
 import threading
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any, TypeVar
 
 from playwright.async_api import BrowserContext, Cookie, Error, Page, Route, async_playwright
@@ -25,8 +26,9 @@ from crawler.download.redirects import follow
 from crawler.download.responses import first_header
 from crawler.download.robots import RobotsGuard
 from tussah_core.actions.addresses import action_refusal
+from tussah_core.domains import owner_of
 from tussah_core.errors import TussahError
-from tussah_core.urls import absolute_url
+from tussah_core.urls import absolute_url, origin_of
 
 logger = logging.getLogger(__name__)
 
@@ -160,14 +162,18 @@ class Browser:
         request = sent_like(page, url).replace(method=wanted.method, body=wanted.post_data_buffer)
         request.headers.update({k: v for k, v in wanted.headers.items() if k not in _NOT_SENT})
         try:
-            return await self._answer(await follow(self._download, request), url)
+            response = await follow(partial(self._download, page), request)
         except TussahError:
             return None
+        if wanted.resource_type == "script" or _may_read(page, response):
+            return await self._answer(response, url)
+        return None
 
-    async def _download(self, request: Request) -> Response:
+    async def _download(self, page: Request, request: Request) -> Response:
         if refusal := self._robots.refusal(request.url) or action_refusal(request.url):
             raise Refused(refusal)
-        response = await self._client.download(request)
+        is_own = owner_of(request.url) == owner_of(page.url)
+        response = await self._client.download(request, secrets=is_own)
         self._cookies.hear(response)
         return response
 
@@ -185,6 +191,13 @@ class Browser:
     async def close(self) -> None:
         await _run_on(self._loop, self._quit())
         self._loop.call_soon_threadsafe(self._loop.stop)
+
+
+def _may_read(page: Request, response: Response) -> bool:
+    """The same-origin rule, which Playwright lifts for the answers that it is handed."""
+    origin = origin_of(absolute_url(page.url) or page.url)
+    allowed = first_header(response, "Access-Control-Allow-Origin")
+    return origin_of(response.url) == origin or allowed in ("*", origin)
 
 
 async def _run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:

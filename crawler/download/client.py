@@ -61,13 +61,18 @@ class Client:
     def _trust(self) -> Trust:
         return Trust()
 
-    async def download(self, request: Request, wanted: Wanted | None = None) -> Response:
-        """One request, with no redirect followed. `wanted` may refuse a content type unread."""
+    async def download(
+        self, request: Request, wanted: Wanted | None = None, *, secrets: bool = True
+    ) -> Response:
+        """One request, with no redirect followed. `wanted` may refuse a content type unread.
+
+        `secrets` are the headers and cookies that the topic file has for the site.
+        """
         try:
-            return await self._exchange(request, wanted)
+            return await self._exchange(request, wanted, secrets)
         except ssl.SSLCertVerificationError as error:
             await self._trust.complete(error, partial(self._fetch_issuer, request))
-        return await self._exchange_once(request, wanted)
+        return await self._exchange_once(request, wanted, secrets)
 
     async def _fetch_issuer(self, page: Request, link: str) -> bytes:
         """Under the address rule like any request, but with nobody's secrets."""
@@ -75,22 +80,20 @@ class Client:
             raise Refused("fetch.scheme")
         request = sent_like(page, url)
         request.meta.update(_FOR_ISSUER)
-        response = await follow(partial(self._exchange_once, extras=Extras()), request)
+        response = await follow(partial(self._exchange_once, wanted=None, secrets=False), request)
         if not has_content(response.status):
             raise Unreachable(status_of(response))
         return response.body
 
     async def _exchange_once(
-        self, request: Request, wanted: Wanted | None = None, extras: Extras | None = None
+        self, request: Request, wanted: Wanted | None, secrets: bool
     ) -> Response:
         try:
-            return await self._exchange(request, wanted, extras)
+            return await self._exchange(request, wanted, secrets)
         except ssl.SSLCertVerificationError as error:
             raise Unreachable(self._trust.cause(error)) from None
 
-    async def _exchange(
-        self, request: Request, wanted: Wanted | None, extras: Extras | None = None
-    ) -> Response:
+    async def _exchange(self, request: Request, wanted: Wanted | None, secrets: bool) -> Response:
         if not (url := absolute_url(request.url)):
             raise Refused("fetch.scheme")
         target, meta = URL(url, encoded=True), request.meta
@@ -103,7 +106,7 @@ class Client:
         await self._guard.check(target.raw_host, target.port, proxied=bool(proxy))
         socks = proxy if proxy and proxy.scheme.startswith("socks") else None
         http_proxy = None if socks else proxy
-        headers = self._headers(request, extras or self._extras.of(url))
+        headers = self._headers(request, self._extras.of(url) if secrets else Extras())
         login = (
             {"Proxy-Authorization": key} if (key := headers.pop("Proxy-Authorization", "")) else {}
         )

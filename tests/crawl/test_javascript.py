@@ -5,16 +5,26 @@ from tests.crawl.web import Reply, hub, product, redirect
 SHELL = '<html><title>Shop</title><div id="app"></div><script src="/app.js"></script>'
 SCRIPT = """
 for (const url of ["OTHER/fetched", "/leak", "/private", "/cart/add"]) fetch(url).catch(() => {});
+for (const url of ["API/closed", "/to-closed", "API/open", "API/named"])
+    fetch(url).then(r => r.text()).then(text => fetch(`/read/${text}`)).catch(() => {});
 new WebSocket("OTHER/socket".replace("http", "ws"));
 fetch("/data").then(r => r.text())
     .then(html => { document.getElementById("app").innerHTML = html });
 """
+CORS = "Access-Control-Allow-Origin"
 WALL = '<title>Log in</title><h1>Log in</h1><form><input type="password" name="p"></form>'
 
 
 def test_only_the_marked_site_is_rendered_and_the_rules_still_hold(project):
     other = project.site({"*": "private"})
-    script = SCRIPT.replace("OTHER", other.url)
+    api = project.site(
+        {
+            "/closed": "closed",
+            "/open": Reply("open", headers={CORS: "*"}),
+            "/named": lambda hit: Reply("named", headers={CORS: hit.headers["Origin"]}),
+        }
+    )
+    script = SCRIPT.replace("OTHER", other.url).replace("API", api.url)
 
     def shop(name):
         pages = {
@@ -24,16 +34,22 @@ def test_only_the_marked_site_is_rendered_and_the_rules_still_hold(project):
             "/members": WALL,
             "/app.js": Reply(script, headers={"Content-Type": "text/javascript"}),
             "/leak": Reply(status=302, headers={"Location": other.url + "/redirected"}),
+            "/to-closed": redirect(f"{api.url}/closed"),
             "/data": product(name, 66),
         }
         return project.site(pages)
 
     marked, unmarked = shop("marked"), shop("unmarked")
-    project.set(seeds=[marked.url, unmarked.url], sites={marked.host: {"javascript": True}})
+    secret = {"headers": {"X-Key": "s3cret"}}
+    sites = {marked.host: {"javascript": True} | secret, api.host: secret}
+    project.set(seeds=[marked.url, unmarked.url], sites=sites)
     project.crawl()
     assert project.products() == {"marked"}
     assert project.records()["marked"].price == 66
     assert other.hits == []
+    assert {path for path in marked.paths if "/read/" in path} == {"/read/open", "/read/named"}
+    assert {hit.headers["X-Key"] for hit in marked.hits} == {"s3cret"}
+    assert {hit.headers["X-Key"] for hit in api.hits} == {None}
     assert {"/private", "/cart/add"}.isdisjoint(marked.paths) and marked.paths.count("/item") == 1
 
     sections = project.run("tussah", "report", "trial").split("\n\n")
