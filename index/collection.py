@@ -9,6 +9,8 @@ from index.catalog.database import Database
 from index.catalog.records import Records
 from index.catalog.sites import site_names
 from index.engines.protocol import Damaged, Snapshot
+from index.facets.live import LiveFacets
+from index.facets.store import edit_facet
 from index.indexer import Indexer
 from index.lists.locking import recover
 from index.ranking.signals import TopicSignals
@@ -42,6 +44,7 @@ class Collection:
         self.home, self.name = home, name
         self._indexer = Indexer(home, name)
         self._lock = threading.RLock()
+        self._fingerprint = ""
         self._open_catalog()
 
     def _open_catalog(self) -> None:
@@ -49,12 +52,13 @@ class Collection:
         recover(self.home, self.name, self.database)
         self.records = Records(self.database)
         self.signals = TopicSignals(self.home, self.name, self.database, lambda: self.topic)
+        self._found = LiveFacets(self.database)
         self._use(self.topic)
         self._identity = self.database.identity()
 
     def _use(self, topic: Topic) -> None:
         drop_stale_sample(self.database, topic)
-        self._searcher = Searcher(topic, self.records, self.signals)
+        self._searcher = Searcher(topic, self.records, self.signals, self._found.current(topic))
 
     @property
     def topic(self) -> Topic:
@@ -102,6 +106,10 @@ class Collection:
     def suggest(self, prefix: str, limit: int = 8) -> list[str]:
         return self._ask(Searcher.suggest, prefix, limit)
 
+    def commonest(self, field: str, limit: int) -> list[tuple[str, int]]:
+        """A field's values with their numbers of records, whether or not it is a facet."""
+        return self._ask(Searcher.commonest, field, limit)
+
     def rates(self) -> Rates:
         """Converts the topic's prices as its searches do."""
         return self._ask(Searcher.rates)
@@ -118,7 +126,14 @@ class Collection:
         """Index what is new in the catalog. Returns the number of searchable records."""
         with self._lock:
             self._notice_topic()
-            return self._indexer.update()
+            size = self._indexer.update()
+            self._found.expire()
+            return size
+
+    def edit_facet(self, name: str, title: str | None = None, hidden: bool | None = None) -> None:
+        """Renames, hides or shows a facet that Tussah found."""
+        edit_facet(self.database, name, title, hidden)
+        self._found.expire()
 
     def index_status(self) -> tuple[int, int] | None:
         """The records in the index and the changes it lacks, or None if there is no index yet."""
@@ -136,10 +151,14 @@ class Collection:
         self.database.close()
 
     def _notice_topic(self) -> None:
-        if self._searcher.topic is not self.topic:
+        if self._is_outdated():
             with self._lock:
-                if self._searcher.topic is not (topic := self.topic):
-                    self._use(topic)
+                if self._is_outdated():
+                    self._use(self.topic)
+
+    def _is_outdated(self) -> bool:
+        searcher, topic = self._searcher, self.topic
+        return searcher.topic is not topic or searcher.found is not self._found.current(topic)
 
     def _ask(
         self, method: Callable[Concatenate[Searcher, Snapshot, P], T], *args: P.args, **kw: P.kwargs
@@ -151,7 +170,6 @@ class Collection:
             return method(*self._current(), *args, **kw)
 
     def _current(self) -> tuple[Searcher, Snapshot]:
-        self._notice_topic()
         snapshot = self._indexer.engine.snapshot()
         if snapshot is None or snapshot.state.identity != self._identity:
             with self._lock:
@@ -163,6 +181,10 @@ class Collection:
                     self.signals.close()
                     self.database.close()
                     self._open_catalog()
+        if snapshot.state.fingerprint != self._fingerprint:  # It may hold new facets.
+            self._fingerprint = snapshot.state.fingerprint
+            self._found.expire()
+        self._notice_topic()
         return self._searcher, snapshot
 
 

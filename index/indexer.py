@@ -11,9 +11,12 @@ from contextlib import closing, contextmanager, suppress
 from index.catalog.database import Database
 from index.catalog.records import Records
 from index.engines.opening import index_lock, open_engine
-from index.engines.protocol import Damaged, State, Unavailable
+from index.engines.protocol import Damaged, Snapshot, State, Unavailable
+from index.facets.live import Lookout
+from index.facets.store import FoundFields, found_for
 from index.lists.locking import recover
 from index.live_topic import LiveTopic
+from index.record import Record
 from index.search.documents import DocumentMaker
 from tussah_core.errors import TussahError
 from tussah_core.processes import Worker
@@ -35,7 +38,8 @@ class Indexer:
         self.file = LiveTopic(home, name)
         self._home, self._name = home, name
         self.engine = open_engine(home, name)
-        self._made_for: Topic | None = None
+        self.lookout = Lookout()
+        self._made_for: tuple[Topic, FoundFields] | None = None
 
     def update(self, *, rebuild: bool = False) -> int:
         """Index everything committed so far. Returns the number of searchable records."""
@@ -44,8 +48,9 @@ class Indexer:
             recover(self._home, self._name, database)
             records, identity = Records(database), database.identity()
             snapshot = self.engine.snapshot()
-            wanted = State(identity, self._maker().fingerprint, records.last_change())
-            if snapshot and snapshot.state == wanted and not rebuild:
+            maker = self._maker(database, self.file.current())
+            wanted = State(identity, maker.fingerprint, records.last_change())
+            if snapshot and not rebuild and self._is_current(snapshot, wanted):
                 return snapshot.size
             with index_lock(self._home, self._name, database):
                 try:
@@ -55,34 +60,57 @@ class Indexer:
                 snapshot = self.engine.snapshot()
         return snapshot.size if snapshot else 0
 
-    def _maker(self) -> DocumentMaker:
-        topic = self.file.current()
-        if topic is not self._made_for:
-            self._made_for, self._documents = topic, DocumentMaker(topic, Analyzer(topic))
+    def _maker(self, database: Database, topic: Topic) -> DocumentMaker:
+        if (made_for := (topic, found_for(database, topic))) != self._made_for:
+            self._made_for = made_for
+            self._documents = DocumentMaker(topic, Analyzer(topic), made_for[1])
         return self._documents
+
+    def _is_current(self, snapshot: Snapshot, wanted: State) -> bool:
+        return not self._should_look(snapshot, wanted) and snapshot.state == wanted
+
+    def _should_look(self, snapshot: Snapshot, wanted: State) -> bool:
+        return self.lookout.is_due(snapshot.state.position, wanted.position, snapshot.size)
 
     def _apply(self, records: Records, identity: int, rebuild: bool) -> None:
         # Another process may have done the work, or the topic changed, while we waited.
-        maker, snapshot = self._maker(), self.engine.snapshot()
-        wanted = State(identity, maker.fingerprint, records.last_change())
-        position = 0
-        if snapshot and not rebuild and can_reach(snapshot.state, wanted):
-            position = snapshot.state.position
-            if position == wanted.position:
-                return
-        else:
-            rebuild = True
-        writer = self.engine.writer(rebuild=rebuild)
+        database, topic = records.database, self.file.current()
+        before, snapshot = self._maker(database, topic), self.engine.snapshot()
+        wanted = State(identity, before.fingerprint, records.last_change())
+        if snapshot and (rebuild or not can_reach(snapshot.state, wanted)):
+            snapshot = None
+        if not snapshot or self._should_look(snapshot, wanted):
+            self.lookout.look(database, topic, wanted.position)
+        maker = self._maker(database, topic)
+        wanted = wanted._replace(fingerprint=maker.fingerprint)
+        if snapshot and snapshot.state == wanted:
+            return
+        # When only the found facets have changed, so have only the records that they bear on.
+        held = snapshot.state.position if snapshot else 0
+        position = held if maker.fingerprint == before.fingerprint else 0
+        writer = self.engine.writer(rebuild=not snapshot)
         while position < wanted.position and (changes := records.changes(position, BATCH)):
-            writer.apply(
-                [maker.document(change.key, change.record) for change in changes if change.record],
-                [change.key for change in changes if not change.record],
-            )
             position = changes[-1].number
+            changes = [c for c in changes if c.number > held or _differs(c.record, before, maker)]
+            if changes:
+                writer.apply(
+                    [maker.document(each.key, each.record) for each in changes if each.record],
+                    [each.key for each in changes if not each.record],
+                )
         writer.commit(wanted._replace(position=max(position, wanted.position)))
 
     def close(self) -> None:
         self.engine.close()
+
+
+def _differs(record: Record | None, one: DocumentMaker, other: DocumentMaker) -> bool:
+    if record is None:
+        return False
+    ours, theirs = one.values, other.values
+    options = {tuple(variant.options.items()) for variant in record.variants}
+    return ours.found_in(record) != theirs.found_in(record) or any(
+        ours.found_in_options(each) != theirs.found_in_options(each) for each in options
+    )
 
 
 def can_reach(held: State, wanted: State) -> bool:
@@ -125,6 +153,8 @@ def follow(home: Home, name: str | None, stop: threading.Event) -> None:
             try:
                 if topic not in indexers:
                     indexers[topic] = Indexer(home, topic)
+                if stopping:
+                    indexers[topic].lookout.stop_resting()
                 indexers[topic].update()
                 complaints.pop(topic, None)
             except Exception as error:  # A full disk or a broken file may be put right later.

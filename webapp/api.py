@@ -43,7 +43,7 @@ def topics() -> Response:
     listed = []
     for name in _collections().names():
         try:
-            topic = _collection(name).topic
+            topic = _collection(name).field_values.topic
         except TussahError:
             continue
         fields = {

@@ -11,6 +11,7 @@ import orjson
 from xxhash import xxh3_64_hexdigest
 
 from index.engines.protocol import MAX_IMPACT, WORD, Document
+from index.facets.store import FoundFields
 from index.record import Record
 from index.search.codes import CODE, code_terms
 from index.search.field_values import FieldValues
@@ -87,17 +88,19 @@ def _codes(record: Record) -> list[str]:
 
 
 class DocumentMaker:
-    def __init__(self, topic: Topic, analyzer: Analyzer) -> None:
+    def __init__(self, topic: Topic, analyzer: Analyzer, found: FoundFields) -> None:
         self._words = analyzer.written_words
         # Brands, colours and the like repeat from record to record.
         self._analyze_short = lru_cache(20_000)(self._analyze_detail)
-        self.values = FieldValues(topic)
+        self.values = FieldValues(topic, found)
         self._units = {name: f" {f.unit}" for name, f in topic.fields.items() if f.unit}
         # An index with another fingerprint was made differently, and must be rebuilt.
         fields = {name: field.model_dump(exclude={"facet"}) for name, field in topic.fields.items()}
+        fields |= {name: f.model_dump(exclude={"facet", "title"}) for name, f in found.items()}
         # Variants' options are read into fields as they are indexed.
         reading = [fields, topic.synonyms, topic.exclude] if fields else None
-        self.fingerprint = xxh3_64_hexdigest(orjson.dumps([_VERSION, analyzer.known, reading]))
+        made_with = [_VERSION, analyzer.known, reading, topic.search.find_facets]
+        self.fingerprint = xxh3_64_hexdigest(orjson.dumps(made_with))
 
     def document(self, key: int, record: Record) -> Document:
         words = self._words(record.name)

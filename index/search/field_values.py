@@ -1,7 +1,7 @@
 """The values that the index holds for a record's fields, and for each of its variants'."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -14,10 +14,11 @@ from index.tiers import bands_of
 from tussah_core.text.words import normalize
 from tussah_core.topic.categories import CATEGORY, category_field
 from tussah_core.topic.precision import nominal
-from tussah_core.topic.schema import Topic
+from tussah_core.topic.schema import FoundField, Topic
 from tussah_core.trade.units import unit_name
 
 if TYPE_CHECKING:
+    from index.facets.reading import FacetReader
     from tussah_core.topic.fields import FieldFiller
 
 Fields = dict[str, tuple[str, ...]]
@@ -38,8 +39,10 @@ def fold(value: str) -> str:
 
 
 class FieldValues:
-    def __init__(self, topic: Topic) -> None:
-        self._topic = topic
+    def __init__(self, topic: Topic, found: Mapping[str, FoundField] | None = None) -> None:
+        self._own, self.found = topic, found or {}
+        # With the facets that Tussah found after the topic's own fields.
+        self.topic = topic = topic.model_copy(update={"fields": {**topic.fields, **self.found}})
         self.built_in = [name for name in _BUILT_IN_FIELDS if name not in topic.fields]
         self.own_category = CATEGORY not in topic.fields and not category_field(topic)
         self.worded = [name for name, field in topic.fields.items() if not field.unit]
@@ -53,7 +56,24 @@ class FieldValues:
     def filler(self) -> "FieldFiller":
         from tussah_core.topic.fields import FieldFiller
 
-        return FieldFiller(self._topic)
+        return FieldFiller(self.topic)
+
+    @cached_property
+    def _own_filler(self) -> "FieldFiller":
+        return type(self.filler)(self._own) if self.found else self.filler
+
+    @cached_property
+    def _reader(self) -> "FacetReader":
+        from index.facets.reading import FacetReader
+
+        return FacetReader(self.found, self.filler)
+
+    def found_in(self, record: Record) -> dict[str, list[str]]:
+        """The values of the found facets, which a record does not store."""
+        return self._reader.of_record(record) if self.found else {}
+
+    def found_in_options(self, options: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+        return self._reader.of_specs(options) if self.found else {}
 
     def of_options(self, variant: Variant) -> dict[str, list[str]]:
         """The topic's fields that a variant's options fill. The result is shared."""
@@ -61,7 +81,7 @@ class FieldValues:
 
     def rounded(self, name: str, value: str) -> str:
         """What a measure's stored value is found under: 140 for 139.7 cm."""
-        field = self._topic.fields.get(name)
+        field = self.topic.fields.get(name)
         if not (field and field.unit and _FRACTIONAL.fullmatch(value)):
             return value
         return f"{nominal(Decimal(value), unit_name(field.unit)).normalize():f}"
@@ -82,9 +102,9 @@ class FieldValues:
 
     def _of_record(self, record: Record) -> Fields:
         fields: Fields = {}
-        for name, values in record.fields.items():
+        for name, values in (record.fields | self.found_in(record)).items():
             fields |= self._indexed(name, tuple(values))
-        if record.fields:
+        if fields:
             fields |= self._shares(record.name, record.specs, fields)
         for name in self.built_in:
             if value := getattr(record, name):
@@ -98,12 +118,13 @@ class FieldValues:
     def _read_options(
         self, options: tuple[tuple[str, str], ...]
     ) -> tuple[dict[str, list[str]], Fields]:
-        filled = self.filler.fill_options(dict(options)) if self._topic.fields else {}
+        own = self._own_filler.fill_options(dict(options)) if self._own.fields else {}
+        filled = own | self.found_in_options(options)
         # The record's shares do not hold for a variant of another material.
         fields: Fields = {name + SHARE: () for name in filled if name in self.worded}
         for name, values in filled.items():
             fields |= self._indexed(name, tuple(values))
-        return filled, fields | self._shares("", dict(options), fields)
+        return own, fields | self._shares("", dict(options), fields)
 
     def _index(self, name: str, values: tuple[str, ...]) -> Fields:
         """A value may be as an editor or a file stated it, or as an earlier release read it."""
@@ -111,7 +132,7 @@ class FieldValues:
             values = tuple(self.rounded(name, value) for value in values)
             return {name: tuple(dict.fromkeys(values))}
         fields: Fields = {}
-        if name in self.worded and any("%" in value for value in values):
+        if name in self.worded and name not in self.found and any("%" in v for v in values):
             shares = [pair for value in values for pair in self.filler.read_shares(name, value)]
             fields[name + SHARE] = _share_values(shares)
             parts = ((self.filler.read(name, v) if "%" in v else ()) or [v] for v in values)

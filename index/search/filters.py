@@ -11,7 +11,6 @@ from index.search.field_values import BUILT_IN_FACETS, SHARE, FieldValues, fold,
 from index.search.syntax import Condition
 from tussah_core.text.words import normalize
 from tussah_core.topic.categories import CATEGORY, CATEGORY_NAMES
-from tussah_core.topic.schema import Topic
 
 _BETWEEN = re.compile(r"(\d+(?:\.\d+)?)?\.\.(\d+(?:\.\d+)?)?")
 
@@ -44,8 +43,9 @@ def _punycode(site: str) -> str:
 
 
 class Filters:
-    def __init__(self, topic: Topic, values: FieldValues) -> None:
-        self._topic, self._values = topic, values
+    def __init__(self, values: FieldValues) -> None:
+        self._topic = topic = values.topic
+        self._values = values
         category = [CATEGORY] if values.own_category else []
         self._fields = dict.fromkeys([*topic.fields, *category, *values.built_in])
         self._shares = {name + SHARE for name in values.worded}
@@ -53,7 +53,9 @@ class Filters:
         own = [f for name in own for f in (name, name + SHARE) if f == name or f in self._shares]
         self._facets = [*category, *own, *(n for n in BUILT_IN_FACETS if n not in topic.fields)]
         # These are facets only where some record has a value for them.
-        self._optional = self._shares.union(category, {"availability"} - topic.fields.keys())
+        self._optional = self._shares.union(
+            category, values.found, {"availability"} - topic.fields.keys()
+        )
         # What may stand before a colon in a query.
         self.names = dict.fromkeys(CATEGORY_NAMES if category else (), CATEGORY)
         self.names |= {

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,6 +20,7 @@ from index.engines.protocol import (
     Snapshot,
     State,
 )
+from index.facets.store import FoundFields
 from index.record import Record
 from index.search.documents import DocumentMaker
 from index.search.filters import Filters
@@ -53,16 +55,18 @@ _VOCABULARY_SECONDS = 60
 
 
 class Searcher:
-    def __init__(self, topic: Topic, records: Records, signals: Signals) -> None:
-        self.topic = topic
+    def __init__(
+        self, topic: Topic, records: Records, signals: Signals, found: FoundFields
+    ) -> None:
+        self.topic, self.found = topic, found
         self._records = records
         self._signals = signals
         self._analyzer = Analyzer(topic)
         self._thesaurus = Thesaurus(topic, self._analyzer)
-        self._maker = DocumentMaker(topic, self._analyzer)
+        self._maker = DocumentMaker(topic, self._analyzer, found)
         self.values = self._maker.values
-        self._filters = Filters(topic, self.values)
-        self._price_reader = PriceReader(topic)
+        self._filters = Filters(self.values)
+        self._price_reader = PriceReader(self.values.topic)
         self._spellings = Spellings(self.values)
         self._comparer: tuple[State, PriceComparer] | None = None
         self._known_words: tuple[State, float, Vocabulary] | None = None
@@ -157,6 +161,11 @@ class Searcher:
 
         past = self._signals.past_queries(_PAST_QUERIES)
         return suggest(typed, self._vocabulary(snapshot), past, finds, limit)
+
+    def commonest(self, snapshot: Snapshot, name: str, limit: int) -> list[tuple[str, int]]:
+        counts = Counter(snapshot.values(name)).most_common(limit)
+        shown = self._spellings.spell(snapshot, name, [value for value, _ in counts])
+        return [(value, count) for value, (_, count) in zip(shown, counts, strict=True)]
 
     def rates(self, snapshot: Snapshot) -> Rates:
         return self._price_comparer(snapshot).rates

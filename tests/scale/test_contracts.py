@@ -21,6 +21,7 @@ ENGINE = [
 WHOLE = [
     "search/test_facets.py",
     "search/test_clean_facets.py",
+    "search/test_found_facets.py",
     "search/test_variants.py",
     "search/test_terms.py",
     "search/test_typed_price.py",

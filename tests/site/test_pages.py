@@ -52,7 +52,7 @@ def test_a_broken_topic_leaves_the_others_serving(client, app):
 def test_every_count_is_the_total_after_following_its_link(client):
     page = get(client, "/tea/?q=龙井&price_min=30&sort=-price&page=2")
     options = page.css(".facet li a")
-    assert len(options) == 3 + 9 + 2
+    assert len(options) == 3 + 9 + 5 + 2
     for option in options:
         assert total(get(client, option.attributes["href"])) == int(
             option.css_first("small").text()

@@ -16,6 +16,7 @@ class GlossaryRow(NamedTuple):
 class Glossary(NamedTuple):
     labels: list[GlossaryRow]
     words: list[GlossaryRow]
+    colours: list[GlossaryRow]  # Some of those words.
     # Words that are translated for readers, but never searched for.
     shown: list[GlossaryRow]
     # Rows, each with the rows that name kinds of it.
@@ -33,4 +34,5 @@ def glossary() -> Glossary:
     words = _rows(*file["words"].values())
     named = {row.english[0]: row for row in reversed(words)}
     narrower = [(named[k], [named[kind] for kind in v]) for k, v in file["narrower"].items()]
-    return Glossary(_rows(file["labels"]), words, _rows(*file["shown"].values()), narrower)
+    colours, shown = _rows(file["words"]["colours"]), _rows(*file["shown"].values())
+    return Glossary(_rows(file["labels"]), words, colours, shown, narrower)

@@ -16,7 +16,7 @@ from tussah_core.trade.units import SPELLINGS, any_word
 MAX_VALUES = 20
 
 _JOIN = r" ?(?:[-~–/、x×*至]|to) ?"
-_LABEL_OPENING = re.compile("^(产品|商品|主要|请?选择|product|item|main|(select|choose)(your)?)")
+LABEL_OPENING = re.compile("^(产品|商品|主要|请?选择|product|item|main|(select|choose)(your)?)")
 # An option with such a label may be about anything, as a name may.
 _ANY_OPTION = re.compile(
     r"(options?|title|variants?|variation|style|type|size|choice|规格|款式|型号|选项|类型|尺寸)?\d*"
@@ -76,7 +76,7 @@ class FieldFiller:
         """The fields that a variant's options fill. "Length: 50 cm" gives no width."""
         found = self._from_specs(options)
         for label, value in options.items():
-            anything = _ANY_OPTION.fullmatch(_LABEL_OPENING.sub("", _label_key(label)))
+            anything = _ANY_OPTION.fullmatch(LABEL_OPENING.sub("", _label_key(label)))
             named = self._from_name(in_figures(normalize(value)))
             if anything and not self.knows(label):
                 found = {field: values for field, values in named.items() if values} | found
@@ -153,7 +153,7 @@ class FieldFiller:
         bare, *notes = re.split(r"[(\[/,]", normalize(label))
         note = notes[0].strip(" )]:") if notes else ""
         key = _label_key(bare)
-        key = key if key in self._labels else _LABEL_OPENING.sub("", key)
+        key = key if key in self._labels else LABEL_OPENING.sub("", key)
         return self._labels.get(key, []), note if note in SPELLINGS else None
 
     def _read_value(self, field: str, value: str, unit: str | None) -> tuple[str, ...]:

@@ -60,6 +60,10 @@ class TopicField(Section):
     facet: Switch = False
 
 
+class FoundField(TopicField):
+    """One that Tussah found. Its `values` join spellings, and are not looked for in other text."""
+
+
 class Prices(Section):
     currency: Annotated[str | None, scalar(checks.currency)] = None
     # What one of each other currency is worth in `currency`.
@@ -107,6 +111,7 @@ class Sources(Section):
 class Search(Section):
     log: Switch = True
     log_days: Annotated[int, Field(ge=1), _WHOLE] = 90
+    find_facets: Switch = True
 
 
 class Topic(Section):

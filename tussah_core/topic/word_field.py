@@ -7,13 +7,14 @@ from tussah_core.text.han import HAN
 from tussah_core.text.imitation import is_imitation
 from tussah_core.text.words import normalize
 from tussah_core.topic import composition
-from tussah_core.topic.schema import Topic, TopicField
+from tussah_core.topic.schema import FoundField, Topic, TopicField
 from tussah_core.trade.prices import tidy
 
 MAX_VALUE_LENGTH = 40  # Anything longer is a sentence, and no use as a facet value.
 
 _SEPARATORS = re.compile(rf"[,;、|]|(?<!\d)/|/(?!\d)|(?<=[{HAN}]) (?=[{HAN}])")
-_EMPTY = frozenset(["", "-", "--", "—", "无", "暂无", "n", "a", "n/a", "none", "null", "见描述"])
+_EMPTY = frozenset(["", "-", "--", "—", "无", "暂无", "none", "null", "见描述"])
+_NOT_APPLICABLE = re.compile(r"\bn ?/ ?a\b", re.IGNORECASE)
 _PURE = re.compile(r"% ?(?:pure |natural |organic |纯|天然)?")
 
 
@@ -32,6 +33,7 @@ class WordField:
                 self._synonyms |= dict.fromkeys(words, group[0])
         # An excluded phrase hides the shorter words inside it.
         known = sorted({*self._values, *map(normalize, topic.exclude)} - {""}, key=len)[::-1]
+        known = [] if isinstance(field, FoundField) else known
         self._pattern = re.compile("|".join(map(self._whole, known)) or "(?!)")
 
     @staticmethod
@@ -73,7 +75,7 @@ class WordField:
     def _read_plain(self, value: str) -> list[str]:
         if listed := self.find(normalize(value)):
             return listed
-        parts = [part.strip() for part in _SEPARATORS.split(tidy(value))]
+        parts = [part.strip() for part in _SEPARATORS.split(_NOT_APPLICABLE.sub("", tidy(value)))]
         return [
             self.canonical(part)
             for part in parts

@@ -41,7 +41,7 @@ _UNITS = {
     **_measures(
         "mass",
         ("mg", "0.001", "毫克"),
-        ("g", "1", "克,公克,gr,gram,grams,gramm,grammes,г"),
+        ("g", "1", "克,公克,gr,gm,gms,gram,grams,gramm,grammes,г"),
         ("liang", "50", "两"),
         ("jin", "500", "斤,市斤"),
         ("kg", "1000", "千克,公斤,kgs,kilo,kilos,kilogram,kilograms,кг"),

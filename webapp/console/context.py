@@ -16,6 +16,7 @@ from webapp.site.prices import PriceWriter
 class ConsoleContext(SiteContext):
     def __init__(self, name: str) -> None:
         super().__init__(name)
+        self.topic = self.collection.topic  # As its file has it.
         self.home, self.database = self.collection.home, self.collection.database
 
     @cached_property

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from index.choices import variant_key, variant_of
 from index.record import Record
 from index.search.result import Hit, Marked
+from tussah_core.topic.categories import CATEGORY
 from webapp.site.context import SiteContext
 from webapp.site.prices import Quote
 from webapp.site.variants import option_words
@@ -106,12 +107,13 @@ def _marked(text: Marked) -> str:
 
 def _tags(site: SiteContext, record: Record) -> list[str]:
     """The key specs: the topic's fields, measures first since a name says them least clearly."""
-    known = site.topic.fields
-    variant = variant_of(record)
-    said = site.collection.field_values.of_options(variant) if variant else ()
-    names = [name for name in record.fields if name in known and name not in said]
-    names.sort(key=lambda name: not known[name].unit)
-    tags = [site.value_title(name, value) for name in names for value in record.fields[name][:1]]
+    known, fields, values = site.topic.fields, site.fields(record), site.collection.field_values
+    said = values.found.keys() & {CATEGORY}  # The name says as much.
+    if variant := variant_of(record):
+        said.update(values.of_options(variant), values.found_in_options(variant.options.items()))
+    names = [name for name in fields if name in known and name not in said]
+    names.sort(key=lambda name: (name in values.found, not known[name].unit))
+    tags = [site.value_title(name, value) for name in names for value in fields[name][:1]]
     if not tags and record.specs:
         tags = [" ".join(site.spec(*spec)) for spec in islice(record.specs.items(), MAX_TAGS)]
     return [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]

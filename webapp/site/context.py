@@ -7,7 +7,7 @@ from urllib.parse import quote, quote_plus
 from flask import current_app, request
 
 from index.catalog.database import Database
-from index.choices import Choice, VariantRecord, as_variant, best_choice, choices
+from index.choices import Choice, VariantRecord, as_variant, best_choice, choices, variant_of
 from index.collection import Collection
 from index.record import Record, Variant
 from index.sample import holds_sample
@@ -28,13 +28,14 @@ class SiteContext:
     def __init__(self, name: str) -> None:
         self.collection: Collection = current_app.extensions["collections"].get(name)
         self.name = name
-        self.topic = self.collection.topic
+        self._values = self.collection.field_values
+        self.topic = self._values.topic  # Its fields include the facets that Tussah found.
         self.language = language()
         self.title = topic_title(self.topic, self.language)
         # A result page has over a hundred links, too many for `url_for`.
         self.url = f"{request.script_root}/{quote(name)}/"
         self.suggest_url = f"{request.script_root}/api/{quote(name)}/suggest"
-        self._wording = words = wording(self.collection, self.language)
+        self._wording = words = wording(self._values, self.language)
         self.field_title, self.field_unit, self.spec = words.title, words.unit, words.spec
         self._sellers: dict[str, str] = {}
 
@@ -66,6 +67,14 @@ class SiteContext:
 
     def stock(self, availability: str | None) -> str:
         return self._wording.built_in("availability", availability)
+
+    def fields(self, record: Record) -> dict[str, list[str]]:
+        """Its values for the topic's fields, and for the found facets that are shown."""
+        found = self._values.found_in(record)
+        if variant := variant_of(record):
+            found |= self._values.found_in_options(variant.options.items())
+        shown = (name for name, field in self._values.found.items() if field.facet)
+        return record.fields | {name: found[name] for name in shown if name in found}
 
     def as_variant(self, record: Record, choice: Choice) -> Record:
         return as_variant(record, choice, self.collection.field_values.of_options(choice.variant))

@@ -34,6 +34,9 @@ def _field(site: SiteContext, name: str, values: list[str]) -> Cell:
 
 
 def sheet(site: SiteContext, records: Iterable[Record]) -> Iterator[list[Cell]]:
+    found = site.collection.field_values.found
+    # The brand has its column in any case.
+    names = [n for n in site.topic.fields if n not in found or (found[n].facet and n != "brand")]
     yield [
         "#",
         gettext("Name"),
@@ -47,7 +50,7 @@ def sheet(site: SiteContext, records: Iterable[Record]) -> Iterator[list[Cell]]:
         gettext("Prices by quantity"),
         gettext("Minimum order"),
         gettext("Availability"),
-        *(_field_title(site, name) for name in site.topic.fields),
+        *(_field_title(site, name) for name in names),
         gettext("Brand"),
         gettext("Item number"),
         gettext("Seller"),
@@ -59,6 +62,7 @@ def sheet(site: SiteContext, records: Iterable[Record]) -> Iterator[list[Cell]]:
     for number, record in enumerate(records, 1):
         variant, terms = variant_of(record), prices.terms_for(record.currency, record.unit)
         priced: list[Cell] = [None] * 4
+        fields = site.fields(record)
         if record.price is not None:
             price = figure(compared_price(prices.rates, record, terms))
             priced = [price, terms.currency, prices.unit(terms.unit), figure(terms.quantity)]
@@ -72,7 +76,7 @@ def sheet(site: SiteContext, records: Iterable[Record]) -> Iterator[list[Cell]]:
             "; ".join(f"{order}: {price}" for price, order, _ in prices.tiers(record)),
             prices.min_order(record),
             gettext("Unconfirmed") if record.unconfirmed else site.stock(record.availability),
-            *(_field(site, name, record.fields.get(name, [])) for name in site.topic.fields),
+            *(_field(site, name, fields.get(name, [])) for name in names),
             record.brand,
             (variant and variant.sku) or record.sku,
             site.seller(record),

@@ -35,11 +35,9 @@ def fields_of(site: SiteContext, record: Record) -> dict[str, list[str]]:
     """The topic's fields, with the values of every variant unless the record is one."""
     found: dict[str, list[str]] = {}
     for choice in () if variant_of(record) else choices(record):
-        for name, values in (
-            record.fields | site.collection.field_values.of_options(choice.variant)
-        ).items():
+        for name, values in site.fields(site.as_variant(record, choice)).items():
             found[name] = list(dict.fromkeys([*found.get(name, ()), *values]))
-    return found or record.fields
+    return found or site.fields(record)
 
 
 def specs_of(site: SiteContext, record: Record) -> dict[str, Cell]:

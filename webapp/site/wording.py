@@ -3,7 +3,6 @@
 from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
-from index.collection import Collection
 from index.search.field_values import SHARE, FieldValues, split_share
 from tussah_core.text.han import has_han
 from tussah_core.topic.categories import CATEGORY
@@ -104,12 +103,12 @@ class Wording:
         return set(map(self._translator.label, ("brand", "manufacturer", "model", "SKU")))
 
 
-# A collection has new `field_values` for each version of its topic file.
+# A collection has new `field_values` for each version of its topic file and found facets.
 _wordings: WeakKeyDictionary[FieldValues, dict[str, Wording]] = WeakKeyDictionary()
 
 
-def wording(collection: Collection, language: str) -> Wording:
-    known = _wordings.setdefault(collection.field_values, {})
+def wording(values: FieldValues, language: str) -> Wording:
+    known = _wordings.setdefault(values, {})
     if language not in known:
-        known[language] = Wording(collection.topic, language)
+        known[language] = Wording(values.topic, language)
     return known[language]

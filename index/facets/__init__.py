@@ -1,0 +1,1 @@
+"""Facets that Tussah finds by itself, in specs, options and categories."""
