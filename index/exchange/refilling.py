@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from index.catalog.database import Database
 from index.catalog.tables import records
+from index.fields import fill_fields
 from index.record import Record
 from index.writing.records import put_records
 from tussah_core.topic.fields import FieldFiller
@@ -24,10 +25,8 @@ def refill_imported(database: Database, topic: Topic) -> None:
             for seen, group in groupby(rows, key=lambda row: row.last_seen):
                 batch = [Record.from_json(orjson.loads(row.data)) for row in group]
                 for record in batch:
-                    stated = {name: record.fields[name] for name in record.stated_fields}
-                    record.fields = (
-                        filler.fill(record.name, record.specs, record.categories) | stated
-                    )
+                    record.fields = {name: record.fields[name] for name in record.stated_fields}
+                    fill_fields(filler, record)
                 put_records(connection, batch, "imported", seen=seen)
         if not rows:
             return

@@ -7,7 +7,7 @@ from flask_wtf.csrf import generate_csrf
 from index.collection import UnknownTopic
 from tussah_core.errors import TussahError
 from tussah_core.topic.file.problems import TopicError
-from webapp.console import access, crawls, lists, marks, records, settings, words
+from webapp.console import access, crawls, facets, lists, marks, records, settings, words
 from webapp.console.attempts import Attempts
 from webapp.console.jobs import Jobs
 from webapp.console.uploads import Uploads
@@ -37,6 +37,9 @@ _ROUTES: list[tuple[str, list[str], RouteCallable]] = [
     ("/topics/<name>/record", _BOTH, records.record),
     ("/topics/<name>/change", _POST, records.change),
     ("/topics/<name>/block", _POST, records.block),
+    ("/topics/<name>/filters", _GET, facets.facets),
+    ("/topics/<name>/filter", _POST, facets.change_facet),
+    ("/topics/<name>/find-filters", _POST, facets.switch_facets),
     ("/topics/<name>/lists", _GET, lists.lists),
     ("/topics/<name>/upload", _POST, lists.upload),
     ("/topics/<name>/upload/<token>", _BOTH, lists.preview),

@@ -1,5 +1,7 @@
 """Making and changing a topic."""
 
+from collections.abc import Callable
+
 from flask import abort, current_app, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
@@ -118,9 +120,15 @@ def add_seed(name: str) -> ResponseReturnValue:
 
 def extend(console: ConsoleContext, setting: str, items: list[str]) -> None:
     """Adds to one of the topic's lists."""
+    change_settings(console, lambda saved: {setting: [*getattr(saved, setting), *items]})
+
+
+def change_settings(
+    console: ConsoleContext, changes_to: Callable[[Topic], editing.Changes]
+) -> None:
     file = editing.open_topic(console.home, console.name)
     saved = parse_topic(file.text, file.path)
-    changes = {setting: [*getattr(saved, setting), *items]}
+    changes = changes_to(saved)
     try:
         _follow(
             console, saved, editing.save_changes(console.home, console.name, changes, file.version)
