@@ -197,7 +197,8 @@ def test_a_long_topic_fits_in_the_form(editor, home, tea):
 def test_the_form_shows_every_setting_but_these():
     asked = {".".join(each.setting) for section in inputs.SECTIONS.values() for each in section}
     asked |= {f"fields.*.{each.setting[0]}" for each in inputs.FIELD}
-    asked |= {"sites.*.rules", "sites.*.javascript", "search.find_facets"}  # The last is in Filters.
+    asked |= {"sites.*.rules", "sites.*.javascript"}
+    asked.add("search.find_facets")  # It has a button on the Filters tab.
     names = setting_names()
     leaves = {name for name in names if not any(n.startswith(f"{name}.") for n in names)}
     secrets = {"sites.*.headers", "sites.*.cookies", "sites.*.proxy"}
