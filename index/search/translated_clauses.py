@@ -27,7 +27,7 @@ UNSURE_SHARE = 0.7
 # A word that records mostly have in the other language weighs more, or else its translations would
 # count for less than the numbers and brands beside it.
 FOREIGN_WEIGHT = 1.5
-# In both languages the last word names the thing, and the translation of a noun is the safest.
+# An English query ends with the thing that is wanted, whose translation is the safest.
 LAST_WEIGHT = 1.15
 # Of translations that stand side by side, beside their own weight.
 TOGETHER_WEIGHT = 0.25
@@ -57,7 +57,8 @@ def foreign_worth(
         return None
     its = rarity(own + translated, size)
     weight = WEIGHT_SCALE * FOREIGN_WEIGHT * builder.emphasis(word) * its
-    return share_for([its]), weight * (LAST_WEIGHT if place == len(query) - 1 else 1)
+    is_last = place == len(query) - 1 and word.isascii()
+    return share_for([its]), weight * (LAST_WEIGHT if is_last else 1)
 
 
 def reweighed(options: Sequence[Option], weight: float) -> list[Option]:

@@ -23,7 +23,7 @@ from tussah_core.text.stop_words import STOP_WORDS
 SURE = 0.5
 # Factors of the likelihood of a Chinese word's translation piece by piece: always, beside a
 # translation of the whole, and for two of its words that no record has side by side.
-IN_PIECES, BESIDE_WHOLE, APART = 0.95, 0.6, 0.8
+IN_PIECES, BESIDE_WHOLE, APART = 0.95, 0.5, 0.6
 # Of one word of a phrase that the glossary has: a hair tie is not a tie.
 IN_PHRASE = 0.49
 _MOST_TRANSLATIONS = 10
