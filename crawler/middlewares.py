@@ -39,10 +39,12 @@ class RedirectMiddleware:
         link, meta = location(response), request.meta
         if not link or meta.get("dont_redirect") or meta.get("handle_httpstatus_all"):
             return response
-        visit = spider_of(self._crawler).visits.get(request)
-        # A site may send a page back to itself, with a session id or a cookie.
-        if visit and visit.purpose == "page" and routed_url(link, visit.url) != visit.url:
-            return response
+        spider = spider_of(self._crawler)
+        if spider.run and (visit := spider.visits.get(request)) and visit.purpose == "page":
+            # A site may send a page back to itself, with a session id or a cookie.
+            target = routed_url(link, visit.url)
+            if not target or spider.run.focus_state.parameters.strip(target) != visit.url:
+                return response
         return next_step(request, response) or response
 
 

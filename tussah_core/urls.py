@@ -1,6 +1,7 @@
 """One spelling for each URL."""
 
 import re
+from collections.abc import Container
 from string import punctuation
 from urllib.parse import quote
 
@@ -11,8 +12,8 @@ MAX_URL_LENGTH = 2000
 # Parameters that tell a site who came and from where, and never what to show.
 _NOISE = re.compile(
     r"(utm_\w+|spm|scm|gclid|fbclid|msclkid|yclid|mc_[ce]id|_ga|_gl|srsltid|"
-    r"phpsessid|jsessionid|aspsessionid\w*|session_?id|sessid|oscsid|zenid|cfid|cftoken)=|"
-    r"(sid|session|s)=[0-9a-f]{24,}$",
+    r"_pos|_sid|_ss|_psq|_fid|pr_(prod_strat|rec_id|rec_pid|ref_pid|seq)|"
+    r"phpsessid|jsessionid|aspsessionid\w*|session_?id|sessid|oscsid|zenid|cfid|cftoken)=",
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/?;]*", re.IGNORECASE)
@@ -62,6 +63,19 @@ def routed_url(link: str, base: str | None = None) -> str | None:
     url = clean_url(link, base)
     url = url and url + route_of(link)
     return url if url and len(url) <= MAX_URL_LENGTH else None
+
+
+def parameters_of(url: str) -> dict[str, str]:
+    """Of a cleaned URL, as they are spelled in it."""
+    query = url.partition("#")[0].partition("?")[2]
+    return dict(pair.partition("=")[::2] for pair in query.split("&") if pair)
+
+
+def without_parameters(url: str, names: Container[str]) -> str:
+    url, mark, route = url.partition("#")
+    address, _, query = url.partition("?")
+    kept = "&".join(pair for pair in query.split("&") if pair.partition("=")[0] not in names)
+    return address + (kept and f"?{kept}") + mark + route
 
 
 def host_of(url: str) -> str:

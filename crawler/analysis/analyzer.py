@@ -5,7 +5,7 @@ import re
 from xxhash import xxh3_64_intdigest
 
 from crawler.analysis.directives import directives
-from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, pack_body
+from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, Sighting, pack_body
 from crawler.extract import Extraction, Extractor
 from crawler.extract.catalogue import catalogue_of, is_catalogue, read_catalogue
 from crawler.extract.lexicon import words
@@ -17,12 +17,14 @@ from crawler.page import Block, Page
 from crawler.page.reading import read_page
 from crawler.template.learning import Template
 from crawler.template.observation import dump
+from index.offers import offers_of
 from index.record import Record, id_for
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import host_of, origin_of
 
 THIN_LENGTH, THIN_LINKS = 400, 10
 _NUMBERS = re.compile(r"\d+")
+_LATER_PAGE = re.compile(r"/page/\d+$")
 _SHAPE_LENGTH = 2000
 _AMOUNT = re.compile(r"[$€£¥￥₹₽₩元]|[.,]\d\d\b(?!\.)")
 _SHORT_LINE = 60
@@ -41,13 +43,22 @@ def _may_be_shop(page: Page) -> bool:
 def _useful_feeds(page: Page, extraction: Extraction | None, catalogue: str | None) -> list[str]:
     """A single page's feed has its comments, and a category's repeats its cards."""
     is_hub = not extraction or (extraction.kind not in KEPT_KINDS and not extraction.cards)
-    own = page.url.partition("?")[0].rstrip("/")
+    own = _LATER_PAGE.sub("", page.url.partition("?")[0].rstrip("/"))
     keeps_own = (is_hub and not catalogue) or own == origin_of(page.url)
     return [
         feed
         for feed in page.feeds
         if "comments" not in feed.removeprefix(own) and (keeps_own or not feed.startswith(own))
     ]
+
+
+def _gist(extraction: Extraction, analysis: PageAnalysis) -> int:
+    own = extraction.records[0]
+    if own.kind == "product":
+        return _digest(str((own.name, own.sku, offers_of(own))))
+    if analysis.sightings:
+        return _digest(str((own.name, [each.digest for each in analysis.sightings])))
+    return analysis.digest if own.kind == "article" and not analysis.is_thin else 0
 
 
 class PageAnalyzer:
@@ -103,4 +114,8 @@ class PageAnalyzer:
             offers = [(r.price, r.availability) for r in analysis.records]
             offers += [(v.price, v.availability) for r in analysis.records for v in r.variants]
             analysis.digest ^= _digest(str(offers))
+            analysis.is_discontinued = extraction.is_discontinued
+            if extraction.kind != "product":
+                analysis.sightings = list(map(Sighting.of, extraction.cards))
+            analysis.gist = _gist(extraction, analysis)
         return analysis

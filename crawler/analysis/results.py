@@ -2,9 +2,15 @@
 
 import sys
 from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TYPE_CHECKING, NamedTuple, Self
+from zlib import crc32
 
 from crawler.extract.page_kind.obstacles import Obstacle
-from index.record import Kind, Record
+from index.record import Kind, Record, decimal_text
+
+if TYPE_CHECKING:
+    from crawler.extract.cards import Card
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -24,6 +30,20 @@ class RawPage:
     robots: str = ""
 
 
+class Sighting(NamedTuple):
+    """A product on a listing or in a feed."""
+
+    url: str
+    prices: list[str]  # The lowest first.
+    digest: int  # Of its name, prices and stock, to notice a change.
+
+    @classmethod
+    def of(cls, card: "Card") -> Self:
+        prices = [decimal_text(amount) or "" for amount in card.amounts]
+        digest = crc32(repr((card.name, prices, card.sold_out)).encode(errors="replace"))
+        return cls(card.url, sorted(set(prices), key=Decimal), digest)
+
+
 @dataclass(slots=True)
 class PageAnalysis:
     title: str
@@ -40,6 +60,10 @@ class PageAnalysis:
     records: list[Record] = field(default_factory=list)
     variant_of: str | None = None  # The page of the product that this one is a variant of.
     variant_urls: list[str] = field(default_factory=list)  # The pages of the product's variants.
+    sightings: list[Sighting] = field(default_factory=list)  # Unless it is a product's own page.
+    # Of what it offers or lists, which a banner or a counter does not change. 0 if nothing.
+    gist: int = 0
+    is_discontinued: bool = False  # A product whose page says that it is no longer sold.
     observation: str = ""  # Dumped, for its site's template.
 
 

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
 from crawler.extract.layout import Layout
+from crawler.extract.lexicon import words
 from crawler.page import Block, Box
 from crawler.page.model import HEADINGS
 from tussah_core.trade.prices import Money, find_money, tidy
@@ -23,6 +25,8 @@ class Card(NamedTuple):
     price: Money | None = None  # The lowest that it shows.
     text: str = ""
     categories: tuple[str, ...] = ()  # Only a shop's own catalogue gives these.
+    amounts: tuple[Decimal, ...] = ()  # Every price that it shows, in their order.
+    sold_out: tuple[bool, ...] = ()  # For itself, or for each variant.
 
 
 def read_cards(layout: Layout, local: str | None) -> list[Card]:
@@ -99,21 +103,24 @@ def _read(url: str, blocks: list[Block], local: str | None) -> Card:
         for block in blocks
         if block.text
     ]
-    amounts, words = [], []
+    amounts, texts = [], []
     for block, line in lines:
         money = [each for each in find_money(line, local) if each.currency]
         if len(line) <= _MAX_PRICE_LINE or block.links:  # Not an amount in a sentence.
             amounts += [each for each in money if each.low]
-        words.append((block, line[: money[0].start].strip() if money else line))
+        texts.append((block, line[: money[0].start].strip() if money else line))
     anchors = [tidy(link.anchor) for block in blocks for link in block.links if link.url == url]
-    named = [text for block, text in words if text and _is_title(block)]
-    linked = [text for _, text in words if text and any(text in anchor for anchor in anchors)]
+    named = [text for block, text in texts if text and _is_title(block)]
+    linked = [text for _, text in texts if text and any(text in anchor for anchor in anchors)]
     name = next(iter(named), "") or max(linked or anchors, key=len, default="")
-    name = name or max((text for _, text in words), key=len, default="")
+    name = name or max((text for _, text in texts), key=len, default="")
     if name.endswith(("…", "...")):  # Cut short to fit, where the picture's text is whole.
         name = max((a for a in anchors if a.startswith(name.rstrip("…. "))), key=len, default=name)
     price = min(amounts, key=lambda money: money.low, default=None)
-    return Card(url, name[:MAX_NAME], price, " ".join(line for _, line in lines)[: 2 * MAX_NAME])
+    text = " ".join(line for _, line in lines)[: 2 * MAX_NAME]
+    ends = tuple(end for money in amounts for end in (money.low, money.high) if end)
+    sold_out = bool(words("stock.sold_out").search(text.lower()))
+    return Card(url, name[:MAX_NAME], price, text, amounts=ends, sold_out=(sold_out,))
 
 
 def _is_title(block: Block) -> bool:

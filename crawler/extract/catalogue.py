@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from crawler.extract.cards import MAX_NAME, Card
 from index.exchange.platforms import shopify, woocommerce
+from index.offers import offers_of
 from index.record import Record
 from tussah_core.urls import clean_url, origin_of
 
@@ -68,6 +69,11 @@ def cards_of(records: list[Record]) -> list[Card]:
             record.name[:MAX_NAME],
             text=" ".join([*record.specs.values(), record.text])[:_MAX_TEXT],
             categories=tuple(record.categories),
+            amounts=tuple(offer.price for offer in offers_of(record).values()),
+            sold_out=tuple(
+                stock == "OutOfStock"
+                for stock in (record.availability, *(one.availability for one in record.variants))
+            ),
         )
         for record in records
         if record.url

@@ -46,6 +46,7 @@ class Extraction:
     variant_urls: list[str] = field(default_factory=list)  # The pages of the product's variants.
     chooser: Chooser = field(default_factory=Chooser)
     cards: list[Card] = field(default_factory=list)  # The other products that it shows.
+    is_discontinued: bool = False
 
     @property
     def kind(self) -> Kind:
@@ -146,6 +147,7 @@ class Extractor:
         record.specs = specs | {k: v for k, v in markup.specs.items() if v not in specs.values()}
         states = stock.stock_candidates(layout, markup, tree, can_buy, bool(chosen.price.amount))
         result.choose("availability", states, stock.ENOUGH)
+        result.is_discontinued = not can_buy and stock.says_discontinued(states)
         if scripted and record.availability != "OutOfStock":
             chosen = scripted
         self._set_price(record, chosen.price, layout.page, local)

@@ -111,6 +111,12 @@ def stock_candidates(
     ]
 
 
+def says_discontinued(readings: list[Reading]) -> bool:
+    """Whether the product is sold out for good."""
+    believed = (one.text.lower() for one in readings if one.score >= ENOUGH)
+    return any(map(words("stock.discontinued").search, believed))
+
+
 def has_notice(layout: Layout, state: Availability) -> bool:
     """Whether the page's own words say this of its stock."""
     return any(one.value == state and one.score >= ENOUGH for one in notices(layout, False))

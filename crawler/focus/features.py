@@ -3,7 +3,8 @@
 import json
 import struct
 import zlib
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, IntFlag
 from typing import Self
 
@@ -42,6 +43,11 @@ class Role(IntFlag):
     OTHER_PAGE = 128  # Any other page of the same listing.
 
 
+def _joined(one: int, other: int) -> int:
+    """The roles of two links to one page. It is only in a menu if both are."""
+    return (one | other) & ~Role.MENU.value | (one & other & Role.MENU.value)
+
+
 @dataclass
 class ShopFacts:
     """What a product or a listing says beyond its words."""
@@ -76,6 +82,17 @@ class Features:
     @property
     def mentions_topic(self) -> bool:
         return len(self.mentions) > 0
+
+    def relinked(self, change: Callable[[str], str]) -> Self:
+        """With other addresses for its links. Of those that become one, the first stays."""
+        places: dict[str, int] = {}
+        roles: dict[str, int] = {}
+        for place, url in enumerate(map(change, self.urls)):
+            places.setdefault(url, place)
+            if self.shop:
+                roles[url] = _joined(roles.get(url, Role.MENU), self.shop.roles[place])
+        shop = self.shop and replace(self.shop, roles=list(roles.values()))
+        return replace(self, urls=list(places), links=self.links[list(places.values())], shop=shop)
 
     def to_bytes(self) -> bytes:
         arrays = self.counts, self.mentions, self.links

@@ -1,6 +1,6 @@
 """Judges fetched pages, learns from them, and says what to fetch next."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -49,7 +49,7 @@ class Focus:
         )
         self._found = False
         self._unlearned = 0
-        self._taught = False
+        self._taught = self._is_behind = False
 
     def __contains__(self, url: str) -> bool:
         return url in self._graph.numbers
@@ -102,6 +102,13 @@ class Focus:
         node = self._selector.take(busy, away)
         return None if node is None else self._graph.urls[node]
 
+    def reserve(self, url: str) -> None:
+        """Take a queued URL out of turn."""
+        node = self._graph.numbers.get(url, NONE)
+        if node != NONE and self._graph.nodes["state"][node] == UrlState.NEW.value:
+            self._selector.mark(node, UrlState.TAKEN)
+            self._selector.taken.add(node)
+
     def give_back(self, url: str) -> None:
         """Queue a taken URL again."""
         node = self._graph.numbers.get(url, NONE)
@@ -132,7 +139,7 @@ class Focus:
         """Judge a fetched page and queue its links. It need not have been taken, or be new."""
         selector, nodes = self._selector, self._graph.nodes
         node = selector.node(url, anyway=True)
-        is_new = node not in self._graph.links
+        is_new, known = node not in self._graph.links, len(self._graph.links.get(node, ()))
         if is_new and nodes["state"][node] != UrlState.TAKEN.value:
             selector.novelty.take(node)
         selector.shops.observe(node, features, kind, is_new)
@@ -155,7 +162,9 @@ class Focus:
         selector.add_links(node, features, page_vector.slots)
         if is_new:
             selector.novelty.observe(node)
-        self._unlearned += 1
+        self._is_behind = True
+        # A revisit that brings no link cannot change what to fetch, so learning can wait.
+        self._unlearned += is_new or len(self._graph.links[node]) > known
         self._learn_if_due()
         if self._interval() > _LONG_WAIT and self._unlearned % 4 == 1:
             selector.reorder(selector.queue.found_with(node))
@@ -182,8 +191,7 @@ class Focus:
 
     def verdicts(self) -> dict[str, Verdict]:
         """Every observed page, judged again with all that the crawl has shown."""
-        if self._unlearned or self._taught:
-            self._learn()
+        self._catch_up()
         scores = self._graph.nodes["score"].tolist()
         return {self._graph.urls[node]: Verdict.of(scores[node]) for node in self._graph.links}
 
@@ -194,8 +202,17 @@ class Focus:
 
     def listings(self) -> list[str]:
         """The shops' listings to read again for new products, the likeliest first."""
-        self._learn()
+        self._catch_up()
         return [self._graph.urls[node] for node in self._selector.listings()]
+
+    def products_at(self, urls: Sequence[str]) -> list[int | str]:
+        """For each address, something that is the same for all the addresses of one product."""
+        numbers = np.array([self._graph.numbers.get(url, NONE) for url in urls], np.intp)
+        copies, nodes = self._selector.shops.copies, numbers[numbers != NONE]
+        fetched = copies.nodes["fetched"][copies.products_of(nodes)]
+        landed = self._graph.nodes["redirect_target"][np.where(fetched == NONE, nodes, fetched)]
+        numbers[numbers != NONE] = copies.products_of(landed)
+        return [url if n == NONE else n for url, n in zip(urls, numbers.tolist(), strict=True)]
 
     def shops(self) -> dict[str, ShopSummary]:
         return self._selector.novelty.summaries()
@@ -222,6 +239,10 @@ class Focus:
         pages, urls = len(self._graph.links), len(self._graph.urls)
         return max(2, _GROWTH * (pages - _FIRST_PAGES), urls / _URLS_PER_PAGE)
 
+    def _catch_up(self) -> None:
+        if self._unlearned or self._taught or self._is_behind:
+            self._learn()
+
     def _learn_if_due(self) -> None:
         # New scores and shorter paths may open a URL that is cut off.
         last_chance = self._unlearned and not self.queued and not self._selector.taken
@@ -234,7 +255,7 @@ class Focus:
             self._learn()
 
     def _learn(self) -> None:
-        self._unlearned, self._taught = 0, False
+        self._unlearned, self._taught, self._is_behind = 0, False, False
         nodes, fetched = self._graph.nodes, self._graph.having(UrlState.FETCHED)
         sources, targets = self._graph.edges()
         if len(self._classifier.pages):

@@ -1,7 +1,10 @@
-"""What an answer means for a page. The site's own word removes a record; trouble never does."""
+"""What an answer means for a page."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
+
+from rapidfuzz import fuzz
 
 from crawler.analysis.results import PageAnalysis
 from crawler.download.errors import Refused, Unreachable
@@ -14,20 +17,22 @@ from crawler.download.responses import (
 )
 from crawler.download.robots import DISALLOWED
 from crawler.extract.page_kind.obstacles import Obstacle
+from crawler.focus import Features
 from crawler.frontier.freshness import plan_revisit
 from crawler.frontier.visit import Fetch, Visit, raw_page
-from crawler.store.pages import NEEDS_JAVASCRIPT, NOINDEX, PageState, Result
+from crawler.store.pages import AT_ONCE, MISSES_TO_GO, NEEDS_JAVASCRIPT, NOINDEX, PageState, Result
 from crawler.store.writer import Outcome
 from tussah_core.messages import Message
 from tussah_core.processes import WorkFailed
 from tussah_core.urls import routed_url
 
-MISSES_TO_GO = 2
+_SAME_TITLE = 50  # Of 100.
 MAX_RETRY_AFTER = 7 * 24 * 3600
 OBSTACLES: dict[Obstacle, Message] = {
     "captcha": Message("fetch.wall"),
     "login": Message("fetch.wall"),
     "not found": Message("fetch.says_not_found"),
+    "closed": Message("life.closed"),
     "javascript": Message.load(NEEDS_JAVASCRIPT),
 }
 
@@ -55,10 +60,30 @@ def blame(fetch: Fetch) -> float:
     return 1 if passing_trouble(fetch) and fetch.status != 500 else 0.25
 
 
-def _is_stand_in(analysis: PageAnalysis, before: PageState | None) -> bool:
-    """Whether a notice of maintenance or a firewall's script has taken a good page's place."""
-    changed_kind = before is not None and before.on_topic and before.kind != analysis.kind
-    return bool(changed_kind) and analysis.is_thin and analysis.kind != "product"
+def _stand_in(analysis: PageAnalysis, visit: Visit) -> tuple[Result, Message] | None:
+    """Set if something else, such as a notice or a parked name, has taken the page's place."""
+    if analysis.obstacle == "closed" and analysis.kind != "product":
+        return "error", OBSTACLES["closed"]
+    if not (before := visit.before):
+        return None
+    is_other_kind = before.kind != analysis.kind
+    is_renamed = fuzz.ratio(before.title or "", analysis.title) < _SAME_TITLE
+    is_emptied = before.on_topic and is_other_kind and analysis.is_thin
+    # A page that keeps a product's title, and no more, is about that product and not the site.
+    if is_emptied and analysis.kind != "product" and (is_renamed or before.kind != "product"):
+        return "error", Message("fetch.almost_empty")
+    if visit.is_listing and not analysis.sightings and is_other_kind:
+        return "error", Message("life.no_cards")
+    # Once the product has gone, its address may become a listing's.
+    if not _was_product(before) or (before.digest is None and analysis.sightings):
+        return None
+    if is_other_kind or (is_renamed and not Features.from_bytes(analysis.features).mentions_topic):
+        return "missing", Message("life.not_the_product")
+    return None
+
+
+def _was_product(before: PageState | None) -> bool:
+    return before is not None and before.kind == "product" and before.on_topic is not False
 
 
 def retry_after(fetch: Fetch) -> float | None:
@@ -72,7 +97,8 @@ def retry_after(fetch: Fetch) -> float | None:
 
 
 class Answers:
-    def __init__(self, run: int | None, every: float) -> None:
+    def __init__(self, run: int | None, every: float, strip: Callable[[str], str]) -> None:
+        self._strip = strip
         self._run = run
         self._every = every
 
@@ -88,33 +114,34 @@ class Answers:
         assert response
         if link := location(response):
             if target := routed_url(link, visit.url):
-                moved = response.status in (301, 308)
-                return self.without_page(visit, "redirect", target, now, withdrawn=moved)
+                misses = MISSES_TO_GO if response.status in (301, 308) else 0
+                return self.without_page(visit, "redirect", self._strip(target), now, misses)
             return self.without_page(visit, "refused", Message("fetch.redirects_away"), now)
         if response.status == 304 and visit.conditions:
-            state = self._state(visit)
-            detail = state.detail if state.outcome == "ok" else None
-            return Outcome(replace(state, outcome="ok", detail=detail, fetched=now, misses=0))
-        if response.status in (404, 410) or (analysis and analysis.obstacle == "not found"):
-            return self._not_found(visit, response.status, now)
+            before = self._state(visit)
+            detail = before.detail if before.outcome == "ok" else None
+            return Outcome(replace(self._answered(visit, now), detail=detail))
+        if response.status in (404, 410):
+            return self._not_found(visit, status_of(response), now, final=response.status == 410)
+        if analysis and analysis.obstacle == "not found":
+            return self._not_found(visit, OBSTACLES["not found"], now, final=False)
+        if analysis and analysis.is_discontinued and _was_product(visit.before):
+            return self._not_found(visit, Message("life.discontinued"), now, final=False)
         if cause := wall(fetch):
             return self.without_page(visit, "wall", cause, now)
         if not analysis:
             return self.without_page(visit, "error", status_of(response), now)
-        if _is_stand_in(analysis, visit.before):
-            return self.without_page(visit, "error", Message("fetch.almost_empty"), now)
+        if stand_in := _stand_in(analysis, visit):
+            return self.without_page(visit, *stand_in, now)
         state = replace(
-            self._state(visit),
-            outcome="ok",
+            self._answered(visit, now),
             detail=NEEDS_JAVASCRIPT if analysis.obstacle else NOINDEX if analysis.noindex else None,
-            fetched=now,
             title=analysis.title,
             site_name=analysis.site_name,
             kind=analysis.kind,
             digest=analysis.digest,
             etag=first_header(response, "ETag") or None,
             last_modified=first_header(response, "Last-Modified") or None,
-            misses=0,
         )
         return Outcome(state, raw_page(visit.url, response), analysis)
 
@@ -123,42 +150,32 @@ class Answers:
         plan_revisit(state, self._every, state.fetched, changed=changed)
 
     def without_page(
-        self,
-        visit: Visit,
-        result: Result,
-        detail: Message | str,
-        now: float,
-        *,
-        withdrawn: bool = False,
+        self, visit: Visit, result: Result, detail: Message | str, now: float, misses: int = 0
     ) -> Outcome:
+        """A stored copy and its records stay, until `review_failures` has seen the whole site."""
         stored = detail.dump() if isinstance(detail, Message) else detail
         state = replace(self._state(visit), outcome=result, detail=stored)
-        withdrawn = (withdrawn or detail == DISALLOWED) and state.digest is not None
-        if withdrawn:
-            state.digest = state.on_topic = state.score = None
+        state.misses = max(state.misses, misses)
         if state.digest is None:
             state.fetched = now
+        else:
+            state.failing_since = state.failing_since or now
         first_error = result == "error" and not (visit.before and visit.before.outcome == "error")
         # Looking whether robots.txt allows a page again costs no request for the page.
         was_allowed = detail == DISALLOWED and state.kind is not None
-        if (
-            first_error
-            or was_allowed
-            or (result in ("error", "missing") and state.digest is not None)
-        ):
-            state.due = now  # The next crawl asks again.
+        if first_error or was_allowed or state.digest is not None:
+            state.due = AT_ONCE
         else:
             plan_revisit(state, self._every, now, changed=False)
-        return Outcome(state, withdrawn=withdrawn)
+        return Outcome(state)
 
-    def _not_found(self, visit: Visit, status: int, now: float) -> Outcome:
-        misses = self._state(visit).misses + 1
-        gone = status == 410 or misses >= MISSES_TO_GO
-        cause = OBSTACLES["not found"] if status < 300 else Message("fetch.status", status=status)
-        result: Result = "gone" if gone else "missing"
-        outcome = self.without_page(visit, result, cause, now, withdrawn=gone)
-        outcome.state.misses = misses
-        return outcome
+    def _not_found(self, visit: Visit, cause: Message, now: float, *, final: bool) -> Outcome:
+        misses = MISSES_TO_GO if final else self._state(visit).misses + 1
+        result: Result = "gone" if misses >= MISSES_TO_GO else "missing"
+        return self.without_page(visit, result, cause, now, misses)
 
     def _state(self, visit: Visit) -> PageState:
         return replace(visit.before or PageState(visit.url), run=self._run)
+
+    def _answered(self, visit: Visit, now: float) -> PageState:
+        return replace(self._state(visit), outcome="ok", fetched=now, misses=0, failing_since=None)

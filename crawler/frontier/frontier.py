@@ -13,12 +13,13 @@ from crawler.focus import Features, Focus
 from crawler.focus.focus import GIVE_UP_AFTER
 from crawler.frontier.answers import Answers, blame, passing_trouble, retry_after, wall
 from crawler.frontier.hosts import PATIENCE, Hosts, HostsWhere
+from crawler.frontier.probes import Prober
 from crawler.frontier.queues import RevisitQueue, VisitQueue
 from crawler.frontier.sources import SourcePoller
 from crawler.frontier.traps import Traps
 from crawler.frontier.visit import Fetch, Visit
 from crawler.store.focus_state import FocusState
-from crawler.store.pages import PageState, Result
+from crawler.store.pages import MISSES_TO_GO, PageState, Result
 from crawler.store.writer import BatchWriter, Outcome
 from tussah_core.actions.addresses import action_refusal
 from tussah_core.messages import Message
@@ -41,13 +42,16 @@ class Frontier:
         seed_sites = {site_of(url) for url in topic.seeds}
         self.hosts = Hosts(topic.crawl.delay, seed_sites)
         self.sources = SourcePoller(topic, focus_state, writer, self.ask)
+        # Shops whose listings are being read. Their other pages wait to see what those show.
+        self.held: set[str] = set()
         self._topic = topic
-        self._in_flight = 0
+        self._flying: Counter[str] = Counter()  # Requests, by host.
         self._unstored: Counter[str] = Counter()  # By host: pages whose items are in the pipelines.
         self._asked: set[str] = set()  # The pages of this run.
         self._claimed: set[str] = set()  # Those that components have asked for.
         self._focus_state, self._writer = focus_state, writer
-        self._answers = Answers(run, topic.crawl.every_hours * 3600)
+        self._answers = Answers(run, topic.crawl.every_seconds, focus_state.parameters.strip)
+        self.prober = Prober(focus_state.parameters, self.ask)
         self._robots, self._traps = RobotsCache(), Traps()
         self._robots_queue, self._urgent = VisitQueue(), VisitQueue()
         # Visits whose origin's robots.txt is on its way, and their hosts, which get no more.
@@ -57,6 +61,7 @@ class Frontier:
         self._busy = HostsWhere(lambda h: h in hosts.busy or h in closed or hosts.is_crowded_out(h))
         self._away = HostsWhere(lambda h: h in hosts.away or h in closed or hosts.may_hang(h))
         self._unavailable = HostsWhere(lambda h: h in self._unready or h in self._busy)
+        self._only_urgent = HostsWhere(lambda h: h in self.held or h in self._unavailable)
         self._revisits = RevisitQueue(
             seed_sites, HostsWhere(lambda h: h in hosts.away or h in closed or hosts[h].silent)
         )
@@ -76,7 +81,7 @@ class Frontier:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._in_flight or self._unstored)
+        return bool(self._flying or self._unstored)
 
     def ask(self, visit: Visit) -> None:
         """Make a visit as soon as its host is free."""
@@ -89,6 +94,11 @@ class Frontier:
         self._claimed.add(url)
         return True
 
+    def begin_round(self) -> None:
+        """Pages that were fetched in this run may be due again."""
+        self._asked.clear()
+        self._focus_state.done_by_others.clear()
+
     def revisit(self, state: PageState, *, urgent: bool = False) -> None:
         (self._urgent if urgent else self._revisits).add(Visit(state.url, before=state))
 
@@ -98,7 +108,7 @@ class Frontier:
         while self.budget > 0 and (visit := self._candidate(now)):
             if self._may_go(visit, now):
                 self.hosts.start(visit.host, now)
-                self._in_flight += 1
+                self._flying[visit.host] += 1
                 if visit.purpose == "page":
                     self.budget -= 1
                     self._asked.add(visit.url)
@@ -114,12 +124,22 @@ class Frontier:
         lines = (line.hosts() for line in (self._robots_queue, self._urgent, self._revisits))
         return set(chain(*lines, () if self.gave_up else self._focus.waiting_hosts()))
 
+    def working_hosts(self) -> set[str]:
+        return self.waiting_hosts().union(self.held, self._unready, self._unstored, self._flying)
+
+    def given_up(self) -> set[str]:
+        """The hosts that still have requests waiting, and that the crawl will not wait for."""
+        return self.waiting_hosts() & self.hosts.away
+
+    def has_urgent(self, host: str) -> bool:
+        return host in self._urgent or host in self._unready or not self.is_quiet(host)
+
     def is_quiet(self, host: str) -> bool:
         return not (self.hosts[host].active or host in self._unstored)
 
     def has_requests(self) -> bool:
         """Whether there is anything to ask of a host that is worth waiting for."""
-        if self.sources.backlog or set(self._robots_queue.hosts()) - self.hosts.away:
+        if self.sources.backlog or self.held.union(self._robots_queue.hosts()) - self.hosts.away:
             return True
         return bool(self.waiting_hosts() - self.hosts.away - self._unready)
 
@@ -136,12 +156,17 @@ class Frontier:
             return outcome
         if visit.purpose == "robots" and not fetch.may_retry:
             self._finish_robots(fetch, trouble)
+        elif visit.purpose == "probe":
+            self.prober.finish(fetch)
         elif visit.purpose not in ("custom", "robots"):
             self.sources.finish(fetch)
         return None
 
     def stored(self, outcome: Outcome) -> None:
-        self._unstored -= Counter([host_of(outcome.state.url)])
+        url = outcome.state.url
+        self._unstored -= Counter([host_of(url)])
+        if self._focus_state.parameters.strip(url) != url:  # It was on its way as that was learned.
+            self.prober.changed.add(host_of(url))
 
     def hand_over(self, fetch: Fetch) -> None:
         """A middleware has put another request in this one's place."""
@@ -150,7 +175,7 @@ class Frontier:
 
     def _free_host(self, fetch: Fetch, cause: Message | None) -> None:
         host = fetch.visit.host
-        self._in_flight -= 1
+        self._flying -= Counter([host])
         if not fetch.reached_host:
             self.hosts.spared(host, fetch.ended)
         elif cause:
@@ -183,12 +208,12 @@ class Frontier:
             return visit
         # Revisits and new pages take turns, so that neither starves the other of the budget.
         self._revisits_first = not self._revisits_first
-        if self._revisits_first and (visit := self._revisits.take(self._unavailable, now)):
+        if self._revisits_first and (visit := self._revisits.take(self._only_urgent, now)):
             return visit
-        if not self.gave_up and (url := self._focus.take(self._unavailable, self._away)):
+        if not self.gave_up and (url := self._focus.take(self._only_urgent, self._away)):
             self._taken.add(url)
             return Visit(url, trail=self._trails.pop(url, ()))
-        return self._revisits.take(self._unavailable, now)
+        return self._revisits.take(self._only_urgent, now)
 
     def _may_go(self, visit: Visit, now: float) -> bool:
         if visit.purpose == "robots" or is_search_api(self._topic, visit.url):
@@ -196,6 +221,8 @@ class Frontier:
         claimed = visit.url in self._claimed and not visit.request
         if visit.purpose == "page" and (claimed or visit.url in self._focus_state.done_by_others):
             self._taken.discard(visit.url)
+            return False
+        if visit.purpose == "page" and self._has_another_address(visit, now):
             return False
         origin = origin_of(visit.address or visit.url)
         if not (rules := self._robots.get(origin, now)):
@@ -213,6 +240,16 @@ class Frontier:
             return True
         return False
 
+    def _has_another_address(self, visit: Visit, now: float) -> bool:
+        """One with noise in it is taken to redirect to the one without, and is not asked for."""
+        address = self._focus_state.parameters.address_of(visit.url)
+        if visit.request or address == visit.url:
+            return False
+        self._taken.discard(visit.url)
+        self._writer.add(self._answers.without_page(visit, "redirect", address, now, MISSES_TO_GO))
+        self._redirect(visit, address)
+        return True
+
     def _trap(self, visit: Visit) -> Message | None:
         if cause := endless(visit.trail, visit.url):
             return cause
@@ -225,7 +262,7 @@ class Frontier:
             self._taken.discard(visit.url)
             self._focus.done(visit.url)
             self._writer.add(self._answers.without_page(visit, result, cause, now))
-        else:
+        elif visit.purpose != "probe":
             self.sources.failed(visit, cause)
 
     def _queue_for(self, visit: Visit) -> VisitQueue:
@@ -266,6 +303,7 @@ class Frontier:
                 self._traps.learn(visit.url, is_new, self._new_links(visit, features))
             verdict = self._focus_state.observe(visit.url, features, analysis.kind)
             state.score, state.on_topic = verdict.score, verdict.on_topic
+            self.prober.observe(visit.url, analysis)
             if state.on_topic:
                 self.sources.offer(visit.url, analysis.feeds, remember=True)
         elif state.outcome == "redirect" and state.detail:
@@ -294,6 +332,18 @@ class Frontier:
         self.sources.redirected(visit.url, target, rules.sitemaps if rules else ())
         if target in visit.trail:
             # Sent back to where it began, now with a cookie.
-            self.ask(Visit(target, trail=trail))
+            self.ask(Visit(target, before=self._focus_state.page(target), trail=trail))
+        elif visit.is_move or (visit.before and visit.before.digest is not None):
+            self._follow_move(target, trail)
         else:
             self._trails[target] = trail
+
+    def _follow_move(self, target: str, trail: tuple[str, ...]) -> None:
+        """Only the target can say whether the page has moved or gone, so it need not compete."""
+        before = self._focus_state.page(target)
+        sent_here = before and before.outcome == "redirect" and before.detail in trail
+        if (target not in self._asked or sent_here) and not self._focus_state.refusal(target):
+            self._asked.add(target)
+            self._focus.reserve(target)
+            self._taken.add(target)
+            self.ask(Visit(target, before=before, trail=trail, is_move=True))

@@ -15,6 +15,9 @@ class VisitQueue:
         self._later: list[tuple[float, int, Visit]] = []
         self._order = itertools.count()
 
+    def __contains__(self, host: str) -> bool:
+        return host in self._by_host or any(visit.host == host for _, _, visit in self._later)
+
     def add(self, visit: Visit) -> None:
         self._by_host.setdefault(visit.host, deque()).append(visit)
 

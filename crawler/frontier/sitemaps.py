@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from tussah_core.urls import host_of
 
@@ -32,6 +32,18 @@ class ListQueue:
             self._open[host] += 1
             self._given[host] += 1
             yield heapq.heappop(waiting)[2]
+
+    def restart(self, busy: Container[str]) -> list[str]:
+        """Forgets and returns those of the hosts that are not busy, and that have had them all."""
+        again = [
+            url
+            for url in self._known
+            if host_of(url) not in busy and not self._waiting[host_of(url)]
+        ]
+        self._known.difference_update(again)
+        for url in again:
+            del self._given[host_of(url)]
+        return sorted(again)
 
     def done(self, url: str) -> None:
         self._open[host_of(url)] -= 1

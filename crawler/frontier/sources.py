@@ -1,9 +1,10 @@
 """Asks the topic's sitemaps, feeds, search engines and search forms for places to start."""
 
 import logging
+import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from urllib.parse import quote_plus
 
 from scrapy import Request
@@ -15,8 +16,9 @@ from crawler.frontier.sitemaps import MAX_PER_HOST, ListQueue
 from crawler.frontier.source_problems import cause_of, problem_of
 from crawler.frontier.visit import Fetch, Purpose, Visit
 from crawler.sources.found import MAX_LIST_BYTES, Found
+from crawler.store.cards import Reading
 from crawler.store.focus_state import FocusState
-from crawler.store.sources import ANNOUNCED, LAST_READ, PROBLEMS, noted
+from crawler.store.sources import ANNOUNCED, LAST_READ, NOT_FOUND, PROBLEMS, noted
 from crawler.store.writer import BatchWriter, Seed
 from index.catalog.database import Database
 from tussah_core.messages import Message
@@ -30,6 +32,7 @@ MAX_QUERIES = 8
 MAX_NEW_URLS = 200_000
 _FOR_LISTS = {"DOWNLOAD_MAXSIZE": MAX_LIST_BYTES, "DOWNLOAD_TIMEOUT": 180}
 _SLICE, _KNOWN_SLICE = 300, 10_000
+_RESTING_ROUNDS = 7
 _REMEMBERED_SECONDS = 365 * 24 * 3600  # Some sites keep giving their sitemaps new names.
 
 
@@ -63,6 +66,8 @@ class SourcePoller:
         self._unasked: dict[str, list[str]] = {}  # Each engine's queries.
         self._fruitful: set[str] = set()
         self._failed: set[str] = set()
+        self._dead: set[str] = set()  # Many a site announces one that it does not have.
+        self.shops: set[str] = set()  # The hosts that are refreshed from their listings.
         self._query = ""
         self._added = 0
         self.backlog: deque[tuple[Purpose, Found]] = deque()
@@ -74,12 +79,17 @@ class SourcePoller:
         self._seeds = set(with_landings(database, self._topic.seeds))
         self._own_sites = {site_of(u) for u in self._seeds if not self._focus_state.refusal(u)}
         with database.read() as connection:
-            self._noted = {n: noted(connection, n) for n in (ANNOUNCED, LAST_READ, PROBLEMS)}
+            self._noted = {
+                n: noted(connection, n) for n in (ANNOUNCED, LAST_READ, NOT_FOUND, PROBLEMS)
+            }
 
     def begin(self, query: str) -> None:
         sources, self._query = self._topic.sources, query
         stale = time.time() - _REMEMBERED_SECONDS
         forgotten = [(LAST_READ, u) for u, when in self._noted[LAST_READ].items() if when < stale]
+        retried = time.time() - (_RESTING_ROUNDS - 0.5) * self._topic.crawl.every_seconds
+        self._dead = {url for url, when in self._noted[NOT_FOUND].items() if when > retried}
+        forgotten += [(NOT_FOUND, url) for url in self._noted[NOT_FOUND].keys() - self._dead]
         forgotten += [(PROBLEMS, source) for source in self._noted[PROBLEMS]]
         self._writer.notes |= dict.fromkeys(forgotten)
         for engine in sources.engines:
@@ -94,11 +104,18 @@ class SourcePoller:
         for url, page in self._noted[ANNOUNCED].items():
             self.offer(page, [url])
 
+    def read_again(self, busy: Container[str]) -> None:
+        """For a new round of a long crawl: the sitemaps and feeds of hosts that are not busy."""
+        for url in self._lists.restart(busy):
+            self._lists.add(url, 0)
+            self._ask_lists(host_of(url))
+
     def offer(self, page: str, lists: Iterable[str], *, remember: bool = False) -> None:
         """Take up the sitemaps or feeds that a seed's own site announces."""
         if self._query or site_of(f"{page}/") not in self._own_sites:
             return
         urls = [url for link in lists if (url := clean_url(link, page))]
+        urls = [url for url in urls if url not in self._dead]
         for url in urls:
             if self._lists.add(url, self._noted[LAST_READ].get(url, 0)):
                 self._announced[url] = page
@@ -127,6 +144,8 @@ class SourcePoller:
         else:
             if fetch.status in (404, 410):
                 self._writer.notes[ANNOUNCED, visit.source] = None
+                if visit.source in self._announced:
+                    self._writer.notes[NOT_FOUND, visit.source] = time.time()
             self.failed(visit, cause_of(self._topic, fetch))
 
     def take_in(self) -> None:
@@ -139,7 +158,7 @@ class SourcePoller:
             if self._added >= enough:
                 break
             purpose, found = self.backlog.popleft()
-            url = found.url
+            url = self._focus_state.parameters.strip(found.url)
             if "#" in url and not self._topic.site(host_of(url)).javascript:
                 url = url.partition("#")[0]
             if self._focus_state.refusal(url):
@@ -169,6 +188,8 @@ class SourcePoller:
         purpose = "engine" if visit.purpose == "result" else visit.purpose
         self.backlog.extend((purpose, each) for each in found if not each.is_source)
         self.take_in()
+        if sightings := [each.sighting for each in found if each.sighting]:
+            self._writer.feeds[source] = Reading(time.time(), sightings)
         if len(found) > len(onward) or visit.purpose == "list":
             self._fruitful.add(source)
         self._note(visit, None if source in self._fruitful else Message("sources.no_results"))
@@ -204,10 +225,22 @@ class SourcePoller:
                 if host_of(url) == host:
                     self._writer.notes[ANNOUNCED, url] = page
 
+    def _worth_reading(self, children: list[Found]) -> list[Found]:
+        """A shop's listings show what is new, so its sitemaps that claim no change take turns."""
+        read = self._noted[LAST_READ]
+        resting = [
+            child
+            for child in children
+            if host_of(child.url) in self.shops and (child.changed or 0) < read.get(child.url, 0)
+        ]
+        resting.sort(key=lambda child: read[child.url])
+        skipped = {child.url for child in resting[math.ceil(len(resting) / _RESTING_ROUNDS) :]}
+        return [child for child in children if child.url not in skipped]
+
     def _list_done(self, url: str, children: list[Found]) -> None:
         self._lists.done(url)
         self._writer.notes[LAST_READ, url] = time.time()
-        for child in children:
+        for child in self._worth_reading(children):
             self._lists.add(child.url, self._noted[LAST_READ].get(child.url, 0))
         for host in dict.fromkeys(host_of(each) for each in [url, *(c.url for c in children)]):
             self._ask_lists(host)

@@ -1,10 +1,9 @@
-"""Tells endless URL spaces (calendars, filters, growing paths, session ids) from real content.
+"""Tells endless URL spaces (calendars, filters, growing paths) from real content.
 
 A kind of URL is given up when its pages stop bringing anything new, never for its looks alone,
 so that long pagination and odd product addresses are safe.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -18,9 +17,6 @@ MAX_REPEATS = 3
 BARREN_TEMPLATE = 25
 BARREN_FAMILY = 40
 _STILL_FRESH = 5
-_NOISE_PROOFS = 3
-
-_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w.-]{8,}|\d{10,}|0\.\d{6,}")
 
 
 @dataclass(slots=True)
@@ -40,10 +36,6 @@ class Traps:
         self._templates: dict[Shape, Yield] = {}
         self._families: defaultdict[tuple[str, str], Family] = defaultdict(Family)
         self._contents: set[int] = set()
-        # For each URL that was fetched with a token in it: the rest of it, and what it showed.
-        self._without_token: dict[str, int] = {}
-        self._token_is_noise: Counter[tuple[str, str]] = Counter()
-        self._token_matters: set[tuple[str, str]] = set()
 
     def refusal(self, url: str, *, in_shop: bool = False) -> Message | None:
         """In a shop, what each kind of link brings is for its tunnels to weigh."""
@@ -53,10 +45,6 @@ class Traps:
             return Message("fetch.growing_path")
         if query.count("?") + query.lower().count("%253f") > 1:
             return Message("fetch.nested_query")
-        for token, rest in _tokens(url):
-            noise = self._token_is_noise[token] >= _NOISE_PROOFS
-            if noise and token not in self._token_matters and rest in self._without_token:
-                return Message("fetch.same_but_for", parameter=token[1])
         if in_shop:
             return None
         shape = Shape.of(url)
@@ -74,13 +62,6 @@ class Traps:
 
     def is_new(self, url: str, kind: Kind | None, digest: int, shape_digest: int) -> bool:
         """Note what a page shows, and say whether that is content not met before."""
-        for token, rest in _tokens(url):
-            if rest in self._without_token:
-                if self._without_token[rest] != digest:
-                    self._token_matters.add(token)
-                elif kind not in (None, "other"):  # Two missing products look alike too.
-                    self._token_is_noise[token] += 1
-            self._without_token[rest] = digest
         content = digest if kind == "product" else shape_digest
         is_new = content not in self._contents
         self._contents.add(content)
@@ -104,12 +85,3 @@ class Traps:
         if template := self._templates.get(shape):
             return template.gave_content and template.barren < _STILL_FRESH
         return not shape.parts <= self._families[shape.family].parts
-
-
-def _tokens(url: str) -> Iterable[tuple[tuple[str, str], str]]:
-    """Each parameter that could be a session id, as (host, name), with the URL less its value."""
-    if "?" in url:
-        for pair in url.partition("?")[2].split("&"):
-            name, _, value = pair.partition("=")
-            if _TOKEN.fullmatch(value):
-                yield (url.split("/")[2], name), url.replace(pair, name)

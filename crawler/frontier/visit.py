@@ -13,9 +13,10 @@ from crawler.store.pages import PageState
 from tussah_core.errors import TussahError
 from tussah_core.urls import host_of
 
+# A "probe" asks for a page without one of its parameters.
 # A "custom" request is a component's, with a callback of its own. A "result" is an engine's link
 # that hides its target.
-Purpose = Literal["page", "robots", "list", "engine", "result", "form", "custom"]
+Purpose = Literal["page", "probe", "robots", "list", "engine", "result", "form", "custom"]
 
 
 @dataclass(slots=True)
@@ -29,6 +30,9 @@ class Visit:
     source: str = ""  # The sitemap, feed, engine or form that it is for, whatever the redirects.
     failures: int = 0
     trail: tuple[str, ...] = ()  # The URLs that redirected here.
+    gist: int = 0  # For a probe, that of the page with the parameter that `about` names.
+    is_listing: bool = False  # Read for its cards, which are to confirm stored products.
+    is_move: bool = False  # A stored page now redirects here.
 
     @property
     def host(self) -> str:

@@ -6,21 +6,13 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from crawler.analysis.pool import AnalysisPool
 from crawler.download.chromium import why_no_browser
 from crawler.download.proxies import Proxies
 from crawler.download.sites import SiteExtras
-from crawler.frontier.freshness import (
-    due_after_changes,
-    due_pages,
-    make_due,
-    make_due_now,
-    rescale_intervals,
-    revisit_often,
-    with_landings,
-)
+from crawler.frontier.freshness import make_due, revisit_often, with_landings
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.sources import queries_for
 from crawler.frontier.visit import Visit
@@ -28,6 +20,7 @@ from crawler.jobs.leases import HostLeases, run_to_join
 from crawler.jobs.locking import sole_crawler
 from crawler.jobs.options import Options
 from crawler.jobs.ranking import rank
+from crawler.jobs.revisits import Revisits
 from crawler.sources.found import Found
 from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.host_counts import add_requests, store_counts
@@ -48,6 +41,7 @@ from tussah_core.processes import Limits, Worker, spare_the_collector
 from tussah_core.topic.home import Home
 from tussah_core.topic.loading import require_start
 from tussah_core.topic.schema import Topic
+from tussah_core.urls import host_of
 
 logger = logging.getLogger(__name__)
 
@@ -64,9 +58,10 @@ class Run:
         self.home, self.options, self._stack = home, options, stack
         self.tally, self._stored = Tally(), Tally()
         self.leases: HostLeases | None = None
-        self.begun = False
+        self._revisits: Revisits | None = None  # A crawl for words has none.
+        self.started, self.begun = int(time.time()), False
         self.reason = "finished"
-        self._is_last = True
+        self._is_last, self._is_concluding = True, False
         self._counted = 0.0
         self._settled_at: int | None = None
         SiteExtras(topic).check()
@@ -113,6 +108,8 @@ class Run:
     def add(self, outcome: Outcome) -> None:
         self.writer.add(outcome)
         self.frontier.stored(outcome)
+        if self._revisits:
+            self._revisits.notice(outcome)
         if outcome.state.outcome == "ok":
             self.tally.pages += 1
             self.tally.on_topic += bool(outcome.state.on_topic)
@@ -120,16 +117,24 @@ class Run:
 
     def has_work(self) -> bool:
         frontier = self.frontier
-        if frontier.sources.changed_at and not frontier.is_busy:
-            self.commit()  # Which turns what the sources said into revisits.
+        if self._has_news and not frontier.is_busy:
+            self.commit()
         if self.leases:
             return not self.leases.all_idle
         return frontier.is_busy or (frontier.budget > 0 and frontier.has_requests())
 
     @property
+    def _has_news(self) -> bool:
+        """Whether a commit would turn something into revisits."""
+        frontier, revisits = self.frontier, self._revisits
+        waiting = frontier.sources.changed_at or frontier.prober.changed
+        return bool(waiting or (revisits and revisits.wants_commit))
+
+    @property
     def wants_commit(self) -> bool:
         return bool(
             len(self.writer)
+            or self._has_news
             or self.frontier.sources.backlog
             or (self.leases and self.leases.is_due)
         )
@@ -143,9 +148,7 @@ class Run:
         frontier.sources.take_in()
         self.tally.queued = self.focus_state.focus.queued
         with self.writer.committing() as connection:
-            for state in make_due(connection, frontier.sources.changed_at):
-                frontier.revisit(state)
-            frontier.sources.changed_at.clear()
+            self._add_revisits(connection)
             upsert(connection, hosts, frontier.hosts.news())
             add_requests(connection, frontier.hosts.requests)
             if time.time() > self._counted + COUNT_SECONDS:
@@ -159,7 +162,22 @@ class Run:
         if leases:
             self.focus_state.catch_up(self.writer.id)
             leases.start_using(frontier)
+        if self._revisits and not self._is_concluding:
+            self._revisits.keep_schedule()
         return stop
+
+    def _add_revisits(self, connection: Connection) -> None:
+        frontier, parameters = self.frontier, self.focus_state.parameters
+        for state in make_due(connection, frontier.sources.changed_at):
+            if host_of(state.url) not in frontier.held:
+                frontier.revisit(state)
+        frontier.sources.changed_at.clear()
+        parameters.store(connection)
+        while frontier.prober.changed:
+            for state in parameters.outdated(connection, frontier.prober.changed.pop()):
+                frontier.revisit(state, urgent=True)
+        if self._revisits:
+            self._revisits.go_on(connection)
 
     @property
     def is_settled(self) -> bool:
@@ -173,6 +191,7 @@ class Run:
 
     async def conclude(self, chain: Chain) -> None:
         """After the last request, while the pipelines are still open."""
+        self._is_concluding = True
         self.frontier.release()
         self.commit()
         if self.leases:
@@ -190,6 +209,8 @@ class Run:
             self.tally.new_records = count_new_records(connection, self.id)
         if not self._is_last:
             return
+        if self._revisits:
+            self._revisits.end_round(is_whole=reason == "finished")
         self.focus_state.checkpoint(self.writer.id)
         seeds = with_landings(self.database, self.topic.seeds)
         store_counts(self.database, self.focus_state, seeds)
@@ -198,27 +219,20 @@ class Run:
         del self.focus_state.focus
         self.pool.close()
         rank(self.database)
-        hubs = [*seeds, *best_hubs(self.database, HUBS)]
-        revisit_often(self.database, hubs, self.topic.crawl.every_hours * 3600)
+        revisit_often(self.database, best_hubs(self.database, HUBS), self.topic.crawl.every_seconds)
         end_run(self.database, self.id, self.reason)
 
     def _fill_frontier(self) -> None:
         topic, options, database = self.topic, self.options, self.database
         budget, due = topic.crawl.max_pages, []
-        asked: set[str] = set()
         if options.query:
             budget = min(budget, QUERY_PAGES)
             # Half is left for the products that they turn out to show.
             listings = self.focus_state.focus.listings()[: budget // 2]
             due = [state for url in listings if (state := page_state(database, url))]
         else:
-            due_after_changes(database, topic)
-            rescale_intervals(database, topic.crawl.every_hours * 3600)
-            asked = make_due_now(database, options.refresh) if options.refresh else set()
-            seeds = with_landings(database, topic.seeds)
-            limit = None if options.refresh else budget
-            due = due_pages(database, seeds, self.focus_state.refusal, limit)
-            budget = max(budget, len(asked))
+            self._revisits = Revisits(topic, database, self.focus_state, options.refresh)
+            budget = max(budget, len(self._revisits.asked))
         with database.write() as connection:
             shared = is_postgres(connection)
             joined = run_to_join(connection) if shared else None
@@ -235,7 +249,9 @@ class Run:
         for row in resting:
             frontier.hosts.ask_for_rest(row.host, row.not_before, time.time())
         for state in due:
-            frontier.revisit(state, urgent=state.url in asked)
+            frontier.revisit(state)
+        if self._revisits:
+            self._revisits.begin(frontier, self.writer)
         for url in topic.examples.on_topic + topic.examples.off_topic:
             is_queued = url in topic.examples.on_topic and not self.focus_state.refusal(url)
             if not is_queued and not page_state(database, url):

@@ -7,7 +7,7 @@ from functools import partial
 
 from crawler.jobs import launch
 from crawler.jobs.locking import is_crawling
-from crawler.store.runs import last_full_crawl
+from crawler.store.runs import last_full_crawl, round_started
 from index.catalog.database import Database, note, set_note
 from tussah_core.errors import TussahError, naming_files
 from tussah_core.processes import Job
@@ -23,8 +23,12 @@ LOOK_SECONDS = 30
 
 def next_crawl(database: Database, topic: Topic) -> float | None:
     """When a crawl is due. None for a topic that has never been crawled."""
-    last = last_full_crawl(database)
-    return None if last is None else last + topic.crawl.every_hours * 3600
+    if (last := last_full_crawl(database)) is None:
+        return None
+    with database.read() as connection:
+        started = round_started(connection) or last
+    # A crawl in between does not put the next round off. One that was cut short goes on now.
+    return started + topic.crawl.every_seconds * (last >= started)
 
 
 def _claim(database: Database, pause: float) -> bool:
@@ -73,7 +77,7 @@ class Scheduler:
             from crawler.store.focus_state import as_crawled  # Slow to load, and seldom needed.
 
             require_start(self._home.topic_path(name), as_crawled(topic, database))
-            retry = min(RETRY_SECONDS, topic.crawl.every_hours * 3600)
+            retry = min(RETRY_SECONDS, topic.crawl.every_seconds)
             if not self._is_busy(name, database) and _claim(database, retry):
                 self._tell(name, "crawling.")
                 self._crawls[name] = self._start(name, database)

@@ -6,6 +6,7 @@ from crawler.jobs.crawl import Run
 from crawler.jobs.failures import failures
 from crawler.store.runs import results_of
 from crawler.store.sources import source_problems
+from index.catalog.notices import current_notices
 from index.catalog.records import Records
 from tussah_core.messages import Message
 
@@ -37,6 +38,8 @@ def summary(run: Run) -> Iterator[Message]:
     if counts := [count for outcome, count in setbacks.items() if results[outcome]]:
         yield Message("crawl.other_pages", counts=counts, name=name)
     yield from failures(run)
+    notices = [each.message for each in current_notices(run.database) if each.time >= run.started]
+    yield from notices[:MAX_PROBLEMS_SHOWN]
     with run.database.read() as connection:
         problems = source_problems(connection)
     yield from problems[:MAX_PROBLEMS_SHOWN]

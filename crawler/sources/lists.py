@@ -10,7 +10,7 @@ from itertools import islice
 
 import feedparser
 
-from crawler.analysis.results import RawPage
+from crawler.analysis.results import RawPage, Sighting
 from crawler.extract.catalogue import cards_of
 from crawler.page.compression import Garbled, TooLarge, unpacked
 from crawler.page.decoding import decode_html
@@ -110,4 +110,6 @@ def _feed(body: bytes, base: str) -> Iterator[Found]:
 
 def _products(body: bytes) -> Iterator[Found]:
     for card in cards_of(merchant.read_feed(body)):
-        yield Found(card.url, " ".join([card.name, *card.categories[-1:]]))
+        yield Found(
+            card.url, " ".join([card.name, *card.categories[-1:]]), sighting=Sighting.of(card)
+        )

@@ -169,7 +169,7 @@ class TopicSpider(Spider):
         visit = fetch.visit
         raw = raw_page(visit.url, response)
         try:
-            if visit.purpose == "page":
+            if visit.purpose in ("page", "probe"):
                 is_example = run.focus_state.labels.get(visit.url, False)
                 fetch.analysis = await asyncio.wrap_future(run.pool.submit(raw, is_example))
             elif visit.purpose != "robots":

@@ -15,6 +15,8 @@ from xxhash import xxh3_64_hexdigest
 
 from crawler.focus import Features, Focus, Verdict
 from crawler.sample import with_sample_web
+from crawler.store.pages import PageState, page_state
+from crawler.store.parameters import Parameters
 from crawler.store.writer import Seed
 from index.catalog.database import Database, counter
 from index.catalog.tables import blocked_sites, contents, labels, pages, seeds
@@ -60,6 +62,7 @@ class FocusState:
         with database.read() as connection:
             self._blocked = set(connection.scalars(select(blocked_sites.c.site)))
             self.labels = _labels(topic, connection)
+            self.parameters = Parameters(connection)
             basis = (
                 topic.model_dump_json(exclude=_NO_BEARING_ON_FOCUS),  # type: ignore[arg-type]
                 sorted(self.labels.items()),
@@ -83,7 +86,12 @@ class FocusState:
             return self._no_browser
         return self._scope.refusal(url)
 
+    def page(self, url: str) -> PageState | None:
+        return page_state(self._database, url)
+
     def observe(self, url: str, features: Features, kind: Kind | None) -> Verdict:
+        if self.parameters.has_noise(host_of(url)):
+            features = features.relinked(self.parameters.strip)
         if url in self.labels:
             self.focus.teach(url, features, self.labels[url], kind)
         return self._overruled(url, self.focus.observe(url, features, kind))
@@ -128,7 +136,7 @@ class FocusState:
         self.position = last
 
     def add(self, seed: Seed) -> None:
-        self.focus.add(seed.url, seed.words, seed.trusted)
+        self.focus.add(self.parameters.strip(seed.url), seed.words, seed.trusted)
 
     def checkpoint(self, own: int | None = None) -> None:
         """Call only when all that the focus has been told is committed."""

@@ -15,7 +15,7 @@ from tussah_core.messages import Message
 Result = Literal[
     "ok",
     "redirect",  # `detail` is the target.
-    "missing",  # Not found once.
+    "missing",  # Not found once, or no longer the product that it was.
     "gone",
     "error",  # May pass.
     "refused",  # By robots.txt, or our rules on addresses, types and sizes.
@@ -23,6 +23,8 @@ Result = Literal[
     "wall",  # A login or captcha page.
     "trap",
 ]
+MISSES_TO_GO = 2  # In a row. An answer that is final counts as so many.
+AT_ONCE = 0  # The `due` of a page that the next crawl must ask for, whatever listings say.
 NEEDS_JAVASCRIPT = Message("fetch.javascript").dump()
 NOINDEX = Message("fetch.noindex").dump()
 
@@ -47,6 +49,7 @@ class PageState:
     interval: float | None = None
     due: float | None = None
     site_name: str | None = None
+    failing_since: float | None = None
 
     @property
     def cause(self) -> Message:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, case, func, select, update
 
-from index.catalog.database import Database
+from index.catalog.database import Database, note
 from index.catalog.records import SEARCHABLE
 from index.catalog.tables import pages, records, runs
 from tussah_core.messages import Message
@@ -106,8 +106,18 @@ def results_of(database: Database, run: int) -> Counter[str]:
 
 
 def last_full_crawl(database: Database) -> float | None:
-    """When the last crawl began that was not on demand. One that was killed counts as long ago."""
-    started = case((runs.c.stop_reason.is_not(None), runs.c.started), else_=0)
+    """When the last crawl began that was not on demand.
+
+    One that was cut short counts as long ago, unless an editor stopped it.
+    """
+    is_whole = (runs.c.stop_reason != "shutdown") | runs.c.stop_requested
+    started = case((runs.c.stop_reason.is_not(None) & is_whole, runs.c.started), else_=0)
     with database.read() as connection:
         last: float | None = connection.scalar(select(func.max(started)).where(runs.c.query == ""))
     return last
+
+
+def round_started(connection: Connection) -> float | None:
+    """When prices last became due for confirming."""
+    started = note(connection, "round")
+    return float(started) if started else None

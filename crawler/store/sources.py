@@ -12,6 +12,7 @@ from tussah_core.messages import Message
 # Each of these notes is a JSON object, by the source's address.
 ANNOUNCED = "announced feeds"  # The page that announced it, which may not be read again.
 LAST_READ = "sitemaps read"  # When a sitemap of an index was last asked for.
+NOT_FOUND = "sources not found"  # When one that its site announces last answered 404.
 PROBLEMS = "source problems"  # A message, from the latest crawl.
 
 

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, select
 
 from crawler.analysis.results import PageAnalysis, RawPage
+from crawler.store import cards
 from crawler.store.pages import STATE_COLUMNS, PageState
 from crawler.store.sources import change_notes
 from crawler.store.variant_pages import Reading, join_variants
@@ -16,7 +17,7 @@ from index.catalog.database import Database, advance, chunks, upsert
 from index.catalog.tables import contents, observations, pages, records, seeds
 from index.record import Record, id_for
 from index.writing.moves import follow_moves
-from index.writing.records import change_records, put_records
+from index.writing.records import change_records, confirm_records, put_records
 from tussah_core.urls import host_of
 
 _CRAWLED = records.c.source == "crawled"
@@ -60,10 +61,12 @@ class BatchWriter:
         self._outcomes: dict[str, Outcome] = {}
         self._seeds: dict[str, Seed] = {}
         self._records: list[Record] = []
+        self.feeds: dict[str, cards.Reading] = {}
         self.notes: dict[tuple[str, str], object] = {}  # Changes to what is noted of sources.
 
     def __len__(self) -> int:
-        return len(self._outcomes) + len(self._seeds) + len(self._records) + len(self.notes)
+        of_sources = len(self._seeds) + len(self.feeds) + len(self.notes)
+        return len(self._outcomes) + len(self._records) + of_sources
 
     def add(self, outcome: Outcome) -> None:
         self._outcomes[outcome.state.url] = outcome
@@ -86,9 +89,11 @@ class BatchWriter:
         with self._database.write() as connection:
             self._write_seeds(connection)
             change_notes(connection, self.notes)
+            cards.store_cards(connection, self.feeds)
             for batch in chunks(list(self._outcomes.values())):
                 _write_pages(connection, batch, self.id)
                 _write_contents(connection, batch)
+                _write_cards(connection, batch)
                 _write_observations(connection, batch)
                 _write_records(connection, _with_variants_joined(connection, batch))
             put_records(connection, self._records, "crawled")
@@ -96,6 +101,7 @@ class BatchWriter:
         self._outcomes.clear()
         self._seeds.clear()
         self._records.clear()
+        self.feeds.clear()
         self.notes.clear()
 
     def _write_seeds(self, connection: Connection) -> None:
@@ -135,6 +141,19 @@ def _write_contents(connection: Connection, batch: list[Outcome]) -> None:
     upsert(connection, contents, rows)
     if withdrawn := [outcome.state.url for outcome in batch if outcome.withdrawn]:
         connection.execute(delete(contents).where(contents.c.url.in_(withdrawn)))
+
+
+def _write_cards(connection: Connection, batch: list[Outcome]) -> None:
+    readings = {
+        o.state.url: cards.Reading(
+            o.state.fetched, o.analysis.sightings if o.analysis else (), o.is_reread
+        )
+        for o in batch
+        if o.analysis or o.withdrawn
+    }
+    cards.store_cards(connection, readings)
+    unchanged = [o.state for o in batch if o.state.outcome == "ok" and not o.analysis]
+    cards.cards_unchanged(connection, {state.url: state.fetched for state in unchanged})
 
 
 def _with_variants_joined(connection: Connection, batch: list[Outcome]) -> list[Outcome]:
@@ -197,12 +216,11 @@ def _write_records(connection: Connection, batch: list[Outcome]) -> None:
         current = {record.id for outcome in keeping for record in outcome.records}
         held = select(records.c.id).where(_CRAWLED, records.c.url.in_(replaced), ~records.c.gone)
         for ids in chunks([id_ for id_ in connection.scalars(held) if id_ not in current]):
-            change_records(connection, records.c.id.in_(ids), gone=True)
+            change_records(connection, records.c.id.in_(ids), gone=True, unconfirmed=False)
+
+    if answered := [o.state for o in batch if o.state.outcome == "ok" and not o.is_reread]:
+        theirs = _CRAWLED & records.c.url.in_([state.url for state in answered])
+        confirm_records(connection, theirs, min(state.fetched for state in answered))
 
     moves = {o.state.url: o.state.detail for o in batch if o.state.outcome == "redirect"}
     follow_moves(connection, {url: target for url, target in moves.items() if target})
-
-    if unchanged := [o.state for o in batch if o.state.outcome == "ok" and not o.analysis]:
-        theirs = _CRAWLED & records.c.url.in_([state.url for state in unchanged]) & ~records.c.gone
-        seen = min(state.fetched for state in unchanged)
-        connection.execute(update(records).where(theirs).values(last_seen=int(seen)))

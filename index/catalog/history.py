@@ -9,14 +9,8 @@ from sqlalchemy import Connection, select
 
 from index.catalog.corrections import corrected
 from index.catalog.tables import prices, records
-from index.choices import every_choice, variant_keys
-from index.record import Record, Tier, decimal_text
-
-
-class Offer(NamedTuple):
-    price: Decimal
-    currency: str | None
-    unit: str | None
+from index.offers import Offer, offers_of
+from index.record import Record
 
 
 class PricePoint(NamedTuple):
@@ -32,26 +26,6 @@ class PricePoint(NamedTuple):
 
 # By a record's id, and a variant's or tier's key or None for the record's own price.
 Histories = dict[tuple[str, str | None], list[PricePoint]]
-
-
-def tier_key(tier: Tier) -> str:
-    return f"from {decimal_text(tier.min_quantity) or 0}"
-
-
-def offers_of(record: Record) -> dict[str | None, Offer]:
-    """Every price that a record has, by the key of its history."""
-    priced: dict[str | None, tuple[Decimal | None, str | None]] = {
-        None: (record.price, record.unit)
-    }
-    if record.variants:
-        variants = [(one.price, one.unit) for _, one, _ in every_choice(record)]
-        priced |= zip(variant_keys(record), variants, strict=True)
-    priced |= {tier_key(tier): (tier.price, record.unit) for tier in record.tiers}
-    return {
-        key: Offer(price, record.currency, unit)
-        for key, (price, unit) in priced.items()
-        if price is not None
-    }
 
 
 def stored_histories(connection: Connection, record_ids: Sequence[str]) -> Histories:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from index.catalog.database import chunks
-from index.catalog.history import PricePoint, tier_key
+from index.catalog.history import PricePoint
 from index.catalog.records import Records
 from index.catalog.tables import prices, records
 from index.choices import variant_keys
+from index.offers import tier_key
 from index.record import Record, Tier
 from index.search.matches import Matches
 from index.tiers import price_for, tier_for

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from index.catalog.history import tier_key
 from index.catalog.records import Records
 from index.choices import variant_key
 from index.engines.protocol import Bucket
+from index.offers import tier_key
 from index.search.matches import Matches
 from index.tiers import tier_for
 from tussah_core.topic.rates import Rates, rounded

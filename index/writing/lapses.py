@@ -6,9 +6,10 @@ import orjson
 from sqlalchemy import Connection, Row, func, select, update
 
 from index.catalog.corrections import corrected
-from index.catalog.history import offers_of, stored_histories
+from index.catalog.history import stored_histories
 from index.catalog.notices import Notice, notify
 from index.catalog.tables import prices, records
+from index.offers import offers_of
 from index.record import Record, decimal_text
 from tussah_core.messages import Message
 

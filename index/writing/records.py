@@ -9,11 +9,12 @@ import orjson
 from sqlalchemy import ColumnElement, Connection, bindparam, case, select, update
 
 from index.catalog.database import advance, chunks, insert
-from index.catalog.history import offers_of, stored_histories
+from index.catalog.history import stored_histories
 from index.catalog.tables import prices, records
 from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys
 from index.duplicates.groups import elect, families_of
 from index.duplicates.matching import NewRecord, admit, forget
+from index.offers import offers_of
 from index.record import BOOKKEEPING, Record, Source, decimal_text
 from index.writing.lapses import lapse_corrected_prices
 from tussah_core.urls import host_of

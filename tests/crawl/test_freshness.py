@@ -1,6 +1,7 @@
 """Later crawls: what they revisit, and what that does to search."""
 
 import json
+import secrets
 import time
 from decimal import Decimal
 
@@ -67,7 +68,7 @@ def test_a_shop_over_time(project):
     assert same.interval > 24 * 3600 > cheaper.interval
 
     project.crawl()
-    assert sorted(site.paths) == ["/missing", "/repairs", "/robots.txt"]
+    assert sorted(site.paths) == ["/missing", "/repairs", "/robots.txt", "/walled"]
     assert project.products() == set(NAMES) - {"gone", "missing"}
 
     site.pages |= {"/gone": product("gone"), "/missing": product("missing")}
@@ -90,7 +91,7 @@ def test_pages_out_of_scope_or_on_one_host_do_not_crowd_out_other_revisits(proje
         for due, url in enumerate(urls):
             writer.add(Outcome(PageState(url, due=due)))
         writer.commit()
-        due = due_pages(database, [], lambda url: "denied" in url, 2)
+        due = due_pages(database, lambda url: "denied" in url, 2)
     assert [state.url for state in due] == urls[5:7] + urls[10:12]
 
 
@@ -138,3 +139,37 @@ def test_watch_crawls_on_schedule(project):
         finally:
             watcher.terminate()
         assert "broken: left alone" in watcher.communicate()[0]
+
+
+def test_tokens_ids_and_temporary_moves(project):
+    def token():
+        return secrets.token_hex(16)
+
+    def session(hit):
+        """Sends whoever has no session to the same page with one."""
+        path, _, query = hit.path.partition("?")
+        if path != "/robots.txt" and not query:
+            return redirect(f"{path}?sid={token()}")
+        pages = {f"/s{n}": product(f"s{n}", price) for n in range(4)}
+        return (pages | {"/": hub(*(f"{each}?{query}" for each in pages))}).get(path)
+
+    price, ids = 88, {f"/item?sid={token()[:24]}": product(f"i{n}") for n in range(4)}
+    sessions, moving = project.site({"*": session}), project.site(ids | {"/": hub(*ids, "/old")})
+    moving.pages["/old"] = product("moved", 88)
+    project.set(seeds=[sessions.url, moving.url])
+    project.crawl()
+    names = {"moved", *(f"{site}{n}" for site in "is" for n in range(4))}
+    assert project.products() == names
+    assert project.records()["s0"].url == f"{sessions.url}/s0"
+
+    price = 99
+    moving.pages |= {"/old": redirect("/new"), "/new": product("moved", 99)}
+    moving.pages[next(iter(ids))] = redirect("/")
+    project.crawl("-a", "refresh=all")
+    now = project.records()
+    assert project.products() == names and now["moved"].url.endswith("/new")
+    assert {name for name, record in now.items() if record.unconfirmed} == {"i0"}
+    assert {now[name].price for name in ("moved", "s0", "s3")} == {99}
+    with project.database() as database:
+        (history,) = Records(database).price_history([now["moved"].id]).values()
+    assert [point.price for point in history] == [88, 99]

@@ -68,7 +68,7 @@ def test_a_changed_interval_moves_planned_revisits(project):
         writer.commit()
         for hours, count in ((24, 0), (1, 1), (12, 0)):
             rescale_intervals(database, hours * HOUR)
-            assert len(due_pages(database, [], lambda url: None, None)) == count
+            assert len(due_pages(database, lambda url: None, None)) == count
 
 
 def test_one_site_or_page_is_checked_now(project):

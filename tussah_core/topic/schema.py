@@ -84,6 +84,10 @@ class Crawl(Section):
     contact: Secret = ""
     proxy: Proxy = None
 
+    @property
+    def every_seconds(self) -> float:
+        return self.every_hours * 3600
+
 
 class Examples(Section):
     on_topic: Urls = []

@@ -6,10 +6,11 @@ from itertools import pairwise
 from flask import abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from index.catalog.history import PricePoint, tier_key
+from index.catalog.history import PricePoint
 from index.choices import choices, every_choice, variant_key, variant_keys, variant_of
 from index.duplicates.groups import copies
 from index.duplicates.offers import offers
+from index.offers import tier_key
 from index.record import Record, Tier
 from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH
 from index.usage.visitors import visitor_of

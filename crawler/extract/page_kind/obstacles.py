@@ -9,7 +9,7 @@ from crawler.extract.layout import Layout
 from crawler.extract.lexicon import words
 from crawler.page.model import HEADINGS, Page
 
-Obstacle = Literal["captcha", "login", "not found", "javascript"]
+Obstacle = Literal["captcha", "login", "not found", "closed", "javascript"]
 
 SHORT = 600  # Bytes of main text. A page that has more has something to say.
 ENOUGH = 3.0
@@ -35,6 +35,7 @@ WEIGHTS: dict[Obstacle, dict[str, float]] = {
         **_CONTENT,
     },
     "not found": {"missing_heading": 3.0, "missing": 2.0, "few_words": 1.0, "buy_button": -2.0},
+    "closed": {"closed_heading": 3.0, "closed": 2.0, "few_words": 1.0, **_CONTENT},
     "javascript": {"scripts": 1.0, "asks_for_scripts": 2.0, "unfilled": 2.0, "blank": 2.0},
 }
 
@@ -91,6 +92,8 @@ def _features(page: Page, tree: LexborHTMLParser) -> dict[str, object]:
         "one_line": len(text) < 100,
         "missing_heading": in_heading("obstacle.missing") or any(map(_STATUS.match, headings)),
         "missing": words("obstacle.missing").search(text) or _STATUS.match(text),
+        "closed_heading": in_heading("obstacle.closed"),
+        "closed": words("obstacle.closed").search(text),
         "few_words": len(text) < 150,
         **_script_features(tree, everything, links),
     }

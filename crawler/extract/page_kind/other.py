@@ -19,6 +19,7 @@ _OBSTACLES: dict[obstacles.Obstacle, Message] = {
     "captcha": Message("kind.captcha"),
     "login": Message("kind.login"),
     "not found": Message("kind.not_found"),
+    "closed": Message("kind.closed"),
     "javascript": Message("kind.javascript"),
 }
 

@@ -1,0 +1,150 @@
+"""Gives the frontier the stored pages that are due, round after round, and ends each round."""
+
+import time
+from collections.abc import Container, Iterable
+
+from sqlalchemy import Connection, select
+
+from crawler.frontier import freshness
+from crawler.frontier.frontier import Frontier
+from crawler.frontier.refresh import ShopRefresh, shop_hosts
+from crawler.frontier.visit import Visit
+from crawler.store.focus_state import FocusState
+from crawler.store.life_cycle import deserted_hosts, mark_stale, review_failures
+from crawler.store.pages import PageState
+from crawler.store.writer import BatchWriter, Outcome
+from index.catalog.database import Database
+from index.catalog.tables import hosts, pages
+from tussah_core.messages import Message
+from tussah_core.topic.schema import Topic
+from tussah_core.urls import host_of
+
+_TRIES = 2  # Products of a deserted shop that each round asks for.
+
+
+class Revisits:
+    def __init__(
+        self, topic: Topic, database: Database, focus_state: FocusState, refresh: str
+    ) -> None:
+        """`refresh` names pages that an editor wants checked now."""
+        self._database, self._focus_state = database, focus_state
+        self._every = every = topic.crawl.every_seconds
+        self._limit = None if refresh else topic.crawl.max_pages
+        freshness.due_after_changes(database, topic)
+        freshness.rescale_intervals(database, every)
+        self.asked = freshness.make_due_now(database, refresh) if refresh else set()
+        self._seeds = set(freshness.with_landings(database, topic.seeds))
+        self._join_round(anew=refresh == "all")
+        self._feeds: dict[str, set[str]] = {}  # For each held shop, the other hosts that list it.
+        self._deserted: set[str] = set()
+        self._revived: set[str] = set()
+        # The hosts that have been at work since the crawl began. None in its first round.
+        self._slow: set[str] | None = None
+
+    def begin(self, frontier: Frontier, writer: BatchWriter) -> None:
+        self._frontier, self._writer = frontier, writer
+        self._plan(())
+
+    def _join_round(self, *, anew: bool = False) -> None:
+        self._useful = set(self._focus_state.focus.listings())
+        self._round = freshness.join_round(
+            self._database, self._every, self._seeds, self._useful, anew=anew
+        )
+
+    def _plan(self, busy: Container[str]) -> None:
+        frontier, refusal = self._frontier, self._focus_state.refusal
+        freshness.retry_seeds(self._database, list(self._seeds))
+        with self._database.read() as connection:
+            self._deserted = deserted_hosts(connection)
+            shops = shop_hosts(connection, self._seeds) - self._deserted
+            shops = {host for host in shops if host not in busy}
+            frontier.sources.shops |= shops
+            for host in sorted(shops):
+                shop = ShopRefresh(connection, host, self._focus_state, self._round)
+                listings = [state for state in shop.cover() if state.url not in self.asked]
+                self._add(listings, are_listings=True)
+                self._feeds[host] = set(map(host_of, shop.listings)) - {host}
+                frontier.held.add(host)
+            tries = [
+                state
+                for host in self._deserted
+                if host not in busy
+                for state in _lost(connection, host, "product")[:_TRIES]
+            ]
+
+        def is_left_out(url: str) -> object:
+            host = host_of(url)
+            return host in busy or (host in shops and url not in self.asked) or refusal(url)
+
+        due = freshness.due_pages(self._database, is_left_out, self._limit)
+        self._add({state.url: state for state in due + tries if not refusal(state.url)}.values())
+
+    def _add(self, states: Iterable[PageState], *, are_listings: bool = False) -> None:
+        for state in states:
+            if are_listings:
+                self._frontier.ask(Visit(state.url, before=state, is_listing=True))
+            else:
+                self._frontier.revisit(state, urgent=state.url in self.asked)
+            self._frontier.budget += self._slow is not None  # Each round has its own.
+
+    def notice(self, outcome: Outcome) -> None:
+        host = host_of(outcome.state.url)
+        if host in self._deserted and outcome.records:
+            self._deserted.remove(host)
+            self._revived.add(host)
+
+    @property
+    def wants_commit(self) -> bool:
+        return bool(self._revived or self._read_shops())
+
+    def go_on(self, connection: Connection) -> None:
+        """Call in the transaction that stores all that has been fetched."""
+        for host in self._read_shops():
+            self._frontier.held.remove(host)
+            shop = ShopRefresh(connection, host, self._focus_state, self._round)
+            self._add(shop.rest(self._seeds, self._useful)[: self._limit])
+        while self._revived:
+            self._add(_lost(connection, self._revived.pop(), before=self._round.position))
+
+    def _read_shops(self) -> list[str]:
+        frontier = self._frontier
+        return [
+            host
+            for host in frontier.held
+            if not frontier.sources.backlog
+            and not any(map(frontier.has_urgent, {host} | self._feeds[host] - frontier.hosts.away))
+        ]
+
+    def keep_schedule(self) -> None:
+        """While slow hosts keep a crawl going, the others begin a new round whenever it is due."""
+        if time.time() < self._round.started + self._every or self._slow == set():
+            return
+        frontier = self._frontier
+        working = frontier.working_hosts()
+        self._slow = (working if self._slow is None else self._slow & working) - frontier.hosts.away
+        if self._slow:
+            self.end_round()
+            self._join_round()
+            self.asked = set()
+            frontier.begin_round()
+            self._plan(working)
+            frontier.sources.read_again(working)
+
+    def end_round(self, *, is_whole: bool = False) -> None:
+        away = self._frontier.given_up()
+        with self._database.read() as connection:
+            rows = connection.execute(select(hosts).where(hosts.c.trouble.is_not(None)))
+            given_up = {row.host: Message.load(row.trouble) for row in rows if row.host in away}
+        review_failures(self._database, self._writer, self._round, given_up, time.time())
+        if is_whole:
+            mark_stale(self._database, self._every, time.time())
+
+
+def _lost(
+    connection: Connection, host: str, kind: str | None = None, before: int | None = None
+) -> list[PageState]:
+    """The host's pages that were once read and have gone, those tried longest ago first."""
+    was_read = pages.c.kind == kind if kind else pages.c.title.is_not(None)
+    query = select(pages).where(pages.c.host == host, pages.c.digest.is_(None), was_read)
+    query = query if before is None else query.where(pages.c.change <= before)
+    return list(map(PageState.of, connection.execute(query.order_by(pages.c.change))))

@@ -1,0 +1,159 @@
+"""Confirmed, unconfirmed, gone: what becomes of the records of pages that have stopped answering.
+
+It is decided at the end of a crawl, when it is known how the rest of each shop answered.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection, func, select, update
+
+from crawler.download.robots import DISALLOWED
+from crawler.store.pages import AT_ONCE, MISSES_TO_GO, PageState
+from crawler.store.writer import BatchWriter, Outcome
+from index.catalog.database import Database, chunks
+from index.catalog.notices import Notice, dismiss, notify
+from index.catalog.tables import notices, pages, records
+from index.writing.records import change_records
+from tussah_core.messages import Message
+from tussah_core.urls import host_of
+
+GRACE_DAYS = 14
+_GRACE = GRACE_DAYS * 24 * 3600
+_SEVERAL = 5  # Fewer pages may well all go at once.
+_SITES_WORD = ("missing", "gone", "redirect")
+
+LIVE = (records.c.source == "crawled") & ~records.c.gone
+PRICED = records.c.data.contains('"price":"')
+_HAS_RECORD = pages.c.url.in_(select(records.c.url).where(LIVE))
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    """The time in which every price is to be confirmed once. An interrupted crawl's goes on."""
+
+    started: float
+    every: float
+    position: int  # The pages' change counter before this crawl's part of it.
+    is_new: bool  # This crawl began it.
+
+
+def review_failures(
+    database: Database,
+    writer: BatchWriter,
+    round_: Round,
+    given_up: Mapping[str, Message],
+    now: float,
+) -> None:
+    """`given_up` has the hosts that failed so often that their other pages were not asked for."""
+    writer.commit()
+    with writer.committing() as connection:
+        for host in given_up:
+            untried = (pages.c.host == host) & (pages.c.due <= now) & pages.c.digest.is_not(None)
+            failing = update(pages).where(untried, pages.c.failing_since.is_(None))
+            connection.execute(failing.values(failing_since=now))
+        leaving = [
+            outcome
+            for host, its in _failing_pages(connection).items()
+            for outcome in _review_host(connection, host, its, round_, given_up.get(host), now)
+        ]
+        _dismiss_recovered(connection, now)
+    for outcome in leaving:
+        writer.add(outcome)
+    writer.commit()
+
+
+def mark_stale(database: Database, every: float, now: float) -> None:
+    """For prices that crawls have not got round to, as when `crawl.max_pages` is too low."""
+    stale = records.c.last_seen < now - max(_GRACE, 3 * every)
+    crawled = records.c.url.in_(select(pages.c.url).where(pages.c.due.is_not(None)))
+    with database.write() as connection:
+        which = LIVE & stale & ~records.c.unconfirmed & PRICED & crawled
+        change_records(connection, which, unconfirmed=True)
+
+
+def deserted_hosts(connection: Connection) -> set[str]:
+    """The shops that fell into doubt, and have no record left."""
+    troubled = select(notices.c.about).where(notices.c.kind == "shop")
+    selling = select(records.c.site).where(LIVE, records.c.site.in_(troubled))
+    return set(connection.scalars(troubled)) - set(connection.scalars(selling))
+
+
+@dataclass(frozen=True, slots=True)
+class _Failing:
+    state: PageState
+    has_record: bool
+    change: int
+
+
+def _failing_pages(connection: Connection) -> dict[str, list[_Failing]]:
+    query = select(pages, _HAS_RECORD.label("has_record"))
+    found = defaultdict(list)
+    for row in connection.execute(query.where(pages.c.failing_since.is_not(None))):
+        found[row.host].append(_Failing(PageState.of(row), row.has_record, row.change))
+    return found
+
+
+def _review_host(
+    connection: Connection,
+    host: str,
+    failing: list[_Failing],
+    round_: Round,
+    trouble: Message | None,
+    now: float,
+) -> list[Outcome]:
+    """Marks the records that are in doubt, and returns the withdrawal of those that are gone."""
+    held = [page.state for page in failing if page.has_record]
+    total = connection.scalar(select(func.count()).where(pages.c.host == host, _HAS_RECORD)) or 0
+    is_doubted = len(held) >= _SEVERAL and 2 * len(held) > total
+    leaving, marked = [], []
+    for page in failing:
+        state, since = page.state, page.state.failing_since or now
+        is_believed = state.outcome in _SITES_WORD and not is_doubted
+        # Its record has moved, or is a part of another page's.
+        is_spent = state.kind in ("product", "article") and state.outcome == "redirect"
+        is_final = state.misses >= MISSES_TO_GO or (is_spent and not page.has_record)
+        was_tried = page.change > round_.position or trouble
+        if (
+            state.detail == DISALLOWED.dump()
+            or (is_believed and is_final)
+            or (was_tried and now - since >= _GRACE)
+        ):
+            leaving.append(page)
+        elif is_believed or since < round_.started:  # One bad crawl changes nothing.
+            marked.append(state.url)
+    for urls in chunks(marked):
+        theirs = LIVE & records.c.url.in_(urls) & ~records.c.unconfirmed
+        change_records(connection, theirs, unconfirmed=True)
+    if is_doubted:
+        cause = Counter(_cause(state, trouble) for state in held).most_common(1)[0][0]
+        facts = {"host": host, "count": len(held), "total": total, "cause": cause}
+        if sum(page.has_record for page in leaving) == len(held):
+            said = Message("life.shop_left", **facts)
+        else:
+            said = Message("life.shop_doubted", days=GRACE_DAYS, **facts)
+        notify(connection, Notice("shop", host, now, said))
+    return [_withdrawal(page.state, trouble, round_.every, now) for page in leaving]
+
+
+def _cause(state: PageState, trouble: Message | None) -> Message:
+    if state.outcome == "redirect":
+        return Message("life.redirects", host=host_of(state.detail or state.url))
+    return state.cause if state.outcome != "ok" else trouble or Message("life.not_asked")
+
+
+def _withdrawal(state: PageState, trouble: Message | None, every: float, now: float) -> Outcome:
+    gone = replace(state, digest=None, on_topic=None, score=None, failing_since=None, fetched=now)
+    if state.outcome == "ok":
+        gone.outcome, gone.detail = "error", _cause(state, trouble).dump()
+    # Looking whether robots.txt allows a page again costs no request for the page.
+    gone.interval = every
+    gone.due = AT_ONCE if state.detail == DISALLOWED.dump() else now + every / 2
+    return Outcome(gone, withdrawn=True)
+
+
+def _dismiss_recovered(connection: Connection, now: float) -> None:
+    earlier = select(notices.c.about).where(notices.c.kind == "shop", notices.c.time < now)
+    for host in set(connection.scalars(earlier)) - deserted_hosts(connection):
+        dismiss(connection, "shop", host)
