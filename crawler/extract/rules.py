@@ -25,7 +25,7 @@ def run_rules(rules: Mapping[str, str], layout: Layout, tree: LexborHTMLParser) 
     if "price" in rules:
         for number, card in enumerate(layout.cards, 1):
             card.node.attrs[_CARD] = str(number)
-    selection = _Selection(tree)
+    selection = Selection(tree)
     found = {name: selection.texts(rule, name == "price") for name, rule in rules.items()}
     return {name: texts for name, texts in found.items() if texts}
 
@@ -51,7 +51,7 @@ class _Match(NamedTuple):
     card: str | None  # The card of another product that it is in.
 
 
-class _Selection:
+class Selection:
     """Runs rules on one page."""
 
     def __init__(self, tree: LexborHTMLParser) -> None:

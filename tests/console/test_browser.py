@@ -31,10 +31,10 @@ def test_from_a_new_topic_to_a_search(app, site, open_page, width, locale):
     with live_server(app) as base:
         sign_in(page, base)
         page.get_by_role("link", name=new).click()
-        page.fill("#name", "silk")
         page.fill("#keywords", "silk\n真丝")
         page.fill("#seeds", "our shop")
-        page.locator("details:has([name='crawl/delay']) summary").click()
+        for fold in page.locator("details:has([name='crawl/delay']) > summary").all():
+            fold.click()
         page.fill("[name='crawl/delay']", "0")
         page.get_by_role("button", name=create).click()
         expect(page.locator("#seeds")).to_have_attribute("aria-invalid", "true")

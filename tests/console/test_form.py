@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crawler.extract import Extractor
+from crawler.page.reading import read_page
 from tests.console.editor import html, text, values_of
 from tests.crawl.web import product
 from tussah.commands.init import EXAMPLES
@@ -19,7 +21,7 @@ synonyms:
   - ["绿茶 新茶", green tea]
 fields:
   origin: {labels: [产地, "made in, roughly"], facet: true, values: {云南: [Yunnan]}}
-crawl: {epsilon: 0.2, tunnel_steps: 5}
+crawl: {epsilon: 0.2, strategy: bfs, tunneling: none}
 sites:
   shop.example:
     rules: {price: "#price", origin: .from}
@@ -79,6 +81,26 @@ def test_a_new_topic_is_read_as_people_type_it(editor, home):
     }
 
 
+def test_one_word_and_an_address_make_a_topic(editor, home):
+    for word in ("Green tea", "green tea", "绿茶/红茶", "admin"):
+        editor.press("/admin/new", "Create the topic", {"keywords": word, "seeds": "shop.example"})
+    assert home.names() == ["green-tea", "green-tea_2", "topic", "绿茶"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "read"),
+    [
+        (kinds.Choices(), "绿茶/红茶", ["绿茶", "红茶"]),
+        (kinds.Choices(), "S/M/L\nblack | white", ["S", "M", "L", "black", "white"]),
+        (kinds.Choices(), '20/22D\nA/C\n"棉/麻"', ["20/22D", "A/C", "棉/麻"]),
+        (kinds.Keywords(), "绿茶／green tea\nSKF 轴承", ["绿茶", "green tea", "SKF 轴承"]),
+        (kinds.Keywords(), "“绿茶 latte”\nend to end", ["绿茶 latte", "end to end"]),
+    ],
+)
+def test_words_are_parted_where_they_were_meant_to_be(kind, typed, read):
+    assert [name for entry in kind.read(typed, {}) for name in entry] == read
+
+
 def test_every_mistake_is_shown_in_its_box_and_nothing_typed_is_lost(editor, home, tea):
     wrong = {
         "name": "Tea",
@@ -129,6 +151,15 @@ def test_a_change_keeps_comments_odd_words_and_what_the_form_does_not_show(edito
     saved = home.topic_path("tea").read_text("utf-8")
     assert "# Ask Mei before changing this." in saved
     assert "# the main one" in saved
+
+
+def test_a_proxys_password_is_kept_and_never_shown(editor, home):
+    proxy = "socks5://me:hush@proxy.example:1080"
+    home.topic_path("tea").write_text(f"keywords: [tea]\ncrawl:\n  proxy: {proxy}\n")
+    page = editor.press(SETTINGS, "Save", {"crawl/delay": "2"})
+    assert "hush" not in page.text and home.topic("tea").crawl.proxy == proxy
+    page = editor.press(page, "Save", {"crawl/proxy": shown(page)["crawl/proxy"][:-1]})
+    assert "Type it again" in text(page)
 
 
 def test_emptied_boxes_go_back_to_their_defaults(editor, home, tea):
@@ -201,8 +232,9 @@ def test_the_form_shows_every_setting_but_these():
     asked.add("search.find_facets")  # It has a button on the Filters tab.
     names = setting_names()
     leaves = {name for name in names if not any(n.startswith(f"{name}.") for n in names)}
+    expert = ["strategy", "tunneling", "tunnel_steps", "epsilon"]
     secrets = {"sites.*.headers", "sites.*.cookies", "sites.*.proxy"}
-    assert leaves - asked == {"crawl.epsilon", "crawl.tunnel_steps", *secrets}
+    assert leaves - asked == {*(f"crawl.{name}" for name in expert), *secrets}
 
 
 WORD = st.text("ab茶叶1 ,:、=", min_size=1, max_size=6).filter(lambda w: w == w.strip())
@@ -233,6 +265,29 @@ def test_try_reads_a_page_with_the_unsaved_form(editor, home, site):
     assert not html(page).css(".outcome b")
     assert {name: shown(page)[name] for name in typed} == typed
     assert home.names() == []
+
+
+def test_try_says_when_rules_do_nothing_and_writes_them(editor, home, site):
+    def page(price, brand):
+        shown = f"<p><b>¥{price}</b></p><div><p>Maker: {brand}</p></div>"
+        return product("twill").replace("<table>", f"{shown}<table>")
+
+    site.pages |= {"/a": page("61.50", "Wu & Sons"), "/b": page(70, "Dale")}
+    typed = {"keywords": "silk", "seeds": site.url, "url": f"{site.url}/a"}
+    wrong = {"sites/+/rules/price": "#cost", "sites/+/rules/currency": "h1"}
+    form = editor.press("/admin/new", "Try", typed | wrong | {"sites/+/host": "127.0.0.1"})
+    assert f"are on {site.host}. Give the site with its port." in text(form)
+    form = editor.press(form, "Try", {"sites/+/host": site.host})
+    assert "#cost matches nothing" in text(form) and "h1 found “Silk fabric twill”" in text(form)
+    assert html(form).css_first("datalist [value='¥61.50']")
+
+    right = {"right price": "61.5", "right brand": "wu & sons", "right sku": "nowhere"}
+    form = editor.press(form, "Write the rule", right)
+    assert "61.5 CNYFrom: your rule" in text(form) and "shows just “nowhere”" in text(form)
+    editor.press(form, "Create the topic")
+    other = read_page(f"{site.url}/b", site.pages["/b"].encode(), "text/html; charset=utf-8")
+    record = Extractor(home.topic("silk")).extract(other).records[0]
+    assert (record.price, record.brand) == (70, "Dale")
 
 
 def test_try_shows_each_variant_in_its_own_unit(editor, site):

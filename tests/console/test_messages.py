@@ -3,7 +3,10 @@
 from tests.console.editor import text
 
 MISTAKES = [
-    ({"name": ""}, "请填写此项"),
+    ({"keywords": "绿茶 green tea black tea"}, "多个关键词"),
+    ({"keywords": "green tea black tea"}, "多个关键词"),
+    ({"scope/types": []}, "至少勾选一项"),
+    ({"crawl/proxy": "http://${HOME}@proxy.example:1"}, "环境变量"),
     ({"name": "green tea"}, "不能有空格"),
     ({"name": "admin"}, "保留名称"),
     ({"keywords": ""}, "至少填写一个关键词"),

@@ -1,6 +1,7 @@
 """What to tell an editor about a topic that has no mistake."""
 
 from tussah_core.messages import Message
+from tussah_core.topic.file.values import is_run_together
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules
 
@@ -14,6 +15,11 @@ def summary(topic: Topic) -> str:
 
 def cautions(topic: Topic) -> list[Message]:
     """What is allowed, but may surprise the editor when the topic is crawled."""
+    joined = filter(is_run_together, topic.keywords)
+    return [*(Message("topic.run_together", word=word) for word in joined), *_of_seeds(topic)]
+
+
+def _of_seeds(topic: Topic) -> list[Message]:
     if topic.uses_sample:
         return [Message("topic.uses_sample")]
     if not topic.has_start:

@@ -16,6 +16,7 @@ from index.choices import as_variant, every_choice, variant_name
 from index.record import Record
 from tussah_core.messages import Message
 from tussah_core.processes import Job, Limits
+from tussah_core.topic.fields import FieldFiller
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.scope import ScopeRules
@@ -46,6 +47,9 @@ class Trial:
     refusal: Message | None
     obstacle: Message | None
     scripted: bool  # A crawl would run its scripts first.
+    remarks: list[tuple[str, Message]]  # On rules, by their names.
+    written: dict[str, str]  # The rules that give the values which the editor said are right.
+    offered: dict[str, list[str]]  # The values that can be put right, and some to pick from.
 
     @property
     def variants(self) -> list[tuple[str, Record]]:
@@ -54,12 +58,17 @@ class Trial:
         return [(variant_name(c.variant), as_variant(record, c, {})) for c in every_choice(record)]
 
 
-def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
-    """What a crawl of `topic` would make of a page. Nothing is stored."""
+def try_page(home: Home, topic: Topic, url: str, learned: bool, right: dict[str, str]) -> Trial:
+    """What a crawl of `topic` would make of a page, with rules for the `right` values.
+
+    Nothing is stored.
+    """
     from crawler.download.fetch import fetch
     from crawler.download.responses import content_type
     from crawler.extract import Extractor
     from crawler.extract.page_kind.obstacles import obstacle
+    from crawler.extract.rule_faults import rule_faults
+    from crawler.extract.rule_writing import TAUGHT, offered_values, write_rule
     from crawler.focus import Focus
     from crawler.focus.featurizer import Featurizer
     from crawler.frontier.answers import OBSTACLES
@@ -71,11 +80,22 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
     with serving_sample_web([topic]):
         response = fetch(with_sample_web(topic), url, typed=False)
     page = read_page(response.url, response.body, content_type(response))
-    extractor = Extractor(topic)
-    extraction = extractor.extract(page)
+    filler, written, remarks = FieldFiller(topic), {}, []
+    for name, value in right.items():
+        if rule := write_rule(page, filler, name, value):
+            written[name] = rule
+            remarks.append((name, Message("rule.written", rule=rule)))
+        else:
+            remarks.append((name, Message("rule.not_on_page", text=value)))
+    if written:
+        site = topic.site(host := host_of(page.url))
+        ruled = site.model_copy(update={"rules": site.rules | written})
+        topic = topic.model_copy(update={"sites": topic.sites | {host: ruled}})
+    extraction = Extractor(topic).extract(page)
+    remarks += rule_faults(topic, page, extraction)
     features = Featurizer(topic).features(page, extraction)
     for record in extraction.records:
-        fill_fields(extractor.filler, record)
+        fill_fields(filler, record)
     if learned:
         with closing(Database.open(home, topic.name)) as database:
             saved = as_crawled(home.topic(topic.name), database)
@@ -96,6 +116,9 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool) -> Trial:
         if page.noindex
         else (found := obstacle(page)) and OBSTACLES[found],
         topic.site(host_of(page.url)).javascript,
+        remarks,
+        written,
+        {name: [] for name in TAUGHT} | offered_values(page) if page.tree else {},
     )
 
 

@@ -14,9 +14,11 @@ from tussah_core.topic.file.problems import TopicError
 from tussah_core.topic.home import Home
 from tussah_core.topic.loading import parse_topic
 from tussah_core.topic.schema import Topic
+from tussah_core.topic.selectors import RECORD_RULES
+from tussah_core.urls import host_of
 from webapp.console.access import go_back
 from webapp.console.context import ConsoleContext
-from webapp.console.form.draft import Draft
+from webapp.console.form.draft import Draft, with_rules
 from webapp.console.form.inputs import RECORD_LABELS
 from webapp.console.form.kinds import address
 from webapp.console.inquiries import Trial, inquire, try_page
@@ -40,6 +42,8 @@ def new() -> ResponseReturnValue:
             return _trial(draft, home, topic, None, learned=False)
         editing.create_topic(home, name, draft.changes)
         flash(gettext("The topic is saved."), "good")
+        if request.form.get("do") == "crawl" and topic.has_start:
+            jobs().crawl(name, ConsoleContext(name).database)
         return redirect(url_for("console.crawl", name=name), 303)
     return _form(draft)
 
@@ -146,8 +150,17 @@ def _wants_trial() -> bool:
 def _trial(
     draft: Draft, home: Home, topic: Topic, console: ConsoleContext | None, learned: bool
 ) -> ResponseReturnValue:
+    right = {
+        name: typed
+        for name in (*RECORD_RULES, *draft.saved.fields)
+        if (typed := request.form.get(f"right {name}", "").strip())
+    }
     try:
-        trial = inquire(try_page, home, topic, address(request.form.get("url", "")), learned)
+        url = address(request.form.get("url", ""))
+        trial = inquire(try_page, home, topic, url, learned, right)
+        if trial.written:
+            posted = with_rules(request.form, draft, host_of(trial.url), trial.written)
+            draft = Draft(draft.saved if console else None, posted, draft.version)
     except TussahError as error:
         return _form(draft, console, failure=worded(error.message))
     return _form(draft, console, trial=trial, tried=topic)

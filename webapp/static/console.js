@@ -28,7 +28,7 @@ async function replace(live) {
 }
 
 // Not every browser opens a folded section for a link into it.
-document.querySelector(":target")?.closest("details")?.setAttribute("open", "");
+for (const fold of document.querySelectorAll("details:has(:target)")) fold.open = true;
 
 // Asks before leaving a form with unsaved changes.
 for (const form of document.querySelectorAll("form[data-keep]")) {

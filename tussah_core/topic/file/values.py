@@ -5,6 +5,7 @@ import unicodedata
 from decimal import Decimal
 from typing import get_args
 
+from tussah_core.text.han import has_han
 from tussah_core.topic.file.problems import Mistake, nearest
 from tussah_core.topic.patterns import Pattern
 from tussah_core.topic.proxy import DIRECT, proxy_url
@@ -25,6 +26,7 @@ DOCUMENT_TYPES = {
     "xlsx": "xlsx",
 }
 MAX_WORD = 100
+_LONGEST_TERM, _LONGEST_ECHO = 5, 3  # In words. "End to end" is one term.
 BUILT_IN_FIELDS = ("site", "kind", "source", "filetype")
 # The site's own paths, and the names that Windows keeps for devices.
 _RESERVED_TOPICS = re.compile(r"admin|api|static|con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
@@ -91,6 +93,16 @@ def word(text: str) -> str:
     if not re.search(r"[^\W_]", text):
         raise Mistake("setting.no_letters", text=text)
     return " ".join(text.split())
+
+
+def is_run_together(keyword: str) -> bool:
+    """Whether it looks like several keywords that have only spaces between them."""
+    parts = keyword.split()
+    # A brand, grade or size may well stand beside Chinese, as in "SKF 轴承".
+    is_mixed = any(map(has_han, parts)) and any(re.fullmatch("[A-Z]?[a-z]{2,}", p) for p in parts)
+    words = [part.casefold() for part in parts]
+    repeats = len(words) > _LONGEST_ECHO and len(set(words)) < len(words)
+    return is_mixed or repeats or len(words) > _LONGEST_TERM
 
 
 def url(typed: str) -> str:

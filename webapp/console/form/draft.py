@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
+
+from werkzeug.datastructures import MultiDict
 
 from tussah_core.errors import TussahError
 from tussah_core.messages import Message
@@ -14,13 +17,14 @@ from tussah_core.topic.home import Home
 from tussah_core.topic.schema import NO_SITE, Site, Topic, TopicField
 from tussah_core.topic.selectors import RECORD_RULES
 from tussah_core.topic.titles import field_title
+from tussah_core.urls import host_of
 from webapp.console.form import inputs
 from webapp.console.form.controls import Clash, Control, Input, Posted
 from webapp.console.form.kinds import SingleLine, filled
 from webapp.language import language
 
 _NEW = "+"  # No field or site can be called this.
-_MAX_FIELD_NAME = 28
+_MAX_NAME = 28
 _EXAMPLE_RULES = {"name": "h1.title", "price": "#price", "image": "img.main::attr(src)"}
 
 
@@ -51,7 +55,8 @@ class Draft:
             for section, asked in inputs.SECTIONS.items()
         }
         if not saved:
-            self.sections["basics"].insert(0, Control(inputs.NAME, {}, posted))
+            title = self.sections["basics"].pop()
+            self.sections["names"] = [title, Control(inputs.NAME, {}, posted)]
         self.fields = [self._field(name, field) for name, field in self.saved.fields.items()]
         self.fields.append(self._field(_NEW, TopicField(facet=True)))
         self.sites = [self._site(host, site) for host, site in self.saved.sites.items()]
@@ -73,29 +78,38 @@ class Draft:
 
     def new_name(self, home: Home) -> str:
         """If the name is wrong, one that lets the rest of the form be checked all the same."""
-        box, taken = self.sections["basics"][0], [name.casefold() for name in home.names()]
+        box, taken = self.sections["names"][1], [name.casefold() for name in home.names()]
+        if not box.text:
+            return _unused(self._name_from_keywords(), taken)
         try:
-            if values.topic_name(filled(box.text)).casefold() not in taken:
+            if values.topic_name(box.text).casefold() not in taken:
                 return box.text
             box.problems.append(Message("console.name_taken"))
         except TussahError as error:
             box.problems.append(error.message)
         return _unused("topic", taken)
 
+    def _name_from_keywords(self) -> str:
+        with suppress(TussahError):  # The box of keywords will say what is wrong.
+            for (word,) in self.sections["basics"][0].value[:1]:
+                return values.topic_name("-".join(_words(word))[:_MAX_NAME])
+        return "topic"
+
     def preview(self, home: Home, name: str) -> Topic:
         """The topic that saving would give. This also works out `changes`."""
         self._name_new_field()
         self._name_new_site()
         plain = [*self.sections.values(), *(g.boxes for g in (*self.fields, *self.sites))]
-        self.changes = {
-            box.setting: box.value
-            for boxes in plain
-            for box in boxes
-            if box.touched and box.input not in (inputs.NAME, inputs.HOST)
-            if _NEW not in box.setting
-        }
+        for box in chain(*plain):
+            is_setting = box.input not in (inputs.NAME, inputs.HOST) and _NEW not in box.setting
+            if box.touched and is_setting:
+                try:
+                    self.changes[box.setting] = box.value
+                except TussahError as error:
+                    box.problems.append(error.message)
         self._add_and_remove()
         topic = editing.preview(home, name, self.changes)
+        self._check_port(topic)
         if self.has_problems:
             raise TopicError(home.topic_path(name), [])
         return topic
@@ -117,7 +131,8 @@ class Draft:
             if problem.setting[: len(box.setting)] == box.setting:
                 if entry := problem.setting[len(box.setting) :]:
                     message = Message("topic_file.at", place=entry[0], problem=message)
-                box.problems.append(message)
+                if box.setting in self.changes or not box.problems:  # Or it could not be read.
+                    box.problems.append(message)
                 return
         self.problems.append(message)
 
@@ -151,8 +166,7 @@ class Draft:
             title.problems.append(Message("console.untitled_field"))
             return
         labels.text = labels.text or ", ".join(halves)
-        plainest = max(halves, key=str.isascii).lower()
-        name = "_".join(re.findall(r"[^\W_]+", plainest))[:_MAX_FIELD_NAME]
+        name = "_".join(_words(max(halves, key=str.isascii)))[:_MAX_NAME]
         if name in (*values.BUILT_IN_FIELDS, *RECORD_RULES) or name[0].isdigit():
             name = f"product_{name}"
         _move(group, _unused(name, [each.casefold() for each in self.saved.fields]))
@@ -172,6 +186,14 @@ class Draft:
         else:
             box.problems.append(Message("console.site_listed"))
 
+    def _check_port(self, topic: Topic) -> None:
+        """A site with a port is another site than one without, so its rules would never apply."""
+        group = self.sites[-1]
+        hosts = [] if topic.uses_sample else list(map(host_of, topic.seeds))
+        meant = [host for host in hosts if host.rpartition(":")[0] == group.name]
+        if meant and group.name not in hosts:
+            group.boxes[0].problems.append(Message("console.site_has_port", host=meant[0]))
+
     def _add_and_remove(self) -> None:
         field, site = self.fields[-1], self.sites[-1]
         if field.name != _NEW:  # Its filter is ticked from the start, and so untouched.
@@ -184,6 +206,30 @@ class Draft:
                 self.changes |= {("sites", host, "rules", group.name): None for host in hosts}
         for kind, groups in (("fields", self.fields), ("sites", self.sites)):
             self.changes |= {(kind, g.name): None for g in groups if g.remove and g.remove.touched}
+
+
+def with_rules(
+    posted: "MultiDict[str, str]", draft: Draft, host: str, rules: dict[str, str]
+) -> Posted:
+    """The form as if the editor had also typed these rules for a site."""
+    blank = draft.sites[-1]
+    group = next((g for g in draft.sites if _bare(g.name) == _bare(host)), blank)
+    if group is blank and _bare(blank.name) not in (_NEW, _bare(host)):
+        raise TussahError("console.one_site_at_a_time", host=host)
+    under, filled_in = f"sites/{_NEW if group is blank else group.name}", posted.copy()
+    if group.name == _NEW:
+        filled_in[f"{under}/host"] = host
+    for name, rule in rules.items():
+        filled_in[f"{under}/rules/{name}"] = rule
+    return filled_in
+
+
+def _bare(host: str) -> str:
+    return host.removeprefix("www.")
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
 
 
 def _move(group: Group, name: str) -> None:

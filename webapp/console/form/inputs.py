@@ -9,10 +9,12 @@ from webapp.console.form.kinds import (
     AnyOf,
     Choices,
     Groups,
+    Keywords,
     Lines,
     Number,
     OneOf,
     Prose,
+    Proxy,
     SingleLine,
     Specs,
     Switch,
@@ -23,7 +25,7 @@ NAME = Input(
     ("name",),
     SingleLine(),
     _("Short name"),
-    _("One word, used in the address of the site. It cannot be changed later."),
+    _("For the address of the site. If empty, it is made from the keywords."),
     "tea",
 )
 _BILINGUAL = _("To give it in Chinese and English, put a bar between the two.")
@@ -34,24 +36,12 @@ _FILE_TYPES = {
     "pptx": "PowerPoint",
     "xlsx": "Excel",
 }
-_STRATEGIES = {
-    "focused": _("Focused (recommended)"),
-    "best-first": _("Best pages’ links first"),
-    "bfs": _("Nearest pages first"),
-    "dfs": _("Deepest pages first"),
-}
-_TUNNELING = {
-    "variable": _("If promising (recommended)"),
-    "fixed": _("A fixed number of pages"),
-    "none": _("Never"),
-}
 
 SECTIONS = {
     "basics": [
-        Input(("title",), SingleLine(), _("Title"), _BILINGUAL, "茶叶 | Tea"),
         Input(
             ("keywords",),
-            Amounts(usual=1),
+            Keywords(usual=1),
             _("Keywords"),
             _(
                 "What the topic is about, in every language that its pages use. One to a line. "
@@ -63,9 +53,10 @@ SECTIONS = {
             ("seeds",),
             Addresses(),
             _("Starting pages (seeds)"),
-            _("Addresses of pages about the topic, one to a line. The crawl follows their links."),
+            _("A shop’s address is enough. For several, put one on each line."),
             "https://shop.example/tea/",
         ),
+        Input(("title",), SingleLine(), _("Title"), _BILINGUAL, "茶叶 | Tea"),
     ],
     "words": [
         Input(
@@ -152,8 +143,13 @@ SECTIONS = {
             _("Contact for site owners"),
             _("An email or web address that the crawled sites will see."),
         ),
-        Input(("crawl", "strategy"), OneOf(_STRATEGIES), _("Order of the crawl")),
-        Input(("crawl", "tunneling"), OneOf(_TUNNELING), _("Cross off-topic pages")),
+        Input(
+            ("crawl", "proxy"),
+            Proxy(),
+            _("Proxy"),
+            _("Only if the sites cannot be reached from this server’s network."),
+            "http://127.0.0.1:7890",
+        ),
     ],
     "sources": [
         Input(

@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from tussah_core.errors import TussahError
+from tussah_core.text.han import HAN
 from tussah_core.topic.file import values
-from tussah_core.topic.file.lists import items_of, pairs_of, text_of
+from tussah_core.topic.file.lists import items_of, pairs_of, text_of, unquoted
 from tussah_core.topic.file.tree import tree_of
 
 # Not the colon of 20:22.
 _COLON = re.compile(r"(?<!\d)[:：=]|[:：=](?!\d)")
+# A slash or bar between words, or in a series such as S/M/L. Not that of 20/22D or A/C.
+_BAR = "[/／|｜]"
+_BETWEEN_WORDS = re.compile(
+    rf"(?<=[{HAN}]){_BAR}|{_BAR}(?=[{HAN}])|\s{_BAR}\s|(?<=[A-Za-z]{{3}}){_BAR}(?=[A-Za-z]{{3}})"
+)
+_SERIES = re.compile(rf"[^\W\d]+(?:{_BAR}[^\W\d]+){{2,}}")
+_PASSWORD, _MASK = re.compile(r"(?<=:)(?!//).*(?=@)"), "•••"
 
 
 def filled(typed: str) -> str:
@@ -27,6 +35,13 @@ def address(typed: str) -> str:
 
 def _split(line: str, addresses: bool = False) -> list[str]:
     return [text_of(item) for item in items_of(tree_of(line), addresses)]
+
+
+def _with_commas(line: str) -> str:
+    """For a line of words, which quotes keep whole."""
+    if unquoted(line) != line.strip():
+        return line
+    return re.sub(_BAR if _SERIES.fullmatch(line.strip()) else _BETWEEN_WORDS, "，", line)
 
 
 def _plain(value: object) -> str:
@@ -51,6 +66,20 @@ class Number(SingleLine):
 
 class Prose(SingleLine):
     widget = "lines"
+
+
+class Proxy(SingleLine):
+    """Its password is never shown. `${NAME}` would send the server's environment anywhere."""
+
+    def show(self, saved: Any) -> str:
+        return _PASSWORD.sub(_MASK, saved or "")
+
+    def read(self, text: str, saved: Any) -> Any:
+        if _MASK in text:
+            raise TussahError("console.password_again")
+        if "${" in text:
+            raise TussahError("console.variable")
+        return text
 
 
 class Switch(SingleLine):
@@ -78,6 +107,8 @@ class AnyOf(SingleLine):
         return "\n".join(option for option in self.options if option in saved)
 
     def read(self, text: str, saved: Any) -> Any:
+        if not text:
+            raise TussahError("console.nothing_chosen")
         return text.split()
 
 
@@ -106,13 +137,16 @@ class Lines(SingleLine):
         return {item: item for item in saved or ()}
 
     def _new(self, line: str) -> list[Any]:
-        return _split(line)
+        return _split(_with_commas(line))
 
 
 class Words(Lines):
     """A short list, on one line unless an entry has a separator of its own."""
 
     widget = "words"
+
+    def _new(self, line: str) -> list[Any]:
+        return _split(line)  # Labels and units have slashes of their own.
 
     def show(self, saved: Any) -> str:
         joined = ", ".join(saved or ())
@@ -131,7 +165,7 @@ class Groups(Lines):
         return {", ".join(group): group for group in saved}
 
     def _new(self, line: str) -> list[Any]:
-        return [_split(line.replace("=", "，"))]
+        return [_split(_with_commas(line).replace("=", "，"))]
 
 
 @dataclass
@@ -151,6 +185,17 @@ class Amounts(Lines):
         return [{name.value: text_of(amount)} for name, amount in pairs]
 
 
+class Keywords(Amounts):
+    def _new(self, line: str) -> list[Any]:
+        if (whole := unquoted(line)) != line:
+            return [{whole: ""}]
+        entries = super()._new(_with_commas(line))
+        for (word,) in entries:
+            if values.is_run_together(word):
+                raise TussahError("console.run_together", word=word)
+        return entries
+
+
 class Choices(Lines):
     """`choice: other words for it`."""
 
@@ -162,7 +207,9 @@ class Choices(Lines):
 
     def _new(self, line: str) -> list[Any]:
         name, *others = _COLON.split(line, maxsplit=1)
-        return [{name.strip(): _split(others[0])}] if others else [{n: []} for n in _split(line)]
+        if others:
+            return [{name.strip(): _split(_with_commas(others[0]))}]
+        return [{each: []} for each in super()._new(line)]
 
 
 class Specs(Lines):
