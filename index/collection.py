@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 from index.catalog.database import Database
@@ -46,6 +46,7 @@ class Collection:
         self._lock = threading.RLock()
         self._fingerprint = ""
         self._open_catalog()
+        self._vouched_for = self.topic
 
     def _open_catalog(self) -> None:
         self.database = Database.open(self.home, self.name)
@@ -77,8 +78,15 @@ class Collection:
 
     @property
     def removed(self) -> bool:
-        """Whether the topic file is gone."""
-        return not self._indexer.file.exists()
+        """Whether the topic is gone, even if another has since taken its name."""
+        if not self._indexer.file.exists():
+            return True
+        if (topic := self.topic) is not self._vouched_for:
+            with closing(Database.open(self.home, self.name)) as database:
+                if database.identity() != self._identity:
+                    return True
+            self._vouched_for = topic
+        return False
 
     def search(self, request: SearchRequest, visitor: str | None = None) -> SearchResult:
         """With a visitor, the search is logged, unless it only pages, sorts or filters another."""
@@ -207,9 +215,17 @@ class Collections:
         if name not in self.names():
             raise UnknownTopic("search.unknown_topic", name=name)
         with self._lock:
+            if collection and self._open.get(name) is collection:
+                self._open.pop(name).close()
             if name not in self._open:
                 self._open[name] = Collection(self.home, name)
             return self._open[name]
+
+    def release(self, name: str) -> None:
+        """Lets go of a topic's files, until it is next asked for."""
+        with self._lock:
+            if collection := self._open.pop(name, None):
+                collection.close()
 
     def warm(self) -> None:
         """Prepare every topic that can be opened. The others report why when they are asked for."""

@@ -149,7 +149,10 @@ def follow(home: Home, name: str | None, stop: threading.Event) -> None:
     stopping = False
     while True:
         began = time.thread_time()
-        for topic in [name] if name else home.names():
+        names = [name] if name else home.names()
+        for removed in indexers.keys() - names:
+            indexers.pop(removed).close()
+        for topic in names:
             try:
                 if topic not in indexers:
                     indexers[topic] = Indexer(home, topic)

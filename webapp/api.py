@@ -17,6 +17,7 @@ from tussah_core.messages import Message
 from webapp.errors import http_cause
 from webapp.openapi import describe
 from webapp.params import parse_request, whole_number
+from webapp.visibility import visible_names
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -41,7 +42,7 @@ def _collection(topic: str) -> Collection:
 @blueprint.get("/")
 def topics() -> Response:
     listed = []
-    for name in _collections().names():
+    for name in visible_names():
         try:
             topic = _collection(name).field_values.topic
         except TussahError:

@@ -6,7 +6,7 @@ from flask import Flask
 
 from index.collection import Collections
 from tussah_core.topic.home import Home
-from webapp import api, errors, language, monitoring, security, site
+from webapp import api, errors, language, monitoring, security, site, visibility
 from webapp.console import routes
 
 _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -25,6 +25,7 @@ def create_app(home: Home) -> Flask:
     language.install(app)
     errors.install(app)
     monitoring.install(app)
+    visibility.install(app)
     app.register_blueprint(api.blueprint)
     site.install(app)
     routes.install(app)

@@ -1,29 +1,25 @@
-"""What a crawl says when it ends: why it stopped, and what to run next."""
+"""What a crawl says when it ends: its figures, and then its verdict."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from crawler.jobs.crawl import Run
-from crawler.jobs.failures import failures
-from crawler.store.runs import results_of
-from crawler.store.sources import source_problems
-from index.catalog.records import Records
+from crawler.report.verdict import verdict
+from crawler.store.runs import latest_runs, results_of
+from index.catalog.notices import current_notices
 from tussah_core.messages import Message
 
-MAX_PROBLEMS_SHOWN = 10
+MAX_NOTICES_SHOWN = 10
 
 
 def summary(run: Run) -> Iterator[Message]:
     name = run.topic.name
     yield Message("crawl.done", tally=run.tally.message)
-    yield {
-        "finished": Message("crawl.ended_finished"),
-        "budget": Message("crawl.ended_budget", name=name),
-        "time": Message("crawl.ended_time"),
-        "shutdown": Message("crawl.ended_shutdown", name=name),
-        "nothing due": Message("crawl.ended_nothing_due", name=name),
-        "nothing on topic": Message("crawl.ended_off_topic"),
-        "hosts away": Message("crawl.ended_hosts_away", name=name),
-    }.get(run.reason, Message("crawl.ended_otherwise", reason=run.reason))
+    state = replace(latest_runs(run.database)[0], stop_reason=run.reason)  # Others may go on.
+    judged = verdict(run.database, run.topic, state)
+    assert judged
+    if judged.ending:
+        yield judged.ending
     results = results_of(run.database, run.id)
     setbacks = {
         "error": Message("crawl.count_error", count=results["error"]),
@@ -36,15 +32,9 @@ def summary(run: Run) -> Iterator[Message]:
     }
     if counts := [count for outcome, count in setbacks.items() if results[outcome]]:
         yield Message("crawl.other_pages", counts=counts, name=name)
-    yield from failures(run)
-    with run.database.read() as connection:
-        problems = source_problems(connection)
-    yield from problems[:MAX_PROBLEMS_SHOWN]
-    if more := len(problems[MAX_PROBLEMS_SHOWN:]):
-        yield Message("sources.more_problems", count=more, name=name)
-    if records := Records(run.database).count():
-        yield Message("crawl.searchable", records=records)
-    else:
-        yield Message("crawl.nothing_searchable", name=name)
+    lapsed = [n for n in current_notices(run.database) if n.kind == "price"]
+    yield from [n.message for n in lapsed if n.time >= int(state.started)][:MAX_NOTICES_SHOWN]
+    yield from (cause.message for cause in (*judged.minor, *judged.causes))
+    yield judged.headline
     if run.topic.uses_sample:
         yield Message("crawl.sample", name=name)

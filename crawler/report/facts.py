@@ -12,7 +12,7 @@ from crawler.store.pages import NEEDS_JAVASCRIPT
 from crawler.store.sources import source_problems
 from index.catalog.database import Database
 from index.catalog.records import SEARCHABLE
-from index.catalog.tables import hosts, pages, records
+from index.catalog.tables import blocked_sites, hosts, pages, records
 from tussah_core.messages import Message
 
 CURVE_POINTS = 200
@@ -20,6 +20,7 @@ _STORED = pages.c.digest.is_not(None)
 _PROBLEMS = ("error", "refused", "unreadable", "wall", "trap", "missing", "gone")
 # A filter page or a copy may be on topic, but only a record of its own is harvest.
 _HARVESTED = SEARCHABLE & (records.c.source == "crawled")
+_BLOCKED = pages.c.host.in_(select(blocked_sites.c.site))
 _POOR_DEGREE = 0.2
 
 
@@ -134,7 +135,7 @@ def _hosts(connection: Connection) -> list[HostFacts]:
 
 def _problems(connection: Connection) -> list[FailureGroup]:
     query = select(pages.c.outcome, pages.c.detail, func.count(), func.min(pages.c.url))
-    query = query.where(pages.c.outcome.in_(_PROBLEMS), ~IS_CATALOGUE).group_by(
+    query = query.where(pages.c.outcome.in_(_PROBLEMS), ~IS_CATALOGUE, ~_BLOCKED).group_by(
         pages.c.outcome, pages.c.detail
     )
     rows = connection.execute(query.order_by(func.count().desc()))

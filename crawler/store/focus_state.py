@@ -15,6 +15,7 @@ from xxhash import xxh3_64_hexdigest
 
 from crawler.focus import Features, Focus, Verdict
 from crawler.sample import with_sample_web
+from crawler.store.seeds import follow_seeds
 from crawler.store.writer import Seed
 from index.catalog.database import Database, counter
 from index.catalog.tables import blocked_sites, contents, labels, pages, seeds
@@ -28,6 +29,7 @@ from tussah_core.urls import host_of
 
 _NO_BEARING_ON_FOCUS = {
     "title": True,
+    "hidden": True,
     "prices": True,
     "search": True,
     "sources": True,
@@ -41,7 +43,9 @@ def as_crawled(topic: Topic, database: Database) -> Topic:
     with database.read() as connection:
         query = select(seeds.c.url).where(seeds.c.origin == "typed").order_by(seeds.c.change)
         typed = list(connection.scalars(query))
-    return with_sample_web(topic.with_seeds(typed), database)
+    topic = with_sample_web(topic.with_seeds(typed), database)
+    follow_seeds(database, topic.seeds)
+    return topic
 
 
 class FocusState:

@@ -56,6 +56,14 @@ def create_schema(connection: Connection) -> None:
     connection.exec_driver_sql(f"CREATE SCHEMA IF NOT EXISTS {_schema(connection)}")
 
 
+def rename_schema(connection: Connection, topic: str) -> None:
+    connection.exec_driver_sql(f"ALTER SCHEMA {_schema(connection)} RENAME TO {schema_of(topic)}")
+
+
+def drop_schema(connection: Connection) -> None:
+    connection.exec_driver_sql(f"DROP SCHEMA {_schema(connection)} CASCADE")
+
+
 def take_turn(connection: Connection) -> None:
     """Wait until no other transaction is writing this topic, as SQLite does."""
     connection.execute(select(func.pg_advisory_xact_lock(_key(connection, "write"))))

@@ -1,7 +1,7 @@
 """Chooses the engine for a topic, and the lock that its indexers take turns by."""
 
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from importlib.util import find_spec
 
 from index.catalog.database import Database, is_postgres
@@ -28,6 +28,16 @@ def open_engine(home: Home, name: str) -> Engine:
     from index.engines.opensearch.naming import Alias
 
     return OpenSearchEngine(url, Alias(home, name))
+
+
+def drop_remote_index(home: Home, name: str) -> None:
+    """The embedded index is in the topic's folder, and goes with that."""
+    if opensearch_url():
+        from index.engines.opensearch.engine import OpenSearchEngine
+
+        with closing(open_engine(home, name)) as engine:
+            assert isinstance(engine, OpenSearchEngine)
+            engine.drop()
 
 
 def index_lock(home: Home, name: str, database: Database) -> AbstractContextManager[object]:

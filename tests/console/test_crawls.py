@@ -40,7 +40,7 @@ def test_a_crawl_is_followed_explained_and_taught(editor, home, site):
     assert [hit["fields"] for hit in hits] == [{"width": ["114"]}] * 2
 
     page = editor.get(DESK)
-    assert "No promising links were left." in text(page, ".state")
+    assert "No promising links were left." in text(page, "#verdict")
     assert "Searchable records2" in text(page, ".figures")
     assert "The site answered with status 404." in text(page)
     assert site.host in text(page, ".counts")
@@ -82,7 +82,7 @@ def test_a_crawl_for_words_is_stopped_from_a_restarted_site(editor, home, site):
         assert "See the results for “-s oolong=1”" in text(page, ".state")
         later.press(page, "Stop the crawl")
         later.wait_until_idle("silk")
-        assert "It was stopped." in text(later.get(DESK), ".state")
+        assert "It was stopped." in text(later.get(DESK), "#verdict")
         assert later.found("silk")
 
 
@@ -93,7 +93,7 @@ def test_a_crawl_that_cannot_run_says_why(editor, home, site):
     write_topic(home, seeds=[site.url], sites={site.host: {"headers": {"Key": "${NOT_SET_HERE}"}}})
     editor.press(DESK, "Start a crawl")
     editor.wait_until_idle("silk")
-    assert "NOT_SET_HERE" in text(editor.get(DESK), ".notice.bad")
+    assert "NOT_SET_HERE" in text(editor.get(DESK), "#verdict")
 
 
 def test_changes_left_by_an_earlier_site_are_taken_up_and_a_failure_is_shown(editor, home):

@@ -230,6 +230,7 @@ def test_the_form_shows_every_setting_but_these():
     asked |= {f"fields.*.{each.setting[0]}" for each in inputs.FIELD}
     asked |= {"sites.*.rules", "sites.*.javascript"}
     asked.add("search.find_facets")  # It has a button on the Filters tab.
+    asked.add("hidden")
     names = setting_names()
     leaves = {name for name in names if not any(n.startswith(f"{name}.") for n in names)}
     expert = ["strategy", "tunneling", "tunnel_steps", "epsilon"]

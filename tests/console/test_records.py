@@ -79,7 +79,7 @@ def test_pinning_and_hiding(editor):
 
 
 def test_blocking_a_site(editor):
-    assert "name of one site" in text(editor.press(RECORDS, "Block", {"site": "*.example"}))
+    assert "no site called" in text(editor.press(RECORDS, "Block", {"site": "*.example"}))
     editor.press(RECORDS, "Block", {"site": "https://b.example/any/page"})
     editor.press(RECORD, "Block its site")
     assert editor.found("tea") == []

@@ -10,6 +10,7 @@ CATALOG = [
     "duplicates/test_groups.py",
     "ranking/test_usage.py",
     "exchange",
+    "console/test_topics.py",
     "search/test_indexer.py",
 ]
 ENGINE = [
@@ -17,6 +18,7 @@ ENGINE = [
     "search/test_queries.py",
     "search/test_languages.py",
     "search/test_indexer.py",
+    "console/test_topics.py",
 ]
 WHOLE = [
     "search/test_facets.py",
@@ -28,6 +30,9 @@ WHOLE = [
     "search/test_api.py",
     "site/test_pages.py",
     "ranking/test_after_a_crawl.py",
+    "console/test_topics.py",
+    "console/test_verdicts.py",
+    "console/test_records.py",
 ]
 # It replaces the catalog by deleting the data folder.
 SQLITE_ONLY = "test_a_missing_index_and_a_replaced_catalog_are_noticed"

@@ -20,7 +20,7 @@ def new(topic: str, words: tuple[str, ...], title: str) -> None:
     \b
     Example: tussah new tea 茶叶 "green tea" https://shop.example/
     """
-    from tussah_core.topic.editing import create_topic
+    from crawler.jobs.topics import create
     from tussah_core.topic.file.problems import MAX_SHOWN, TopicError, one_to_a_line
     from tussah_core.topic.home import Home
     from tussah_core.topic.summary import cautions, summary
@@ -37,9 +37,12 @@ def new(topic: str, words: tuple[str, ...], title: str) -> None:
         "seeds": "\n".join(seeds),
     }
     try:
-        made = create_topic(home, topic, settings)
+        aside = create(home, topic, settings)
     except TopicError as error:
         shown = [problem.message for problem in error.problems[:MAX_SHOWN]]
         raise TussahError(one_to_a_line(shown)) from error
+    if aside:
+        click.echo(aside)
+    made = home.topic(topic)
     click.echo(f"Wrote {home.topic_path(topic)} ({summary(made)}).")
     click.echo("\n".join(map(str, cautions(made))) or f"Next: scrapy crawl {topic}")

@@ -117,6 +117,7 @@ class Search(Section):
 class Topic(Section):
     name: str = "topic"  # From the file's name.
     title: Plain = ""
+    hidden: Switch = False  # From everyone but signed-in editors.
     keywords: Annotated[dict[str, Weight], named(checks.word, holds=float)] = {}
     exclude: Words = []
     synonyms: Annotated[list[Words], grouped] = []

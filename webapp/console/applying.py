@@ -26,7 +26,7 @@ def ask(home: Home, name: str, work: Work) -> None:
 
 
 def wanted(home: Home, name: str) -> list[Path]:
-    return list(home.data(name).glob("*.wanted"))
+    return list((home.root / "data" / name).glob("*.wanted"))  # Makes no folder for a deleted one.
 
 
 def apply(home: Home, name: str) -> None:

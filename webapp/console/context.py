@@ -2,15 +2,19 @@
 
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from babel.dates import format_timedelta
 from flask import render_template, url_for
 
 from tussah_core.topic.rates import Rates, Terms
+from tussah_core.topic.schema import Topic
 from webapp.console.jobs import Activity, jobs
 from webapp.site.context import SiteContext
 from webapp.site.prices import PriceWriter
+
+if TYPE_CHECKING:
+    from crawler.report.verdict import Verdict
 
 
 class ConsoleContext(SiteContext):
@@ -22,6 +26,23 @@ class ConsoleContext(SiteContext):
     @cached_property
     def activity(self) -> Activity:
         return jobs().activity(self.name, self.database)
+
+    @cached_property
+    def crawled(self) -> Topic:
+        """The topic with all its seeds."""
+        from crawler.store.focus_state import as_crawled
+
+        return as_crawled(self.topic, self.database)
+
+    @cached_property
+    def verdict(self) -> "Verdict | None":
+        """Of the latest crawl, unless it is still running."""
+        from crawler.report.verdict import verdict
+
+        activity = self.activity
+        if activity.phase in ("starting", "crawling"):
+            return None
+        return verdict(self.database, self.crawled, activity.run, activity.crawl_failure)
 
     @cached_property
     def prices(self) -> PriceWriter:

@@ -2,17 +2,16 @@
 
 import time
 
-from flask import current_app, flash, redirect, render_template, request
+from flask import flash, redirect, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from crawler.jobs.options import Options
 from crawler.jobs.schedule import next_crawl
 from crawler.store.runs import latest_runs, request_stop
+from crawler.store.waits import current_wait
+from index.catalog.notices import current_notices, dismiss
 from index.writing.edits import blocked
-from tussah_core.errors import TussahError
-from tussah_core.topic.schema import Topic
-from tussah_core.topic.scope import ScopeRules
 from webapp.charts import line_chart
 from webapp.console.context import ConsoleContext
 from webapp.console.jobs import crawl_notes, jobs
@@ -21,24 +20,13 @@ from webapp.formats import number
 RUNS_SHOWN = 8
 
 
-def topics() -> ResponseReturnValue:
-    consoles, broken = [], []
-    for name in current_app.extensions["home"].names():
-        try:
-            consoles.append(ConsoleContext(name))
-        except TussahError:
-            broken.append(name)
-    return render_template("console/topics.html", consoles=consoles, broken=broken)
-
-
 def crawl(name: str) -> ResponseReturnValue:
     from crawler.report.facts import report
+    from crawler.report.verdict import ending
 
     console = ConsoleContext(name)
     activity = console.activity  # First, so that the figures of a crawl that has ended are final.
-    topic = _with_all_seeds(console)
-    facts, rules = report(console.database, topic.seeds), ScopeRules(topic)
-    seeds = [] if console.topic.uses_sample else console.topic.seeds
+    facts = report(console.database, console.crawled.seeds)
     return console.page(
         "crawl",
         activity=activity,
@@ -48,8 +36,10 @@ def crawl(name: str) -> ResponseReturnValue:
         next_crawl=next_crawl(console.database, console.topic),
         now=time.time(),
         blocked=blocked(console.database),
-        can_start=topic.has_start,
-        refused_seeds={seed: rule for seed in seeds if (rule := rules.refusal(seed))},
+        can_start=console.crawled.has_start,
+        lapsed=[each for each in current_notices(console.database) if each.kind == "price"],
+        wait=current_wait(console.database) if activity.phase == "crawling" else None,
+        ending=lambda run: ending(run.stop_reason, name),
         log=crawl_notes(console.home, name),
     )
 
@@ -58,7 +48,7 @@ def start(name: str) -> ResponseReturnValue:
     """With `q`, a short crawl for those words. With `refresh`, one that checks pages now."""
     console = ConsoleContext(name)
     console.home.topic(name)  # The crawl reads the file itself, so the last good one will not do.
-    if not _with_all_seeds(console).has_start:
+    if not console.crawled.has_start:
         flash(gettext("A crawl needs somewhere to start. Add a starting page first."), "bad")
         return redirect(console.link("edit", _anchor="seeds"), 303)
     given = {"query": request.form.get("q"), "refresh": request.form.get("refresh")}
@@ -83,10 +73,11 @@ def apply(name: str) -> ResponseReturnValue:
     return redirect(console.link("crawl"), 303)
 
 
-def _with_all_seeds(console: ConsoleContext) -> Topic:
-    from crawler.store.focus_state import as_crawled
-
-    return as_crawled(console.topic, console.database)
+def dismiss_notice(name: str) -> ResponseReturnValue:
+    console = ConsoleContext(name)
+    with console.database.write() as connection:
+        dismiss(connection, "price", request.form["id"])
+    return redirect(console.link("crawl"), 303)
 
 
 def _whole(pages: float) -> str:

@@ -3,7 +3,8 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -50,10 +51,11 @@ class Jobs:
         self._lock = threading.RLock()
         self._crawls: dict[str, Job[None]] = {}
         self._appliers: dict[str, Job[None]] = {}
+        self._halted: set[str] = set()
 
     def crawl(self, name: str, database: Database, **arguments: str) -> Job[None]:
         with self._lock:
-            if self.activity(name, database).phase != "idle":
+            if name in self._halted or self.activity(name, database).phase != "idle":
                 raise Busy(name)
             notes = self._home.data(name) / _NOTES
             call = partial(launch.crawl, self._home, name, notes, **arguments)
@@ -67,6 +69,21 @@ class Jobs:
             if (applier := self._appliers.get(name)) and applier.result.done():
                 del self._appliers[name]  # A new request deserves a new try.
             self._keep_applying(name)
+
+    @contextmanager
+    def halted(self, name: str) -> Iterator[None]:
+        """Kills the topic's processes, which is safe at any moment, and starts none meanwhile."""
+        with self._lock:
+            if name in self._halted:
+                raise Busy(name)
+            self._halted.add(name)
+            running = [each.pop(name) for each in (self._crawls, self._appliers) if name in each]
+        try:
+            for job in running:
+                job.worker.close()
+            yield
+        finally:
+            self._halted.remove(name)
 
     def activity(self, name: str, database: Database) -> Activity:
         with self._lock:
@@ -99,7 +116,8 @@ class Jobs:
         """Sees that a process attends to what is wanted, and returns whether one does."""
         with self._lock:
             applier = self._appliers.get(name)
-            if not applying.wanted(self._home, name) or (applier and applier.failure):
+            is_stuck = name in self._halted or (applier and applier.failure)
+            if is_stuck or not applying.wanted(self._home, name):
                 return False
             if not applier or applier.result.done():
                 call = partial(applying.apply, self._home, name)

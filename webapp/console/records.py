@@ -1,4 +1,4 @@
-"""Correcting, pinning and hiding records, and blocking sites."""
+"""Correcting, pinning and hiding records."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -79,17 +79,6 @@ def change(name: str) -> ResponseReturnValue:
     console = ConsoleContext(name)
     (_CHANGES.get(request.form["do"]) or abort(400))(console.database, request.form["id"])
     flash(gettext("Saved."), "good")
-    return go_back(console.link("records"))
-
-
-def block(name: str) -> ResponseReturnValue:
-    console = ConsoleContext(name)
-    if "undo" in request.form:
-        edits.unblock_site(console.database, request.form["site"])
-        flash(gettext("The site is no longer blocked."), "good")
-    else:
-        edits.block_site(console.database, request.form["site"])
-        flash(gettext("The site is out of search, and later crawls will leave it alone."), "good")
     return go_back(console.link("records"))
 
 

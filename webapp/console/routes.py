@@ -7,7 +7,18 @@ from flask_wtf.csrf import generate_csrf
 from index.collection import UnknownTopic
 from tussah_core.errors import TussahError
 from tussah_core.topic.file.problems import TopicError
-from webapp.console import access, crawls, facets, lists, marks, records, settings, words
+from webapp.console import (
+    access,
+    crawls,
+    facets,
+    lists,
+    marks,
+    records,
+    settings,
+    sites,
+    topics,
+    words,
+)
 from webapp.console.attempts import Attempts
 from webapp.console.jobs import Jobs
 from webapp.console.uploads import Uploads
@@ -16,7 +27,7 @@ from webapp.site.cards import web_link
 
 _GET, _POST, _BOTH = ["GET"], ["POST"], ["GET", "POST"]
 _ROUTES: list[tuple[str, list[str], RouteCallable]] = [
-    ("/", _GET, crawls.topics),
+    ("/", _GET, topics.topics),
     ("/sign-in", _BOTH, access.sign_in),
     ("/sign-out", _POST, access.sign_out),
     ("/new", _BOTH, settings.new),
@@ -24,9 +35,17 @@ _ROUTES: list[tuple[str, list[str], RouteCallable]] = [
     ("/topics/<name>/start", _POST, crawls.start),
     ("/topics/<name>/stop", _POST, crawls.stop),
     ("/topics/<name>/apply", _POST, crawls.apply),
+    ("/topics/<name>/manage", _GET, topics.manage),
+    ("/topics/<name>/rename", _POST, topics.rename),
+    ("/topics/<name>/hide", _POST, topics.hide),
+    ("/topics/<name>/delete", _POST, topics.delete),
     ("/topics/<name>/settings", _BOTH, settings.edit),
     ("/topics/<name>/mend", _BOTH, settings.mend),
     ("/topics/<name>/seed", _POST, settings.add_seed),
+    ("/topics/<name>/remove-seed", _POST, sites.remove_seed),
+    ("/topics/<name>/allow", _POST, sites.allow),
+    ("/topics/<name>/use-browser", _POST, sites.use_browser),
+    ("/topics/<name>/dismiss", _POST, crawls.dismiss_notice),
     ("/topics/<name>/review", _GET, marks.review),
     ("/topics/<name>/mark", _POST, marks.mark),
     ("/topics/<name>/why", _GET, marks.why),
@@ -36,7 +55,7 @@ _ROUTES: list[tuple[str, list[str], RouteCallable]] = [
     ("/topics/<name>/records", _GET, records.records),
     ("/topics/<name>/record", _BOTH, records.record),
     ("/topics/<name>/change", _POST, records.change),
-    ("/topics/<name>/block", _POST, records.block),
+    ("/topics/<name>/block", _POST, sites.block),
     ("/topics/<name>/filters", _GET, facets.facets),
     ("/topics/<name>/filter", _POST, facets.change_facet),
     ("/topics/<name>/find-filters", _POST, facets.switch_facets),
@@ -59,6 +78,7 @@ def install(app: Flask) -> None:
     blueprint.register_error_handler(413, lists.too_large)
     app.register_blueprint(blueprint)
     app.extensions.update(attempts=Attempts(), jobs=Jobs(app.extensions["home"]))
+    app.extensions["is_editor"] = access.is_editor
     app.extensions["uploads"] = Uploads(app.extensions["home"])
     app.config["WTF_CSRF_TIME_LIMIT"] = None  # A form lasts as long as its session.
     app.jinja_env.globals.update(

@@ -1,12 +1,14 @@
 """Making and changing a topic."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from flask import abort, current_app, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import select
 
+from crawler.jobs import topics
 from index.catalog.tables import contents, records
 from tussah_core.errors import TussahError
 from tussah_core.topic import editing
@@ -21,8 +23,9 @@ from webapp.console.context import ConsoleContext
 from webapp.console.form.draft import Draft, with_rules
 from webapp.console.form.inputs import RECORD_LABELS
 from webapp.console.form.kinds import address
-from webapp.console.inquiries import Trial, inquire, try_page
+from webapp.console.inquiries import inquire, try_page
 from webapp.console.jobs import jobs
+from webapp.console.seeds import SeedChange
 from webapp.language import worded
 
 # What a crawl learned holds only while these stay the same.
@@ -40,8 +43,11 @@ def new() -> ResponseReturnValue:
         topic = draft.preview(home, name)
         if _wants_trial():
             return _trial(draft, home, topic, None, learned=False)
-        editing.create_topic(home, name, draft.changes)
+        with jobs().halted(name):  # A removed topic's crawl may still be running.
+            aside = topics.create(home, name, draft.changes)
         flash(gettext("The topic is saved."), "good")
+        if aside:
+            flash(worded(aside), "good")
         if request.form.get("do") == "crawl" and topic.has_start:
             jobs().crawl(name, ConsoleContext(name).database)
         return redirect(url_for("console.crawl", name=name), 303)
@@ -61,10 +67,14 @@ def edit(name: str) -> ResponseReturnValue:
             activity, changed = console.activity, _differences(saved, topic) & _WORDS
             learned = bool(activity.run) and not activity.pending and not changed
             return _trial(draft, console.home, topic, console, learned)
+        seeds = SeedChange(console, saved.seeds, topic.seeds)
+        if not seeds.is_answered:
+            return _form(draft, console, leaving=seeds.leaving)
         _follow(
             console, saved, editing.save_changes(console.home, name, draft.changes, file.version)
         )
         flash(gettext("The topic is saved."), "good")
+        seeds.carry_out()
         return redirect(console.link("edit"), 303)
     return _form(draft, console)
 
@@ -124,7 +134,7 @@ def add_seed(name: str) -> ResponseReturnValue:
 
 def extend(console: ConsoleContext, setting: str, items: list[str]) -> None:
     """Adds to one of the topic's lists."""
-    change_settings(console, lambda saved: {setting: [*getattr(saved, setting), *items]})
+    change_settings(console, lambda saved: {setting: [*attrgetter(setting)(saved), *items]})
 
 
 def change_settings(
@@ -137,7 +147,7 @@ def change_settings(
         _follow(
             console, saved, editing.save_changes(console.home, console.name, changes, file.version)
         )
-    except TopicError as error:  # The mistake is in the items, and not in the file.
+    except TopicError as error:  # The mistake is in the change, and not in the file.
         raise TussahError(error.problems[0].message) from error
 
 
@@ -166,11 +176,9 @@ def _trial(
     return _form(draft, console, trial=trial, tried=topic)
 
 
-def _form(
-    draft: Draft, console: ConsoleContext | None = None, **trial: Trial | Topic | str
-) -> tuple[str, int]:
+def _form(draft: Draft, console: ConsoleContext | None = None, **shown: object) -> tuple[str, int]:
     page = render_template(
-        "console/settings.html", draft=draft, console=console, labels=RECORD_LABELS, **trial
+        "console/settings.html", draft=draft, console=console, labels=RECORD_LABELS, **shown
     )
     return page, 409 if draft.overtaken else 400 if draft.has_problems else 200
 

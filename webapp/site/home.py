@@ -1,6 +1,6 @@
 """The home page, which lists the topics."""
 
-from flask import current_app, render_template
+from flask import render_template
 
 from index.search.request import SearchRequest
 from tussah_core.errors import TussahError
@@ -9,6 +9,7 @@ from webapp.site import filters
 from webapp.site.cards import card
 from webapp.site.context import SiteContext
 from webapp.site.links import Links
+from webapp.visibility import visible_names
 
 _NEWEST = SearchRequest(sort="newest", size=40)
 PICTURES = 6
@@ -16,7 +17,7 @@ PICTURES = 6
 
 def home() -> str:
     topics, broken = [], []
-    for name in current_app.extensions["collections"].names():
+    for name in visible_names():
         try:
             site = SiteContext(name)
             result = site.collection.search(_NEWEST)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from index.engines.opensearch import layout
 from index.engines.opensearch.client import ClusterClient
 from index.engines.opensearch.snapshot import OpenSearchSnapshot
-from index.engines.opensearch.writer import OpenSearchWriter
+from index.engines.opensearch.writer import OpenSearchWriter, drop_indexes
 from index.engines.protocol import Damaged, State
 from tussah_core.errors import TussahError
 
@@ -37,6 +37,9 @@ class OpenSearchEngine:
         if not rebuild and (commit := self._commit(alias)):
             return OpenSearchWriter(self._client, alias, commit[0])
         return OpenSearchWriter.from_nothing(self._client, alias, self._shards)
+
+    def drop(self) -> None:
+        drop_indexes(self._client, self._alias())
 
     def close(self) -> None:
         self._current = None

@@ -97,6 +97,11 @@ class OpenSearchWriter:
         return self._client.refusal(result["status"], result["error"])
 
 
+def drop_indexes(client: ClusterClient, alias: str) -> None:
+    for index in _indexes(client, alias):
+        client.write("DELETE", f"/{index}", ignore_unavailable="true")
+
+
 def _write_alias(index: str) -> str:
     return f"{index}-write"
 

@@ -1,0 +1,71 @@
+"""How a topic's latest crawl went, for the terminal and the console alike.
+
+It is worked out when it is asked for, so a cause that has been mended is gone at once.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from crawler.report.causes import Cause, causes_of
+from crawler.store.runs import RunState
+from index.catalog.database import Database
+from index.catalog.records import SEARCHABLE, Records
+from index.catalog.tables import records
+from tussah_core.messages import Message
+from tussah_core.topic.schema import Topic
+
+Grade = Literal["good", "mixed", "bad"]
+# A crawl that ends for one of these has work left.
+_UNFINISHED = ("budget", "shutdown", "hosts away", None)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    grade: Grade
+    headline: Message
+    ending: Message | None  # Why it stopped, if that matters.
+    causes: list[Cause]
+    minor: list[Cause]  # Failures that any crawl has a few of.
+
+
+def verdict(
+    database: Database, topic: Topic, run: RunState | None, failure: Message | None = None
+) -> Verdict | None:
+    """`topic` has all its seeds. `failure` is what ended the crawl's process."""
+    if failure:
+        return Verdict("bad", Message("verdict.failed"), None, [Cause(failure, ("settings",))], [])
+    if not run:
+        return None
+    found = causes_of(database, topic, run)
+    causes, minor = [c for c in found if not c.is_minor], [c for c in found if c.is_minor]
+    total = Records(database).count()
+    crawled = Records(database).count(SEARCHABLE & (records.c.source == "crawled"))
+    reason, is_unfinished = run.stop_reason, run.stop_reason in _UNFINISHED
+    said: Message | None = ending(reason, topic.name)
+    if not crawled:
+        if not is_unfinished:
+            said, causes, minor = None, causes or minor, minor if causes else []
+            causes = causes or [Cause(Message("verdict.no_reason", name=topic.name), ("seeds",))]
+        return Verdict("bad", Message("verdict.nothing"), said, causes, minor)
+    if run.query and not run.tally.new_records:
+        words = Message("verdict.no_news", words=run.query, name=topic.name)
+        causes.append(Cause(words, ("seeds",)))
+    if causes or reason == "nothing on topic":
+        return Verdict("mixed", Message("verdict.mixed", records=total), said, causes, minor)
+    if is_unfinished:
+        return Verdict("mixed", Message("verdict.unfinished", records=total), said, [], minor)
+    return Verdict("good", Message("verdict.good", records=total), said, [], minor)
+
+
+def ending(reason: str | None, name: str) -> Message:
+    """Why a crawl stopped. One that was killed has no reason."""
+    return {
+        None: Message("verdict.cut_short"),
+        "finished": Message("crawl.ended_finished"),
+        "budget": Message("crawl.ended_budget", name=name),
+        "time": Message("crawl.ended_time"),
+        "shutdown": Message("crawl.ended_shutdown", name=name),
+        "nothing due": Message("crawl.ended_nothing_due", name=name),
+        "nothing on topic": Message("crawl.ended_off_topic"),
+        "hosts away": Message("crawl.ended_hosts_away", name=name),
+    }.get(reason, Message("crawl.ended_otherwise", reason=reason))

@@ -1,0 +1,97 @@
+"""Renaming, hiding and deleting a topic. These also run on PostgreSQL and OpenSearch."""
+
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from index.record import Record
+from index.writing.records import put_records
+from tests.console.editor import Editor, text
+from tests.console.test_crawls import write_topic
+from tests.crawl.web import product, wait_for
+from tussah.cli import main
+
+MANAGE = "/admin/topics/tea/manage"
+NEW_TEA = {"name": "tea", "keywords": "tea"}
+
+
+@pytest.fixture
+def tea(editor, home):
+    home.topic_path("tea").write_text("keywords: [tea]  # Ours.\n")
+    with editor.app.extensions["collections"].get("tea").database.write() as connection:
+        put_records(connection, [Record("a", None, "product", "Green tea", "")], "imported")
+    assert editor.found("tea") == ["Green tea"]
+    return home.topic_path("tea")
+
+
+def test_a_renamed_topic_keeps_everything_and_frees_its_name(editor, home, tea):
+    for new in ("Tea", "../x", "admin"):
+        assert editor.press(MANAGE, "Rename", {"new": new}).status_code == 400
+    editor.press(MANAGE, "Rename", {"new": "茶"})
+    assert editor.found("茶") == ["Green tea"] and editor.get("/tea/").status_code == 404
+    assert "# Ours." in home.topic_path("茶").read_text()
+    editor.press("/admin/new", "Create the topic", NEW_TEA)
+    assert editor.found("tea") == []
+    assert CliRunner().invoke(main, ["delete", "tea", "--yes"]).exit_code == 0
+    assert CliRunner().invoke(main, ["rename", "茶", "tea"]).exit_code == 0
+    assert "Searchable records1" in text(editor.get("/admin/topics/tea/"))
+    assert editor.found("tea") == ["Green tea"]
+
+
+def test_a_hidden_topic_is_for_editors_only(app, editor, tea):
+    page, visitor = editor.press(MANAGE, "Hide the topic"), Editor(app)
+    for path in ("/tea/", "/tea/item?id=a", "/tea/export.csv", "/api/tea/search"):
+        assert (visitor.get(path).status_code, editor.get(path).status_code) == (404, 200)
+    assert "/tea/" not in visitor.get("/").text and visitor.get("/api/").json["topics"] == []
+    editor.press(page, "Make it public")
+    assert visitor.found("tea") == ["Green tea"]
+
+
+def test_a_deleted_topic_leaves_nothing(editor, home, tea):
+    assert "Nothing was deleted" in text(editor.press(MANAGE, "Delete for good", {"confirm": "t"}))
+    editor.press(MANAGE, "Delete for good", {"confirm": "tea"})
+    assert not tea.exists() and not list(home.root.glob("data/tea*"))
+    tea.write_text("keywords: [tea]\n")
+    assert editor.found("tea") == []
+
+
+def test_data_outlives_its_file_but_goes_to_no_new_topic(editor, home, tea):
+    file = tea.read_bytes()
+    tea.unlink()
+    assert "its data is kept" in text(editor.get("/admin/"))
+    tea.write_bytes(file)
+    assert editor.found("tea") == ["Green tea"]
+
+    tea.unlink()
+    assert "kept as tea-removed-1" in CliRunner().invoke(main, ["new", "tea"]).output
+    assert "Searchable records0" in text(editor.get("/admin/topics/tea/"))
+    assert editor.found("tea") == []
+    home.topic_path("tea-removed-1").write_bytes(file)
+    assert editor.found("tea-removed-1") == ["Green tea"]
+    home.topic_path("tea-removed-1").unlink()
+    confirmed = {"confirm": "tea-removed-1"}
+    page = editor.press("/admin/topics/tea-removed-1/manage", "Delete for good", confirmed)
+    assert "tea-removed-1" not in text(page)
+
+
+def test_a_crawl_under_way_is_stopped_first(editor, home, site):
+    site.pages["*"] = lambda hit: product(hit.path, 88, f"/{len(site.hits)}", f"/x{len(site.hits)}")
+    write_topic(home, seeds=[site.url], crawl={"delay": 0.2})
+    command = [sys.executable, "-m", "scrapy", "crawl", "silk", "--nolog"]
+    with subprocess.Popen(command) as crawl:
+        try:
+            wait_for(lambda: len(site.hits) > 3)
+            editor.press("/admin/topics/silk/manage", "Rename", {"new": "cloth"})
+            assert crawl.wait(30) == 0
+        finally:
+            crawl.kill()
+    assert editor.found("cloth")
+
+    site.hits.clear()
+    editor.press("/admin/topics/cloth/", "Start a crawl")
+    wait_for(lambda: len(site.hits) > 2)
+    page = editor.press("/admin/topics/cloth/manage", "Delete for good", {"confirm": "cloth"})
+    assert "The topic is deleted." in text(page) and "cloth" not in text(page)
+    assert not [*home.root.glob("data/silk*"), *home.root.glob("data/cloth*")]
