@@ -21,7 +21,7 @@ ENGLISH = re.compile(
     r"(?<![\w./:-])(?:[A-Za-z][a-z]+,? [a-z]{2,}|[a-z_]+\.[a-z]+_[a-z_]+)\b(?![./]\w)", re.ASCII
 )
 # What is typed as it stands, and the examples of English keywords.
-LITERAL = re.compile(r"`[^`]*`|tussah \w+|green tea")
+LITERAL = re.compile(r"`[^`]*`|tussah \w+|(green|black) tea")
 
 
 def english(response):
