@@ -56,7 +56,9 @@ def crawl(home: Home, name: str, notes: Path | None = None, **arguments: Any) ->
     """For a `Job`. `notes` gets a line for each message logged, to be worded for any reader."""
     os.chdir(home.root)
     if notes:
-        handler = logging.FileHandler(notes, "w", "utf-8")
+        notes.write_bytes(b"")
+        # Scrapy closes every handler as it starts, and only one that appends opens its file again.
+        handler = logging.FileHandler(notes, "a", "utf-8")
         handler.addFilter(lambda record: isinstance(record.msg, Message))
         handler.format = lambda record: record.msg.dump()  # type: ignore[method-assign,union-attr]
         logging.getLogger("crawler").addHandler(handler)
