@@ -17,6 +17,7 @@ from scrapy.utils.asyncio import create_looping_call
 
 from crawler.download.handler import downloads_ended
 from crawler.jobs.crawl import Run
+from crawler.jobs.oversight import Oversight
 from crawler.jobs.summary import summary
 from crawler.sample import serving_sample_web, with_sample_web
 from crawler.spiders.configuration import fix_core
@@ -62,6 +63,7 @@ class RunExtension:
             opening.push(spider.resources)
             self._run = run = Run(spider.home, spider.topic, spider.options, spider.resources)
             spider.resources.enter_context(serving_sample_web([run.topic]))
+            self._oversight = Oversight(run)
             opening.pop_all()
         spider.run, spider.topic = run, run.topic
         self._crawler.signals.connect(self._started, signals.engine_started)
@@ -81,6 +83,7 @@ class RunExtension:
 
     async def _begin(self) -> None:
         await self._run.begin(self._spider.replay)
+        self._oversight.heed_blocks(time.time())
         settings = self._crawler.settings
         self._run.focus_state.focus.limit_depth(settings.getint("DEPTH_LIMIT"))
         self._run.frontier.hosts.connections = settings.getint("CONCURRENT_REQUESTS") or math.inf
@@ -104,7 +107,11 @@ class RunExtension:
         if self._clock.running:
             self._clock.stop()
         if self._run.begun and not self._spider.failure:
-            await self._guarded(self._run.conclude(partial(self._spider.replay, announce=True)))
+            await self._guarded(self._conclude_run())
+
+    async def _conclude_run(self) -> None:
+        self._oversight.tell_wait(time.time(), is_closing=True)
+        await self._run.conclude(partial(self._spider.replay, announce=True))
 
     def _closed(self, reason: str) -> None:
         spider, run = self._spider, self._spider.run
@@ -116,7 +123,8 @@ class RunExtension:
                 if run and run.begun:
                     run.finish(reason)
                     self._count(final=True)
-                    said += summary(run)
+                    is_void = self._oversight.drop_replaced_sample()
+                    said += [Message("verdict.sample_replaced")] if is_void else summary(run)
         except Exception as error:
             spider.failure = error
             self._crawler.stats.set_value("finish_reason_error", True)
@@ -138,16 +146,22 @@ class RunExtension:
             self._spider.fail(error)
 
     def _tick(self) -> None:
-        run, now = self._run, time.time()
-        if self._spider.failure or now < self._not_before:
+        if not self._spider.failure:
+            try:
+                self._keep_up(time.time())
+            except Exception as error:  # Such as a full disk.
+                self._spider.fail(error)
+
+    def _keep_up(self, now: float) -> None:
+        run, oversight = self._run, self._oversight
+        oversight.heed_blocks(now)
+        if now < self._not_before:
             return
         if run.wants_commit or now > self._committed + IDLE_COMMIT_SECONDS:
             self._committed = now
-            try:
-                if run.commit():
-                    self._stop("shutdown")
-            except Exception as error:  # Such as a full disk.
-                self._spider.fail(error)
+            if run.commit() or oversight.is_sample_replaced:
+                self._stop("shutdown")
+            oversight.tell_wait(now, is_closing=bool(self._task and not self._task.done()))
             self._count()
             # A commit waits for the disk, and nothing is fetched meanwhile.
             self._not_before = now + min(IDLE_COMMIT_SECONDS, (time.time() - now) / COMMIT_SHARE)
@@ -156,6 +170,8 @@ class RunExtension:
         if now > self._logged + LOG_SECONDS:
             self._logged = now
             logger.info(run.tally.message)
+            if oversight.wait:
+                logger.info(oversight.wait)
 
     def _count(self, *, final: bool = False) -> None:
         run, counts = self._run, asdict(self._run.tally)

@@ -112,7 +112,8 @@ class Frontier:
 
     def waiting_hosts(self) -> set[str]:
         lines = (line.hosts() for line in (self._robots_queue, self._urgent, self._revisits))
-        return set(chain(*lines, () if self.gave_up else self._focus.waiting_hosts()))
+        hosts = set(chain(*lines, () if self.gave_up else self._focus.waiting_hosts()))
+        return hosts - self.hosts.blocked
 
     def is_quiet(self, host: str) -> bool:
         return not (self.hosts[host].active or host in self._unstored)

@@ -59,6 +59,7 @@ class Hosts:
         self.busy: set[str] = set()
         # Busy for so long that the crawl does not wait. They return if it is still running.
         self.away: set[str] = set()
+        self.blocked: set[str] = set()  # By an editor. They are busy and away until unblocked.
         self.requests: Counter[str] = Counter()  # Those that have ended, and are not yet stored.
         self.connections = math.inf  # How many requests the downloader makes at once.
         self._first = self._further = 0
@@ -146,6 +147,29 @@ class Hosts:
         host.rest_until = max(host.rest_until, until)
         self.review(name, now)
 
+    def block(self, names: set[str], now: float) -> None:
+        """These, and no others."""
+        changed, self.blocked = self.blocked ^ names, names
+        for name in changed:
+            self.review(name, now)
+
+    def wait_for(self, names: set[str], now: float) -> Message | None:
+        """What keeps a crawl that has requests for these hosts from making one."""
+        if slow := next((name for name, host in self._hosts.items() if host.active), None):
+            return Message("wait.answer", host=slow)
+        if not (name := min(names - self.away, key=self.ready_at, default=None)):
+            return None
+        host, seconds = self._hosts[name], math.ceil(self.ready_at(name) - now)
+        if seconds <= 0:
+            return None
+        if host.asked_until > now:
+            return Message("wait.asked", host=name, seconds=seconds)
+        if host.trouble and host.rest_until > now:
+            return Message("wait.failing", host=name, seconds=seconds, cause=host.trouble)
+        if host.crawl_delay > self.delay:
+            return Message("wait.robots", host=name, delay=host.crawl_delay)
+        return Message("wait.delay", host=name, delay=self.delay)
+
     def wake(self, now: float) -> None:
         while self._alarms and self._alarms[0][0] <= now:
             self.review(heapq.heappop(self._alarms)[1], now)
@@ -158,10 +182,11 @@ class Hosts:
         self._count_connections(host)
         if ready_at > now:
             heapq.heappush(self._alarms, (ready_at, name))
-        _mark(self.busy, name, ready_at > now or host.active >= self._room(name))
+        is_blocked = name in self.blocked
+        _mark(self.busy, name, is_blocked or ready_at > now or host.active >= self._room(name))
         # The editor chose the seeds' sites, so their Crawl-delay is waited out however long it is.
         wait = host.rest_until if name.removeprefix("www.") in self._seed_sites else ready_at
-        _mark(self.away, name, wait > now + PATIENCE + self.delay)
+        _mark(self.away, name, is_blocked or wait > now + PATIENCE + self.delay)
 
     def _count_connections(self, host: Host) -> None:
         doubtful = host.active if host.silent or host.answered < _PROOF else 0

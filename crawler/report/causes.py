@@ -95,6 +95,13 @@ def causes_of(database: Database, topic: Topic, run: RunState) -> list[Cause]:
     return found
 
 
+def untried_seed(database: Database, topic: Topic) -> str | None:
+    """Such as one that was added, or let into the scope, since the last crawl."""
+    with database.read() as connection:
+        ends = (seed_trail(connection, seed)[-1] for seed in topic.seeds[:MAX_SEEDS_CHECKED])
+        return next((url for url in ends if not _count(connection, pages.c.url == url)), None)
+
+
 def _remedies(cause: Message) -> tuple[Remedy, ...]:
     inner = cause.params.get("cause")
     return _remedies(inner) if isinstance(inner, Message) else _REMEDIES.get(cause.code, ("check",))

@@ -6,7 +6,7 @@ It is worked out when it is asked for, so a cause that has been mended is gone a
 from dataclasses import dataclass
 from typing import Literal
 
-from crawler.report.causes import Cause, causes_of
+from crawler.report.causes import Cause, causes_of, untried_seed
 from crawler.store.runs import RunState
 from index.catalog.database import Database
 from index.catalog.records import SEARCHABLE, Records
@@ -42,9 +42,13 @@ def verdict(
     crawled = Records(database).count(SEARCHABLE & (records.c.source == "crawled"))
     reason, is_unfinished = run.stop_reason, run.stop_reason in _UNFINISHED
     said: Message | None = ending(reason, topic.name)
-    if not crawled:
-        if not is_unfinished:
-            said, causes, minor = None, causes or minor, minor if causes else []
+    if not causes and not is_unfinished and (url := untried_seed(database, topic)):
+        said, is_unfinished = Message("verdict.untried", url=url), True
+    if not crawled and (causes or not is_unfinished or reason == "hosts away"):
+        if not causes:
+            causes, minor = minor, []
+        if not is_unfinished and reason != "nothing on topic":
+            said = None  # "No links are left" would only sound like success.
             causes = causes or [Cause(Message("verdict.no_reason", name=topic.name), ("seeds",))]
         return Verdict("bad", Message("verdict.nothing"), said, causes, minor)
     if run.query and not run.tally.new_records:

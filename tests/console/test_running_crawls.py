@@ -1,0 +1,42 @@
+"""What editors change while a crawl is running."""
+
+from contextlib import closing
+
+from tests.console.editor import text
+from tests.console.test_crawls import DESK, write_topic
+from tests.crawl.web import Reply, Site, hub, product, wait_for
+
+
+def test_a_wait_is_explained_and_a_block_ends_all_requests(editor, home, site):
+    site.pages |= {"/": hub("/a", "/b"), "/a": product("twill", 88, "/c")}
+    site.pages["/c"] = Reply(status=429, headers={"Retry-After": "110"})
+    with closing(Site({"/": product("satin", 30)})) as other:
+        write_topic(home, seeds=[site.url, other.url], sources={"forms": [site.url]})
+        editor.press(DESK, "Start a crawl")
+        wait_for(lambda: "/c" in site.paths)
+        wait_for(lambda: f"because {site.host} asked" in text(editor.get(DESK), ".wait"))
+        site.hits.clear()
+        for typed, said in [
+            ("hello", "no site called “hello”"),
+            ("127.0.0.1", "Did you mean"),
+            (f"{site.url}/a", "Records that left search: 1."),
+        ]:
+            assert said in text(editor.press(f"{DESK}records", "Block", {"site": typed}))
+        editor.wait_until_idle("silk")  # Sooner than the site would have let it.
+        assert "No promising links" in text(editor.get(DESK), "#verdict")
+
+        editor.press(editor.get("/silk/", q="oolong"), "Crawl for these words")
+        editor.wait_until_idle("silk")
+    assert site.hits == [] and editor.found("silk") == ["Silk fabric satin"]
+    assert "nothing new for “oolong”" in text(editor.get(DESK), "#verdict")
+
+
+def test_replacing_the_sample_during_its_crawl_leaves_none_of_it(editor, home, site):
+    write_topic(home, seeds=["sample"])
+    editor.press(DESK, "Start a crawl")
+    records = editor.app.extensions["collections"].get("silk").records
+    wait_for(records.count)
+    editor.press(f"{DESK}settings", "Save", {"seeds": site.url})
+    editor.wait_until_idle("silk")
+    assert records.count() == 0 and editor.found("silk") == []
+    assert "sample crawl was stopped" in text(editor.get(DESK), "#log")
