@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from tussah_core.text.words import normalize
 from tussah_core.trade.currencies import SIGNS, currency_code
 from tussah_core.trade.prices import find_money, tidy
-from tussah_core.trade.units import SPELLINGS, any_word, longest_of, multiple, unit_name
+from tussah_core.trade.units import PIECE, SPELLINGS, any_word, longest_of, multiple, unit_name
 
 # Shorter signs are also words and units, and 元 is part of many names.
 _SIGNS = {s for s in SIGNS if len(s) > 2 or not re.search("[a-zа-яđ]|^[元圆:]", s) or "$" in s}
@@ -20,6 +20,8 @@ _UNIT = any_word(SPELLINGS - {"in", '"', "”", "''"} | {"mt", "lm", "sheet", "p
 _PER = re.compile(
     rf"(?:/|\bper\b|每|按|\bby the) ?(\d{{1,5}}(?:\.\d\d?)?)? ?(?:linear |running )?({_UNIT})"
 )
+_PER_COUNT = re.compile(rf"(?:/|\bper\b|每) ?(?:([百千])(?!克|米)({_UNIT})?|(1,?000|100)(?![\w ]))")
+_CENTS = re.compile(r"\b(?:us ?)?cents\b|¢|美分")
 _NAMED_UNIT = re.compile(
     rf"(?:\(|(?:单位|\bunit) ?: ?)({_UNIT})(?:\)|$)|"
     rf"^(?!unit|item|批|打|包|本|套|组|对)({_UNIT}) ?(?:单?价|price)"
@@ -95,13 +97,18 @@ def _said(text: str, local: str | None) -> Basis:
         # In "$ (AUD)" the code says more than the sign.
         code = next((one for one in _CURRENCY.findall(text) if one.isalpha() and one != "元"), None)
         currency = currency_code(code or sign[0], local)
-    if per := _PER.search(text):
+    if count := _PER_COUNT.search(text):
+        many = 100 if (count[1] or count[3]) in ("百", "100") else 1000
+        unit = multiple(Decimal(many), unit_name(count[2]) if count[2] else PIECE)
+    elif per := _PER.search(text):
         unit = multiple(Decimal(per[1] or 1), unit_name(per[2]))
     elif named := _NAMED_UNIT.search(text):
         unit = unit_name(named[1] or named[2])
     scale = (
         Decimal(10_000 if times[1] == "万" else 1000) if (times := _SCALE.search(text)) else None
     )
+    if cents := _CENTS.search(text):
+        currency, scale = "USD" if cents[0][0] in "u美" else currency, Decimal("0.01")
     if _UNTAXED.search(text):
         return Basis(currency, unit, scale, "excluded")
     return Basis(currency, unit, scale, "included" if _TAXED.search(text) else None)

@@ -18,6 +18,8 @@ MEANINGS = (
 )
 MAX_TITLE = 80
 LAST = 100  # The rank of a header that no pattern of `roles` fits.
+SAMPLE = LAST + 2
+_RANKS = {"former_price": LAST + 3, "sample": SAMPLE, "retail": LAST + 1, "offer": 0}
 
 _VOCABULARY = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf-8"))
 _ROLES = [
@@ -28,6 +30,10 @@ _ROLES = [
 ROLES = frozenset(_VOCABULARY["roles"])
 WORDS = {name: re.compile("|".join(parts)) for name, parts in _VOCABULARY["words"].items()}
 PRICE_WORD = WORDS["price"]
+_STATED_COST = re.compile(
+    r"(?:成本|进货?价|采购价|底价|毛利|利润|\b(?:cost|margin|mark-?up|profit)(?: price)?)"
+    r"[价率约是为]{0,2}(?: is| of)?[ :：=]*(?:[a-z]{0,3}[¥￥$€£]|usd|eur|gbp|rmb|cny)? ?\d"
+)
 _HALVES = re.compile(r"([^a-z]*[^a-z ]) ?([a-z][a-z ]*)|([a-z ]*[a-z]) ?([^a-z]+)")
 
 
@@ -48,6 +54,11 @@ def words_of(header: str) -> str:
 def is_cost(header: str) -> bool:
     """Whether a column holds what a seller pays or earns, or is for its own staff."""
     return bool(WORDS["cost"].search(WORDS["not_cost"].sub("", words_of(header))))
+
+
+def states_cost(text: str) -> bool:
+    """Whether a remark gives a cost or margin in figures, as "our cost $14" does."""
+    return bool(_STATED_COST.search(text) and _STATED_COST.search(WORDS["not_cost"].sub("", text)))
 
 
 @lru_cache(maxsize=4096)
@@ -105,7 +116,7 @@ def _price(header: str, words: str, bare: str) -> Role | None:
         says_basis = (basis.currency and basis.unit) or (any(basis[:2]) and not rest)
         if not (says_basis or WORDS["bare_price"].fullmatch(rest)):
             return None
-    for kind, rank in (("former_price", LAST + 2), ("retail", LAST + 1), ("offer", 0)):
+    for kind, rank in _RANKS.items():
         if WORDS[kind].search(words):
             return Role("price", rank)
     return Role("price", 1 if WORDS["plain_price"].search(bare) else LAST)

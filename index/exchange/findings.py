@@ -1,12 +1,14 @@
 """What an import makes of a file's columns and leaves out of it, to be told to its user."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from index.exchange import values
+from index.exchange.checksums import COLUMN
 from index.exchange.columns import IGNORE, SPEC
 from index.exchange.meanings import LeftOut, Meanings, is_price
+from index.exchange.money import unexplained_money
 from tussah_core.messages import Message
 
 MAX_LISTED = 12
@@ -25,6 +27,7 @@ class Column:
 class Findings:
     mapping: Mapping[str, str] = field(default_factory=dict)
     wants_hidden: bool = False
+    is_field: Callable[[str], bool] = lambda header: False  # Whether the topic knows a header.
     columns: dict[str, Column] = field(default_factory=dict)
     hidden_rows: int = 0
     hidden_sheets: list[str] = field(default_factory=list)
@@ -40,7 +43,17 @@ class Findings:
             column.left_out = column.left_out or why  # On another sheet.
             column.example = column.example or values.line(example)[:80]
 
-    def add_table(self, meanings: Meanings, examples: Mapping[str, Any]) -> None:
+    def add_table(
+        self, meanings: Meanings, examples: Mapping[str, Any], rows: Sequence[Mapping[str, str]]
+    ) -> None:
+        """Notes a table's columns, and leaves out the money that its first `rows` show."""
+        if "filetype" not in meanings.roles and COLUMN not in examples:  # Not our export.
+            specs = (one for one in examples if meanings.of(one) == SPEC)
+            unknown = [one for one in specs if not (one in self.mapping or self.is_field(one))]
+            for header in unexplained_money(meanings, unknown, rows):
+                meanings.ignored[header] = "money"
+        if meanings.guessed_price and meanings.prices[0] not in self.mapping:
+            self.others[Message("table.guessed_price", column=meanings.prices[0])] = None
         for header, example in examples.items():
             self.add_column(header, meanings.of(header), meanings.ignored.get(header), example)
         if meanings.guessed_name:
@@ -65,6 +78,8 @@ class Findings:
         columns = self.columns.values()
         if costs := [one.header for one in columns if one.left_out == "cost"]:
             yield Message("table.cost_columns", columns=costs[:MAX_LISTED])
+        if money := [one.header for one in columns if one.left_out == "money"]:
+            yield Message("table.money_columns", columns=money[:MAX_LISTED])
         if hidden := [one.header for one in columns if one.left_out == "hidden"]:
             yield Message("table.hidden_columns", columns=hidden[:MAX_LISTED])
         if self.hidden_rows:

@@ -3,21 +3,28 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Literal
 
 from index.exchange import checksums, values
 from index.exchange.basis import basis_of
-from index.exchange.columns import IGNORE, LAST, PRICE_WORD, SPEC, WORDS, is_cost, role_of, words_of
+from index.exchange.columns import IGNORE, LAST, PRICE_WORD, SAMPLE, SPEC, WORDS, is_cost, role_of, words_of
 from index.exchange.steps import Step, quantity_in, step_label
 from tussah_core.trade.currencies import SIGNS, currency_code
 from tussah_core.trade.prices import parse_price
 
 Samples = Mapping[str, Sequence[str]]  # Some of each column's values, without the blank ones.
-LeftOut = Literal["hidden", "cost"]
+LeftOut = Literal["hidden", "cost", "money"]
 
 _CHOSEN = ("price", "item", "model", "row_number", "quantity")  # Not by header alone.
 _CODE = re.compile(r"(?=.*\d)[A-Za-z\d][A-Za-z\d./#_-]*")
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_DATE = re.compile(
+    r"(?<!\d)(?P<year>20[1-9]\d)(?:[-./](?P<month>\d\d?))?(?!\d)年?|"
+    rf"(?P<han>\d\d?)月份?(?:(?P<day>\d\d?)日)?|\b(?P<name>{'|'.join(_MONTHS)})"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+)
+_AMOUNT = re.compile(r"[¥￥$€£]?\d[\d.,]{0,8}")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -28,6 +35,7 @@ class Meanings:
     usual_price: str | None = None  # For rows in which the column of offers is blank.
     ignored: dict[str, LeftOut | None] = field(default_factory=dict)
     guessed_name: bool = False
+    guessed_price: bool = False  # No header says price, or several do and none plainly.
 
     @property
     def prices(self) -> list[str]:
@@ -49,14 +57,18 @@ def find_meanings(
     mapping: Mapping[str, str] | None = None,
     under: Mapping[str, str] | None = None,
     guess: bool = False,
+    of_prices: bool = False,
 ) -> Meanings:
-    """`under` has the lower titles of the columns that share an upper one, such as 单价."""
+    """`under` has the lower titles of the columns that share an upper one, such as 单价.
+
+    `of_prices` is for a table whose title says that it holds prices.
+    """
     left_out: dict[str, LeftOut | None] = {c: "cost" for c in samples if is_cost(c)}
     left_out |= dict.fromkeys(hidden, "hidden")
     if checksums.COLUMN in samples:  # These two tie a row of our own export to its record.
         left_out = {c: why for c, why in left_out.items() if c not in ("id", checksums.COLUMN)}
     shown = {column: texts for column, texts in samples.items() if column not in left_out}
-    ours = _by_headers(shown, under or {}, {}, guess)
+    ours = _by_headers(shown, under or {}, {}, guess, of_prices)
     ours.ignored |= left_out
     asked = {column: meaning for column, meaning in (mapping or {}).items() if column in samples}
     # A form sends every column's meaning, changed or not.
@@ -66,14 +78,14 @@ def find_meanings(
     taken = {c for c, meaning in asked.items() if c in changed or meaning in (SPEC, IGNORE)}
     given = {meaning: c for c, meaning in changed.items() if meaning not in (SPEC, IGNORE)}
     rest = {column: texts for column, texts in shown.items() if column not in taken}
-    theirs = _by_headers(rest, under or {}, given, guess)
+    theirs = _by_headers(rest, under or {}, given, guess, of_prices)
     theirs.ignored |= {column: None for column, meaning in asked.items() if meaning == IGNORE}
     theirs.ignored |= {column: why for column, why in left_out.items() if column not in changed}
     return theirs
 
 
 def _by_headers(
-    samples: Samples, under: Mapping[str, str], given: dict[str, str], guess: bool
+    samples: Samples, under: Mapping[str, str], given: dict[str, str], guess: bool, of_prices: bool
 ) -> Meanings:
     found: dict[str, list[str]] = {}
     known = [(role, column) for column in samples if (role := role_of(column))]
@@ -91,6 +103,8 @@ def _by_headers(
             meanings.ignored[column] = None
     if "price" not in given:
         _choose_prices(meanings, found.get("price", []), samples, under, guess)
+        if of_prices and not meanings.prices and (grid := _grid(samples)):
+            _choose_prices(meanings, grid, samples, dict(zip(grid, grid, strict=True)), guess)
     counts = {step.label_column for step in meanings.steps}
     for part, (column, *_) in found.items():
         if part not in _CHOSEN and column not in counts:
@@ -108,6 +122,7 @@ def _by_headers(
 
 def _by_values(found: dict[str, list[str]], samples: Samples) -> None:
     """A column with an unknown header may show by its values that it holds prices or currencies."""
+    money = []
     for column, texts in samples.items():
         is_other = (
             role_of(column) or quantity_in(column) or WORDS["not_price"].search(words_of(column))
@@ -117,7 +132,22 @@ def _by_values(found: dict[str, list[str]], samples: Samples) -> None:
         if "currency" not in found and all(text.lower() in SIGNS and text != "R" for text in texts):
             found["currency"] = [column]
         elif "price" not in found and all(len(t) < 20 and parse_price(t).currency for t in texts):
-            found["price"] = [column]
+            money.append(column)
+    if money:  # The highest, since a lower one may be what the seller paid.
+        found["price"] = [max(money, key=lambda one: parse_price(samples[one][0]).amount or 0)]
+
+
+def _grid(samples: Samples) -> list[str]:
+    """The last run of columns of figures, if they are titled only by a grade or a size."""
+
+    def is_cell(column: str) -> bool:
+        words, texts = words_of(column), samples[column]
+        is_other = role_of(column) or WORDS["attribute"].search(words) or "%" in words
+        is_other = is_other or WORDS["not_price"].search(words)
+        return not is_other and bool(texts) and all(map(_AMOUNT.fullmatch, texts))
+
+    runs = [list(run) for is_grid, run in groupby(list(samples)[1:], is_cell) if is_grid]
+    return runs[-1] if runs and len(runs[-1]) > 1 else []
 
 
 def _fits(role: str, texts: Sequence[str]) -> bool:
@@ -159,16 +189,40 @@ def _choose_prices(
         return role.rank if (role := role_of(column)) else LAST
 
     if guess:
-        titled = sorted(titled, key=lambda column: (rank(column) > 0, rank(column) > LAST + 1))
+        titled = sorted(titled, key=lambda column: (rank(column) > 0, rank(column) > SAMPLE))
     # An empty column of offers may be filled further down.
     titled = [c for c in titled if samples[c] or not rank(c)] or titled
-    meanings.steps = _steps(titled, samples, under)
+    # What one sample costs is no step of an order.
+    meanings.steps = _steps([c for c in titled if rank(c) != SAMPLE], samples, under)
     if meanings.steps:
         meanings.roles["price"] = meanings.steps[0].column
     elif titled:
-        meanings.roles["price"] = titled[0]
+        meanings.roles["price"] = _latest(titled)
+        is_open = len(titled) > 1 and rank(titled[0]) in (rank(titled[1]), LAST)
+        meanings.guessed_price = is_open or not role_of(titled[0])
         if not rank(titled[0]):
             meanings.usual_price = next(filter(rank, titled), None)
+
+
+def _latest(titled: list[str]) -> str:
+    """The first column, or the latest of those whose headers differ from it only by a date."""
+    dates = {column: _date_in(column) for column in titled}
+    alike = [column for column in titled if dates[column][0] == dates[titled[0]][0]]
+    latest = max(alike, key=lambda column: dates[column][1])
+    # Beside December, January is next year's.
+    months = {dates[column][1][1]: column for column in alike if not dates[column][1][0]}
+    return months[max(m for m in months if m < 7)] if {1, 12} <= months.keys() else latest
+
+
+def _date_in(header: str) -> tuple[str, tuple[int, int, int]]:
+    """A header's other words, and its year, month and day, with 0 for what it lacks."""
+    words, date = words_of(header), [0, 0, 0]
+    for found in _DATE.finditer(words):
+        named = found["name"] and _MONTHS.index(found["name"]) + 1
+        month = found["month"] or found["han"] or named
+        parts = (found["year"], month, found["day"])
+        date = [int(new or old) for new, old in zip(parts, date, strict=True)]
+    return re.sub(r"\W", "", _DATE.sub("", words)), (date[0], date[1], date[2])
 
 
 def _steps(titled: list[str], samples: Samples, under: Mapping[str, str]) -> list[Step]:

@@ -28,7 +28,7 @@ def object_rows(objects: Iterator[Placed], findings: Findings) -> Iterator[Entry
         if not (meanings := known.get(keys := tuple(cells))):
             samples = {key: list(filter(None, [values.stated(cells[key])])) for key in keys}
             meanings = find_meanings(samples, mapping=findings.mapping)
-            findings.add_table(meanings, cells)
+            findings.add_table(meanings, cells, [{key: "".join(samples[key]) for key in keys}])
             known = (known if len(known) < MAX_SHAPES else {}) | {keys: meanings}
         # What our own export holds is published already.
         for key, value in () if "filetype" in cells else cells.items():

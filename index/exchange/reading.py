@@ -3,8 +3,7 @@
     reading = Reading(path, topic, mapping={"批发价": "price", "成本价": "spec"}, hidden=False)
     for row in reading:    # Streams, once. Raises TussahError or OSError for a file as a whole.
         row.place          # "Row 7"
-        row.record         # A Record or a BadRow
-        row.given          # Whether the file gave the record an id. Otherwise its id is empty.
+        row.record         # A Record, whose id is empty unless the file gives one, or a BadRow
         row.cells          # By header, without the columns that were left out
     reading.columns        # After the rows, or after an error: a Column for each distinct header
     reading.notices()      # After the rows: Messages on what was left out, skipped or guessed
@@ -18,10 +17,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from index.exchange import values
-from index.exchange.columns import MEANINGS, ROLES, SPEC
+from index.exchange.columns import MEANINGS, ROLES, SPEC, states_cost
 from index.exchange.files import read_rows
 from index.exchange.findings import Column, Findings
 from index.exchange.headers import column_names
+from index.exchange.meanings import Meanings
 from index.exchange.rows import RowReader
 from index.exchange.sheets import NamedCells
 from index.exchange.shop_products import ShopProducts
@@ -40,7 +40,6 @@ _EXPORTED = ROLES - {"item", "row_number", "quantity"}
 class Row(NamedTuple):
     place: Message
     record: Record | BadRow
-    given: bool
     cells: dict[str, Any]
 
 
@@ -54,11 +53,11 @@ class Reading:
         hidden: bool = False,
     ) -> None:
         self._path, self._encoding = path, encoding
-        self._findings = Findings(dict(mapping or {}), hidden)
+        self._reader = RowReader(topic)
+        self._findings = Findings(dict(mapping or {}), hidden, self._reader.is_field)
         for meaning in self._findings.mapping.values():
             if meaning not in MEANINGS and meaning not in _EXPORTED:
                 raise TussahError("table.unknown_meaning", meaning=meaning, meanings=MEANINGS)
-        self._reader = RowReader(topic)
         # For each table of products, whether one has a price. None is a file that is no table.
         self._priced: dict[Table | None, bool] = {}
 
@@ -93,10 +92,12 @@ class Reading:
     def _row(self, entry: NamedCells) -> Row:
         place, cells, meanings, table, section, notes = entry
         if isinstance(cells, BadRow):
-            return Row(place, cells, False, {})
+            return Row(place, cells, {})
         assert meanings
         # In JSON and in our own exports, 1.125 is never a thousand and more.
         exact = table is None or "filetype" in meanings.roles or "checksums" in cells
+        if "filetype" not in meanings.roles and "checksums" not in cells:
+            self._drop_cost_remarks(cells, meanings)
         if table and table not in self._priced:
             counts = [column for role, column in meanings.roles.items() if role == "min_order"]
             for column in () if exact else (*meanings.prices, *counts):
@@ -104,18 +105,25 @@ class Reading:
         try:
             record = self._reader.read(cells, meanings, section, notes, exact)
         except BadRow as problem:
-            return Row(place, problem, False, {})
+            return Row(place, problem, {})
         if "image" in meanings.roles and not record.image:
             self._findings.pictures += bool(values.stated(cells[meanings.roles["image"]]))
         if meanings.ignored:
             cells = {name: cell for name, cell in cells.items() if name not in meanings.ignored}
         return self._counted(table, place, record, cells)
 
+    def _drop_cost_remarks(self, cells: dict[str, Any], meanings: Meanings) -> None:
+        if not states_cost("\n".join([c for c in cells.values() if isinstance(c, str)]).lower()):
+            return
+        for header, cell in cells.items():
+            is_spec = meanings.of(header) == SPEC and header not in self._findings.mapping
+            if is_spec and isinstance(cell, str) and states_cost(cell.lower()):
+                cells[header] = ""
+                self._findings.others[Message("table.cost_remarks", column=header)] = None
+
     def _counted(
         self, table: Table | None, place: Message, record: Record | BadRow, cells: dict[str, Any]
     ) -> Row:
-        if isinstance(record, BadRow):
-            return Row(place, record, False, cells)
-        if not self._priced.get(table):
+        if not (isinstance(record, BadRow) or self._priced.get(table)):
             self._priced[table] = record.price is not None or record.kind != "product"
-        return Row(place, record, bool(record.id), cells)
+        return Row(place, record, cells)

@@ -47,6 +47,8 @@ def workbook_rows(sheets: list[Sheet], findings: Findings) -> Iterator[Entry]:
             refusals.append(error)
             if error.is_table and title:
                 raise TussahError("table.sheet", sheet=title, cause=error.message) from error
+            if title and any(error.titles):
+                findings.others[Message("table.sheet_skipped", sheet=title)] = None
     if len(refusals) == len(wanted):
         raise refusals[0] if refusals else NoHeader([])
 
@@ -120,7 +122,7 @@ def _table_rows(
             continue
         if table not in floated:
             examples = {name: texts[0] if texts else "" for name, texts in table.samples.items()}
-            findings.add_table(table.meanings, examples)
+            findings.add_table(table.meanings, examples, table.top_rows)
             codes = (table.meanings.roles.get(role) for role in ("id", "sku"))
             floated[table] = [name for name in codes if name and _floated(table.samples[name])]
         for name in floated[table]:

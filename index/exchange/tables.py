@@ -30,13 +30,17 @@ SAMPLE_ROWS = 300  # How far below a header its columns' values and the notes ar
 NOTE_ROWS = 8  # Above a header, where a note may name the currency and unit.
 
 _ON_ALL_ROWS = re.compile(r"[:：]|以上|所有|均|\b(?:prices|all)\b", re.IGNORECASE)
+_AMOUNT = re.compile(rf"{FIGURE.pattern}|(?:[¥￥$€£]\d[\d.,]*|\d[\d.,]* ?[万美]?元)(?:/\w{{1,5}})?")
 _DITTO = re.compile(r"同上|〃|″|\"|''|ditto|-do-|(?:same )?as above", re.IGNORECASE)
 
 
 class NoHeader(TussahError):
     def __init__(self, top: list[list[str]]) -> None:
         super().__init__("table.no_header", rows=HEADER_ROWS)
-        self.is_table = sum(sum(map(bool, row)) > 2 for row in top) > 2  # Not a cover or notes.
+        # Not a cover, notes or contacts, whose only figures are row and telephone numbers.
+        wide = [row for row in top if sum(map(bool, row)) > 2]
+        figures = (text for row in wide for text in row[1:] if FIGURE.fullmatch(text))
+        self.is_table = len(wide) > 2 and any(len(text) < 11 for text in figures)
         self.titles = max(top, key=lambda row: sum(map(bool, row)), default=[])
 
 
@@ -57,6 +61,7 @@ class Table:
         self.heads = heads[span.start : span.stop]  # The header's main row, as it is written.
         self.titles = titles[span.start : span.stop]
         self.notes: tuple[str, ...] = ()
+        self.top_rows: list[dict[str, str]] = []
         self.sorter = Sorter(meanings, samples, guess)
         # Headings and notes are often typed in the column of row numbers.
         self.unseen = {
@@ -190,16 +195,24 @@ class TableFinder:
                 scores[line.number] = len(self._roles(line.texts)) + 0.5
                 break
             roles = self._roles(line.texts)
-            titled = sum(map(bool, line.texts)) > 1 and not any(map(FIGURE.fullmatch, line.texts))
+            titled = sum(map(bool, line.texts)) > 1 and not any(map(_AMOUNT.fullmatch, line.texts))
             has_steps = sum(bool(quantity_in(text[:MAX_TITLE])) for text in line.texts) > 1
             if roles & {"name", "item"} or (titled and ("price" in roles or has_steps)):
                 scores[line.number] = len(roles)
+            elif titled and not scores and self._heads_money(line):
+                scores[line.number] = 0
         for number in sorted(scores, key=lambda number: -scores[number]):
             at = next(at for at, line in enumerate(top) if line.number == number)
             above = self._shown(top[at - 1].texts) if at else []
             if self._tables_under(top[at], above, list(islice(self._ahead, at + 1, None)))[0]:
                 return number
         raise NoHeader([self._shown(line.texts) for line in top])
+
+    def _heads_money(self, line: _Line) -> bool:
+        """Whether a row of unknown words has a title for each cell of a row with a price."""
+        below = next((one.texts for one in self._ahead if one.number > line.number), [])
+        is_titled = all(title or not text for title, text in zip_longest(line.texts, below))
+        return is_titled and any(FIGURE.fullmatch(text) and text[0] in "¥￥$€£" for text in below)
 
     def _start(self, line: _Line) -> bool:
         """Starts the tables that a row heads, if it does."""
@@ -229,6 +242,7 @@ class TableFinder:
         body = (one.texts for one in below[titles.depth :])
         rows = list(takewhile(lambda texts: not self._ends_table(texts, line.texts), body))
         filled = [texts for texts in rows if len({*texts, ""}) > 2] or rows
+        of_prices = not self._guess and self._titled_prices(line)
         tables = []
         for span in side_by_side(titles.texts):
             names = column_names(titles.texts[span.start : span.stop], span.start)
@@ -239,13 +253,20 @@ class TableFinder:
             }
             hidden = [name for at, name in named.items() if at in self._hidden]
             under = {name: titles.lower[at] for at, name in named.items() if at in titles.lower}
-            meanings = find_meanings(samples, hidden, self._mapping, under, self._guess)
+            meanings = find_meanings(samples, hidden, self._mapping, under, self._guess, of_prices)
             if "name" in meanings.roles:
                 table = Table(span, line.texts, titles.texts, samples, meanings, self._guess)
+                table.top_rows = [table.cut(texts, "") for texts in filled[:HEADER_ROWS]]
                 if len(rows) == len(below) - titles.depth < SAMPLE_ROWS - 3:
                     table.notes = self._footnotes(table, rows)
                 tables.append(table)
         return tables, titles.depth
+
+    def _titled_prices(self, header: _Line) -> bool:
+        """Whether what stands above a header speaks of prices."""
+        ahead = takewhile(lambda line: line.number < header.number, self._ahead)
+        texts = (text for row in (*self._above, *(one.texts for one in ahead)) for text in row)
+        return any(PRICE_WORD.search(text.lower()) for text in texts)
 
     def _footnotes(self, table: Table, rows: list[list[str]]) -> tuple[str, ...]:
         footer = takewhile(lambda texts: not table.has_figure(texts), reversed(rows))
