@@ -26,6 +26,7 @@ from index.lists.storing import PairedRow, RowStore
 from index.lists.traits import series_of
 from index.record import BOOKKEEPING
 from tussah_core.errors import TussahError, os_cause
+from tussah_core.topic.analyzer import listed_words
 
 if TYPE_CHECKING:
     from index.collection import Collection
@@ -74,7 +75,7 @@ def import_file(
         report.rows = stage.count + len(stage.edited)
         report.columns, report.notices = _columns(reading), reading.notices()
 
-        series = series_of(file)
+        series = series_of(file, listed_words(collection.topic))
         matches = match(
             database, stage.rows, stage.count, stage.labels, name, series, stage.edited, scratch
         )

@@ -6,17 +6,27 @@ import, and takes back one that failed or was killed.
 
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Text,
+    bindparam,
+    cast,
+    delete,
+    func,
+    select,
+    update,
+)
 
 from index.catalog.database import Database, StorageError, counter, upsert
-from index.catalog.notices import dismiss
-from index.catalog.tables import import_steps, imports, list_rows, lists, prices, records
+from index.catalog.tables import import_steps, imports, list_rows, lists, notices, prices, records
 from index.duplicates.matching import forget
 from index.record import Record
 from index.writing.records import change_records, put_records
@@ -40,6 +50,8 @@ class Step:
     # Key, and the corrections before and after.
     corrected: list[tuple[int, str | None, str | None]] = field(default_factory=list)
     prices: list[tuple[int, str]] = field(default_factory=list)  # Key and amount, in the history.
+    # By a record's id, its notice before a corrected price gave way.
+    notices: dict[str, dict[str, Any] | None] = field(default_factory=dict)
     rows: list[dict[str, Any]] = field(default_factory=list)  # Of `list_rows`.
     unlisted: list[int] = field(default_factory=list)  # Those that had no such row.
 
@@ -160,10 +172,15 @@ def _restore(connection: Connection, step: Step) -> None:
     for key, before, after in reversed(step.corrected):
         row = connection.execute(select(records).where(records.c.key == key)).one()
         change_records(connection, records.c.key == key, corrections=_reverted(row, before, after))
-        dismiss(connection, "price", row.id)
+    connection.execute(delete(notices).where(price_notices(step.notices)))
+    upsert(connection, notices, list(filter(None, step.notices.values())))
     upsert(connection, list_rows, step.rows)
     connection.execute(delete(list_rows).where(list_rows.c.key.in_(step.unlisted + step.added)))
     _erase(connection, step.added)
+
+
+def price_notices(record_ids: Iterable[str]) -> ColumnElement[bool]:
+    return (notices.c.kind == "price") & notices.c.about.in_(record_ids)
 
 
 def _reverted(row: Row[Any], before: str | None, after: str | None) -> str | None:

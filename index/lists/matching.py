@@ -107,13 +107,12 @@ def match(
     for data in rows():
         given.add(data, lasting_specs(data), data.get("id"), series)
     free = ~np.isin(stored.keys, taken)
-    old = held["series"] == 0
     for rules, among in (
         (_IN_LIST, stored.own),
         (_PLAINLY, ~stored.own & stored.living),
         (_PLAINLY, ~stored.own & ~stored.living),
-        ([_REREAD], old),
-        ([_NOW_PRICED], old & (held["price"] == 0)),
+        ([_REREAD], stored.old),
+        ([_NOW_PRICED], stored.old & (held["price"] == 0)),
     ):
         for rule in rules:
             if (found < 0).any() and (among & free).any():
@@ -145,9 +144,9 @@ class _Stored:
                     row_id = data["id"]
                 traits.add(data, specs := lasting_specs(data), row_id, series)
                 seen[own].update(specs)
-                facts.extend((key, own, not gone))
-        self.keys, owned, living = np.frombuffer(facts, dtype=np.int64).reshape(-1, 3).T
-        self.own, self.living = owned.astype(bool), living.astype(bool)
+                facts.extend((key, own, not gone, series is None))
+        self.keys, *flags = np.frombuffer(facts, dtype=np.int64).reshape(-1, 4).T
+        self.own, self.living, self.old = (flag.astype(bool) for flag in flags)
         self.traits, self.labels = traits, seen[bool(self.own.any())]
 
 

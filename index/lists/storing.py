@@ -8,8 +8,8 @@ import orjson
 from sqlalchemy import Connection, bindparam, select, update
 
 from index.catalog.database import upsert
-from index.catalog.tables import list_rows, prices, records
-from index.lists.journal import Step
+from index.catalog.tables import list_rows, notices, prices, records
+from index.lists.journal import Step, price_notices
 from index.lists.report import ImportReport
 from index.record import Record, id_for
 from index.writing.records import put_records
@@ -77,11 +77,14 @@ class RowStore:
             edited = {row.id: row for row in stored.values() if row.corrections}
             history = select(prices.c.key, prices.c.price).where(prices.c.record_id.in_(edited))
             step.prices += ((key, price) for key, price in connection.execute(history))
+            told = connection.execute(select(notices).where(price_notices(edited)))
+            earlier = {row.about: row._asdict() for row in told}
             put_records(connection, changed, "imported", seen=self.now)
             query = select(records.c.id, records.c.corrections).where(records.c.id.in_(edited))
             for record_id, after in connection.execute(query):
                 if after != (old := edited[record_id]).corrections:
                     step.corrected.append((old.key, old.corrections, after))
+                    step.notices[record_id] = earlier.get(record_id)
             seen = (
                 update(records)
                 .where(records.c.key.in_(bindparam("keys", same)))

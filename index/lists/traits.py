@@ -5,7 +5,7 @@ They are worked out afresh for each import, so the rules can change and no recor
 
 import io
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
@@ -32,6 +32,14 @@ _EDITION = re.compile(
     r"[\d一二三四五六七八九十]{1,2}月份?(?:\d\d?日)?|"
     rf"\(\d+\)|副本|最?新版|(?<![a-z])(?:{_MONTHS}|[vq]\d+|copy|new|old|final|updated)(?![a-z])"
 )
+_ANY_FILE = re.compile(
+    r"(?:[报单]?价[格目]?|[单表]|表格|清单|目录|明细|一览|汇总|[产商货]品|面料|现货|库存|批发|零售|"
+    r"出厂|销售|供货|供应商|厂家|客户|公司|含税|数据|资料|信息|列表|导[入出]|模板|新建|工作[簿表]|"
+    r"未命名|[春夏秋冬]季?|[本上下]月|(?:price|pricing|list|quote|quotation|offer|catalog(?:ue)?|"
+    r"product|item|fabric|stock|inventory|wholesale|retail|trade|supplier|export|import|feed|data|"
+    r"file|(?:spread|line)?sheet|book|untitled|download|upload|latest|current|our|wc|shopify|"
+    r"spring|summer|autumn|fall|winter)s?|\d)*"
+)
 NAMES = (
     *("uid", "id", "sku", "link", "host", "name", "brand"),
     "specs",
@@ -45,9 +53,15 @@ NAMES = (
 _BLOCK = 2000
 
 
-def series_of(file: str) -> str:
-    """What a file has in common with its next edition: 报价3月.xlsx with 报价4月 (1).xlsx."""
-    return re.sub(r"[\W_]+", "", _EDITION.sub("", normalize(Path(file).stem)))
+def series_of(file: str, trade_words: Iterable[str] = ()) -> str:
+    """What a file has in common with its next edition: 北厂3月.xlsx with 北厂4月 (1).xlsx.
+
+    Empty for a name that any seller might choose, such as 真丝报价单.xlsx.
+    """
+    series = rest = re.sub(r"[\W_]+", "", _EDITION.sub("", normalize(Path(file).stem)))
+    for word in sorted(trade_words, key=len, reverse=True):
+        rest = rest.replace(word.replace(" ", ""), "")
+    return "" if _ANY_FILE.fullmatch(rest) else series
 
 
 def lasting_specs(data: dict[str, Any]) -> dict[str, str]:
@@ -90,7 +104,7 @@ class Traits:
                 hash(tuple(get("categories", ()))),
                 hash(get("price", "")),
                 hash((get("text"), get("image"), get("price_max"), get("min_order"))),
-                0 if series is None else hash((series,)),
+                hash(series or ""),
             )
         )
         if len(self._pending) == _BLOCK:

@@ -12,7 +12,9 @@ from click.testing import CliRunner
 from sqlalchemy import select
 
 import tussah
+from index.catalog.notices import current_notices
 from index.catalog.tables import list_rows, lists
+from index.choices import variant_keys
 from index.collection import Collection
 from index.exchange import importing
 from index.exchange.importing import ImportOptions, import_file
@@ -87,10 +89,10 @@ PAIRS = [
 def test_a_row_updates_the_record_that_it_is(put, tea, first, second, listed, nameless, apart):
     for name, file, expected in (
         ("north", "other.csv", listed),
-        (None, "报价4月.csv", nameless),
+        (None, "北厂报价4月.csv", nameless),
         (None, "other.csv", apart),
     ):
-        put(first, name, "报价3月.csv")
+        put(first, name, "北厂报价3月.csv")
         (before,) = tea.records.where()
         put(second, name, file)
         assert histories(tea) == expected, (name, file)
@@ -104,8 +106,17 @@ def test_a_row_updates_the_record_that_it_is(put, tea, first, second, listed, na
 def test_a_files_series_is_its_name_without_the_edition():
     same = ["North mill.csv", "north-mill_2026-03-01.xlsx", "North Mill March (2).xls"]
     assert {series_of(name) for name in same} == {"northmill"}
-    assert series_of("2026年3月报价.xlsx") == series_of("十一月报价 v2.csv")
+    assert series_of("2026年3月北厂报价.xlsx") == series_of("十一月北厂报价 v2.csv") == "北厂报价"
     assert len({series_of(f"{name}.csv") for name in ("mill1", "mill2", "marco", "co")}) == 4
+
+
+@pytest.mark.parametrize(
+    "file", ["报价单.csv", "Tea price list 2026.csv", "工作簿1.csv", "products_export_1.csv"]
+)
+def test_a_file_name_that_anyone_might_choose_joins_no_two_suppliers(put, tea, file):
+    put("id,品名,货号,规格,单价 1,龙井,A1,特级,9 ,毛峰,,一级,5", file=file)
+    assert put("id,品名,货号,规格,单价 1,普洱,A1,特级,3 ,毛峰,,一级,4", file=file).namesakes == 2
+    assert histories(tea) == [[9], [5], [3], [4]]
 
 
 def test_ids_count_within_a_list(put, tea):
@@ -217,6 +228,26 @@ def test_undoing_brings_back_a_corrected_price(put, tea):
     assert (state(tea), edits.edited(tea.database)) == before
     edits.uncorrect(tea.database, "1")
     assert histories(tea) == [[9]]
+
+
+def test_undoing_restores_tiers_variants_and_what_editors_were_told(put, tea):
+    def everything():
+        return state(tea), edits.edited(tea.database), current_notices(tea.database)
+
+    for n, head in enumerate(["1-99米,100米以上", "一级(元/斤),二级(元/斤)"]):
+        put(f"id,name,{head} r{n},绸,9,8", head)
+        states = []
+        for prices in ("7,6", "5,4"):
+            keys = variant_keys(tea.records.get(f"r{n}"))
+            change = {"variants": {keys[0]: {"price": "2"}}} if keys else {"price": "2"}
+            edits.correct(tea.database, f"r{n}", change)
+            states.append(everything())
+            put(f"id,name,{head} r{n},绸,{prices}", head)
+            assert everything()[2] != states[-1][2]
+        undo_import(tea)
+        assert everything() == states[1]
+        undo_import(tea)
+        assert everything() == states[0]
 
 
 def test_a_list_remembers_its_mapping(put, tea):
