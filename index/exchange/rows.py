@@ -87,7 +87,8 @@ class RowReader:
                     record.availability = _stocked(text)
         check(record)
         # A topic may have a field for the brand, say.
-        named = {columns[role]: getattr(record, role) for role in ("brand", "sku") if role in parts}
+        roles = (r for r in ("brand", "sku") if r in parts and self.is_field(columns[r]))
+        named = {columns[role]: getattr(record, role) for role in roles}
         specs = record.specs | {label: text for label, text in named.items() if text}
         fields = {name: value for name, value in fields.items() if name not in of_variant}
         record.fields = self._filler.fill(record.name, specs, record.categories) | self._given(
