@@ -8,7 +8,17 @@ from typing import Literal
 
 from index.exchange import checksums, values
 from index.exchange.basis import basis_of
-from index.exchange.columns import IGNORE, LAST, PRICE_WORD, SAMPLE, SPEC, WORDS, is_cost, role_of, words_of
+from index.exchange.columns import (
+    IGNORE,
+    LAST,
+    PRICE_WORD,
+    SAMPLE,
+    SPEC,
+    WORDS,
+    is_cost,
+    role_of,
+    words_of,
+)
 from index.exchange.steps import Step, quantity_in, step_label
 from tussah_core.trade.currencies import SIGNS, currency_code
 from tussah_core.trade.prices import parse_price
@@ -142,9 +152,9 @@ def _grid(samples: Samples) -> list[str]:
 
     def is_cell(column: str) -> bool:
         words, texts = words_of(column), samples[column]
-        is_other = role_of(column) or WORDS["attribute"].search(words) or "%" in words
-        is_other = is_other or WORDS["not_price"].search(words)
-        return not is_other and bool(texts) and all(map(_AMOUNT.fullmatch, texts))
+        if role_of(column) or any(WORDS[kind].search(words) for kind in ("attribute", "not_price")):
+            return False
+        return "%" not in words and bool(texts) and all(map(_AMOUNT.fullmatch, texts))
 
     runs = [list(run) for is_grid, run in groupby(list(samples)[1:], is_cell) if is_grid]
     return runs[-1] if runs and len(runs[-1]) > 1 else []

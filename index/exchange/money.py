@@ -9,6 +9,7 @@ from index.exchange.basis import basis_of, beside_basis
 from index.exchange.columns import LAST, WORDS, role_of, words_of
 from index.exchange.meanings import Meanings
 from index.exchange.steps import step_label
+from index.exchange.values import is_blank
 from tussah_core.trade.prices import Price, parse_price
 from tussah_core.trade.units import SPELLINGS
 
@@ -31,7 +32,7 @@ def unexplained_money(
         return []
     found, bare = [], {}
     for column in columns:
-        texts = [row[column] for row in rows if row.get(column)]
+        texts = [row[column] for row in rows if not is_blank(row.get(column, ""))]
         words, parsed = words_of(column), _parsed(column, rows)
         if not parsed or 2 * len(parsed) < len(texts) or WORDS["public_money"].search(words):
             continue
@@ -40,7 +41,7 @@ def unexplained_money(
             is_lower = any(amount < prices.get(at, 0) for at, amount in amounts.items())
             if is_lower and not _is_for_buyers(column, meanings.prices[0]):
                 found.append(column)
-        elif WORDS["money"].search(words) or all(one.currency for one in parsed.values()):
+        elif WORDS["money"].search(words) or all(map(_is_sum, texts)):
             found.append(column)
         elif not (role or _is_measure(words)) and all(map(_FIGURE.fullmatch, texts)):
             bare[column] = amounts
@@ -63,6 +64,11 @@ def _parsed(column: str, rows: Sequence[Mapping[str, str]]) -> dict[int, Price]:
 
 def _amounts(parsed: Mapping[int, Price]) -> Amounts:
     return {at: price.amount for at, price in parsed.items() if price.amount}
+
+
+def _is_sum(text: str) -> bool:
+    """Whether a cell is an amount with its currency, and no remark that mentions one."""
+    return bool(parse_price(text).currency) and not re.search(r"[^\W\d]", beside_basis(text))
 
 
 def _is_for_buyers(column: str, chosen: str) -> bool:

@@ -1,9 +1,11 @@
+import io
 import re
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from crawler.extract.pricelist import listed_products
 from index.record import decimal_text
@@ -61,3 +63,27 @@ def test_any_grid_gives_products_or_a_stated_problem(read, grid):
         assert problem.message.text("zh") != problem.code
     else:
         assert all(r.name and (r.price or 0) <= (r.price_max or r.price or 0) for r in records)
+
+
+def test_a_first_product_is_never_taken_for_the_header(read):
+    with pytest.raises(TussahError, match="No header"):
+        read("素绉缎,16姆米,68元/米\n双绉,14姆米,55元/米\n")
+
+
+def test_money_is_published_on_request_or_if_the_topic_has_a_field_for_it(read):
+    table = "name,price,X,产地\na,20,$9,$8\n"
+    assert read(table).records[0].specs == {"产地": "$8"}
+    assert read(table, mapping={"X": "spec"}).records[0].specs == {"X": "$9", "产地": "$8"}
+    assert read('{"name": "a", "price": 20, "factory_price": 9}').records[0].specs == {}
+
+
+def test_a_sheet_of_contacts_is_skipped_and_named(read):
+    book = Workbook()
+    for row in (["品名", "单价"], ["方巾", 28]):
+        book.active.append(row)
+    contacts = book.create_sheet("联系")
+    for row in (["姓名", "职务", "手机"], *[["甲", "业务", 13900000000]] * 2):
+        contacts.append(row)
+    book.save(file := io.BytesIO())
+    result = read(file.getvalue())
+    assert len(result.records) == 1 and "The sheet 联系 has no table" in result.notices
