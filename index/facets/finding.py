@@ -23,6 +23,7 @@ from tussah_core.topic.categories import CATEGORY, CATEGORY_NAMES
 from tussah_core.topic.file.values import BUILT_IN_FIELDS
 from tussah_core.topic.schema import FoundField, Topic
 from tussah_core.topic.word_field import WordField
+from tussah_core.trade.units import SPELLINGS
 
 SAMPLE = 2000
 MAX_SHOWN = 15
@@ -55,17 +56,21 @@ def refresh_found(database: Database, topic: Topic) -> None:
 def find_facets(topic: Topic, products: Sequence[Record], known: FoundFields) -> FoundFields:
     """The known facets keep their names, units and order, and new ones follow them."""
     speller, split = Speller(topic), WordField(FoundField(), topic).read
-    every = merged(usages(products, split, own_meanings(topic))[:_COMPARED_LABELS], speller)
+    meanings = {name: set(map(meaning_of, field.labels)) for name, field in known.items()}
+    every = usages(products, split, own_meanings(topic))[:_COMPARED_LABELS]
+    every = merged(every, speller, meanings.values())
     every.sort(key=lambda usage: (usage.meanings != [CATEGORY], -len(usage.stated)))
     found = {name: field.model_copy(update={"facet": False}) for name, field in known.items()}
-    meanings = {name: set(map(meaning_of, field.labels)) for name, field in known.items()}
     new = []
     for usage in every:
         name = next((n for n in meanings if not meanings[n].isdisjoint(usage.meanings)), None)
         if name is None:
             new.append(usage)
         elif _is_facet(usage, len(products), _LENIENCE if known[name].facet else 1):
-            found[name] = _field(usage, known[name], speller)
+            # A label that has turned out to mean something else leaves.
+            others = {meaning for each in every if each is not usage for meaning in each.meanings}
+            labels = [label for label in known[name].labels if meaning_of(label) not in others]
+            found[name] = _field(usage, known[name].model_copy(update={"labels": labels}), speller)
             del meanings[name]
     for usage in new:
         room = sum(field.facet for field in found.values()) < MAX_SHOWN
@@ -101,13 +106,16 @@ def _field(usage: Usage, before: FoundField | None, speller: Speller) -> FoundFi
     if usage.meanings == [CATEGORY]:
         labels += CATEGORY_NAMES
     units = [] if {CATEGORY, BRAND} & {*usage.meanings} else usage.units
+    units = [_as_written(unit, usage) for unit in units[:1]] + units[1:]
     if before:
         labels = before.labels + labels
         title = title if "|" in title and "|" not in before.title else before.title
         if before.unit and _still_measures(usage, before.unit):
-            own = units if len(units) > 1 else []
+            own = usage.units if len(units) > 1 else []
             units = list(dict.fromkeys([before.unit, *before.unit_names, *own]))
-    values = {} if units else speller.groups(usage.spellings, before.values if before else {})
+            units[1:] = [name for name in units[1:] if name != before.unit.lower()]
+    known = before.values if before else {}
+    values = {} if units else speller.groups(usage.spellings, known, usage.meanings[0])
     return FoundField.model_construct(
         title=title,
         labels=list(dict.fromkeys(map(normalize, labels))),
@@ -116,6 +124,13 @@ def _field(usage: Usage, before: FoundField | None, speller: Speller) -> FoundFi
         unit_names=units[1:],
         facet=True,
     )
+
+
+def _as_written(unit: str, usage: Usage) -> str:
+    """Capitals matter in a trade's own unit, such as mAh."""
+    pattern = re.compile(rf"\d ?({re.escape(unit)})", re.IGNORECASE)
+    values = (value for its in usage.stated.values() for value in its if unit not in SPELLINGS)
+    return next((found[1] for found in map(pattern.search, values) if found), unit)
 
 
 def _still_measures(usage: Usage, unit: str) -> bool:

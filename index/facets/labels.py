@@ -65,12 +65,8 @@ def listed_meanings(name: str) -> frozenset[str]:
     return frozenset(map(meaning_of, lexicon()[name]))
 
 
-def are_alike(meanings: set[str], others: set[str]) -> bool:
-    return any(meanings & row and others & row for row in _alike())
-
-
 @cache
-def _alike() -> list[set[str]]:
+def alike_meanings() -> list[set[str]]:
     return [set(map(meaning_of, row)) for row in lexicon()["alike"]]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
-from index.facets.labels import are_alike, lexicon, parts_of
+from index.facets.labels import alike_meanings, lexicon, parts_of
 from index.facets.spellings import Speller, spelling_key
 from index.facets.usage import Usage
 from index.facets.values import dimension_of
@@ -15,12 +15,13 @@ _COMPARED_VALUES = 30
 _SMALL_NUMBERS = frozenset("012345")
 
 
-def merged(usages: Iterable[Usage], speller: Speller) -> list[Usage]:
-    """Each joins the first before it that means the same."""
+def merged(usages: Iterable[Usage], speller: Speller, joined: Iterable[set[str]]) -> list[Usage]:
+    """Each joins the first before it that means the same. `joined` holds earlier merges."""
+    alike = [*alike_meanings(), *joined]
     found: list[Usage] = []
     for usage in usages:
         for place, earlier in enumerate(found):
-            if _may_join(earlier, usage) and _mean_the_same(earlier, usage, speller):
+            if _may_join(earlier, usage) and _mean_the_same(earlier, usage, speller, alike):
                 found[place] = earlier + usage
                 break
         else:
@@ -42,24 +43,20 @@ def _may_join(one: Usage, other: Usage) -> bool:
     return 5 * differing <= len(both)
 
 
-def _mean_the_same(one: Usage, other: Usage, speller: Speller) -> bool:
-    if are_alike(set(one.meanings), set(other.meanings)):
+def _mean_the_same(one: Usage, other: Usage, speller: Speller, alike: list[set[str]]) -> bool:
+    if any(row & {*one.meanings} and row & {*other.meanings} for row in alike):
         return True
     if one.is_known and other.is_known:
         return False
     labels = list(product(one.labels, other.labels))
     translated = one.scripts != other.scripts
-    if translated and any(
-        spelling_key(a) in (spelling_key(b), *speller.in_english(b))
-        for pair in labels
-        for a, b in (pair, pair[::-1])
-    ):
+    if translated and any(speller.translates(a, b) or speller.translates(b, a) for a, b in labels):
         return True
     shared = one.counts.keys() & other.counts.keys()
-    if translated and not one.is_numeric:
-        for a, b in ((one, other), (other, one)):
-            senses = (k for v in a.spellings[:_COMPARED_VALUES] for k in speller.in_english(v))
-            shared |= b.counts.keys() & senses
+    for a, b in () if one.is_numeric else ((one, other), (other, one)):
+        for value in a.spellings[:_COMPARED_VALUES]:
+            senses = speller.in_english(value) if translated else ()
+            shared |= b.counts.keys() & [speller.short_key(value), *senses]
     fewest = min(len(one.counts), len(other.counts))
     if one.is_numeric:
         # Lengths and widths have the same numbers, so only a translation is worth the risk.

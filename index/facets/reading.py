@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 
-from index.facets.labels import Label, is_placeholder, is_vague, meaning_of, read_label
+from index.facets.labels import Label, is_placeholder, is_vague, lexicon, meaning_of, read_label
 from index.facets.values import is_choice, letter_size, mentions_a_quantity, quantities
 from index.record import Record
 from tussah_core.text.glossary import glossary
+from tussah_core.text.han import HAN
 from tussah_core.text.words import normalize
 from tussah_core.topic.categories import CATEGORY
 from tussah_core.topic.fields import MAX_VALUES, FieldFiller
@@ -16,7 +17,10 @@ from tussah_core.trade.units import SPELLINGS
 
 BRAND = "brand"
 _PACK_LABELS = {"mass": "net weight", "volume": "capacity"}
-_REMARK = re.compile(r"\*[^*\d]{3,20}\*")  # *Sold out*
+# Not part of the value: a remark such as *Sold out*, the 年 of a year, and a thousands' comma.
+_NOISE = re.compile(
+    r"\*[^*\d]{3,20}\*|(?<=^(?:19|20)\d\d)年份?$|(?<=(?<![\d,])\d),(?=\d{3}(?![\d,]))"
+)
 _SHADE_NUMBER = re.compile(r"^#?\d{2,4}[#号]?[ -]*(?=[^\W\d]{2})")
 
 Found = dict[str, list[str]]
@@ -27,18 +31,28 @@ def _colours() -> frozenset[str]:
     return frozenset(word for row in glossary().colours for words in row for word in words)
 
 
+@cache
+def _provinces() -> re.Pattern[str]:
+    names = "|".join(lexicon()["provinces"].split())
+    return re.compile(rf"(中国(?={names})|{names})(?:省|市|\w{{0,3}}自治区)?+(?=[{HAN}]{{2}})")
+
+
 def statement(written: str, value: str) -> tuple[Label, str]:
     """What a spec or option states. `Option 1: Red` is a colour, and `Size: 100 g` a weight."""
-    label, value = read_label(written), _REMARK.sub("", value).strip()
+    label, value = read_label(written), _NOISE.sub("", value).strip()
     if label.unit and (bare := quantities(value)) and not bare[-1].unit:
         value = f"{value} {label.unit}"
     if is_vague(label):
         if (amounts := quantities(value)) and amounts[0].dimension in _PACK_LABELS:
             label = read_label(_PACK_LABELS[amounts[0].dimension])
+        elif amounts and label.meaning == "storage":  # And not how to keep it.
+            label = read_label("Storage capacity")
         elif is_placeholder(label) and normalize(value) in _colours():
             label = read_label("colour")
         elif is_placeholder(label) and letter_size(normalize(value)):
             label = read_label("size")
+    elif label.meaning == "origin":
+        value = _provinces().sub(r"\1,", value)
     return label, _SHADE_NUMBER.sub("", value) if label.meaning == "colour" else value
 
 
@@ -94,7 +108,7 @@ class FacetReader:
             fits = is_choice(value)
         elif amounts := quantities(value):
             # To the filler, a number with a unit that it does not know is a bare number.
-            own = ("", field.unit, *field.unit_names)
+            own = ("", field.unit.lower(), *field.unit_names)
             fits = all(unit in SPELLINGS or unit in own for _, unit in amounts)
         else:
             fits = mentions_a_quantity(value)

@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, lru_cache
 
+import rjieba
+
+from index.facets.labels import meaning_of
 from index.facets.values import letter_size
-from tussah_core.text.glossary import glossary
+from tussah_core.text.glossary import GlossaryRow, glossary
 from tussah_core.text.han import HAN, has_han, is_han
 from tussah_core.text.words import normalize
+from tussah_core.topic.categories import CATEGORY
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.spec_translator import SpecTranslator
+from tussah_core.trade.units import longest_of
 
 MAX_GROUPS = 300
 _TIMES = re.compile(r"(?<=\d) ?[x×*] ?(?=\d)")
@@ -26,22 +31,30 @@ def _bare(text: str) -> str:
 
 
 @cache
-def _glossary_keys() -> dict[str, str]:
+def _rows() -> dict[str, GlossaryRow]:
     rows = reversed([*glossary().words, *glossary().shown])
-    return {_bare(w): _bare(row.english[0]) for row in rows for w in (*row.chinese, *row.english)}
+    return {_bare(word): row for row in rows for word in (*row.chinese, *row.english)}
 
 
 @lru_cache(20_000)
 def spelling_key(value: str) -> str:
     """The same for the words of a glossary's row, in any case, spacing or number."""
-    bare = _bare(value)
-    return _glossary_keys().get(bare, bare)
+    row = _rows().get(bare := _bare(value))
+    return _bare(row.english[0]) if row else bare
 
 
 class Speller:
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
         self.in_english = lru_cache(None)(self._in_english)
+        rows = filter(None, (_rows().get(_bare(word)) for word in topic.keywords))
+        goods = [*map(normalize, topic.keywords), *(w for row in rows for ws in row for w in ws)]
+        self._goods = re.compile(rf"(?: |(?<=[{HAN}]{{2}})){longest_of(goods)}s?$")
+
+    def short_key(self, value: str) -> str:
+        """The same for Oolong and Oolong tea, since a shop may leave out what all its goods are."""
+        row = _rows().get(_bare(value))
+        return spelling_key(self._goods.sub("", normalize(row.english[0] if row else value)))
 
     def _in_english(self, chinese: str) -> list[str]:
         """The keys that an English value may have if it says the same, the likeliest first."""
@@ -53,24 +66,37 @@ class Speller:
         if not is_han(word := _bare(chinese)):
             return []
         senses = [sense.english for sense in cedict().senses(word) if not sense.is_verb]
-        # An English shop may leave out what all its goods are.
-        senses += [s.removesuffix(f" {normalize(k)}") for s in senses for k in self._topic.keywords]
         sound = ["".join(lazy_pinyin(word))] if len(word) > 1 else []
-        return list(dict.fromkeys(map(spelling_key, [*sound, *senses])))
+        keys = (key(each) for each in [*sound, *senses] for key in (spelling_key, self.short_key))
+        return list(dict.fromkeys(keys))
+
+    def translates(self, chinese: str, english: str) -> bool:
+        """Whether two labels say the same, whole or word for word."""
+        if spelling_key(english) in (spelling_key(chinese), *self.in_english(chinese)):
+            return True
+        words, theirs = rjieba.cut(chinese), english.split()
+        if len(words) == 1 and len(chinese) == 4:  # A compound that the dictionary has whole.
+            words = [chinese[:2], chinese[2:]]
+        return len(words) == len(theirs) > 1 and all(
+            meaning_of(word) == meaning_of(other) or self.translates(word, other)
+            for word, other in zip(words, theirs, strict=True)
+        )
 
     @cached_property
     def _to_chinese(self) -> SpecTranslator:
         return SpecTranslator(self._topic, "zh")
 
-    def groups(self, values: Iterable[str], known: Mapping[str, list[str]]) -> Groups:
+    def groups(self, values: Iterable[str], known: Mapping[str, list[str]], meaning: str) -> Groups:
         """The known groups with the values, commonest first, that join them or make new ones.
 
         A group keeps its first word and never loses one, so that links to any of them hold.
         """
         groups = {first: list(others) for first, others in known.items()}
-        firsts = {spelling_key(w): first for first in groups for w in (*groups[first], first)}
+        # Cotton silk is not cotton, and Winter holds more than winter gloves.
+        key = spelling_key if meaning in ("material", CATEGORY) else self.short_key
+        firsts = {key(w): first for first in groups for w in (*groups[first], first)}
         for value in values:
-            first = firsts.setdefault(spelling_key(value), value)
+            first = firsts.setdefault(key(value), value)
             others = groups.setdefault(first, [])
             if normalize(value) not in map(normalize, [first, *others]):
                 others.append(value)

@@ -15,7 +15,7 @@ _KNOWN_UNIT = any_word(SPELLINGS)
 _QUANTITY = re.compile(
     rf"(?:约|approx\.?|about|~)? ?(?![13]/[248] )({NUMBER})(?: ?[-~–/至] ?{NUMBER})*"
     rf"(?:[ -]?(?:({_KNOWN_UNIT})(?:\.| ?[/(].{{0,20}}| [a-z]{{1,6}}|装|左右)?"
-    rf"|([a-z°%μω]{{1,8}}|[{HAN}]{{1,3}})))?"
+    rf"|(%|[a-z°μω]{{1,8}}|[{HAN}]{{1,3}})(?: ?vol| ?\(.{{0,20}})?))?"
 )
 _LISTED = re.compile(r" ?(?:[;、|]|,(?!\d)|(?<=[^\d ]) ?[,/](?= ?\d)) ?")
 _WITH_UNIT = re.compile(rf"\d ?{_KNOWN_UNIT}")
@@ -38,7 +38,7 @@ class Quantity(NamedTuple):
 
 def dimension_of(unit: str) -> str:
     """What a unit measures, such as `length`. A trade's own unit stands for itself."""
-    return measured(unit_name(unit)) or unit
+    return measured(unit_name(unit)) or unit.lower()
 
 
 @lru_cache(20_000)

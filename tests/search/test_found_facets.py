@@ -54,13 +54,32 @@ CASES = {
         [{"Leaf": "Green tea|Black tea|White tea"}, {"茶类": "绿茶|红茶|白茶|黑茶"}],
         {"leaf": 4},
     ),
+    "labels that translate each other": (
+        [{"屏幕尺寸": "6.1英寸|6.7英寸(约)"}, {"Screen size": '5.5"|6.1"'}],
+        {"screen_size": ("in", {"5.5", "6.1", "6.7"})},
+    ),
+    "the goods' own name left out": (
+        [
+            {"Kind": "Green|Oolong|Black"},
+            {"种类": "绿茶|乌龙茶|红茶|黑茶"},
+            {"Type": "Oolong Tea|Black"},
+        ],
+        {"type": 4},
+    ),
+    "places and years": (
+        [
+            {"产地": "浙江省杭州市|中国福建安溪", "年份": "2019年|2020年"},
+            {"Origin": "Hangzhou, Zhejiang|Anxi, Fujian, China", "Year": "2019|2020"},
+        ],
+        {"origin": 5, "year": 2},
+    ),
     "units": (
         [{"净含量": "250克|半斤|0.5kg"}, {"Net weight (g)": "250|100"}, {"规格": "100g/袋|1斤"}],
         {"net_weight": ("g", {"100", "250", "500"})},
     ),
     "a trade's own unit": (
         [{"Battery": "3000 mAh|4500mAh|5000 mAh"}, {"电池": "3000毫安|4500毫安|5000毫安"}],
-        {"battery": ("mah", {"3000", "4500", "5000"})},
+        {"battery": ("mAh", {"3000", "4500", "5000"})},
     ),
     "units that cannot be converted stay words": (
         [{"Memory": "256GB|512 GB|1TB|1 TB"}],
@@ -114,7 +133,7 @@ CASES = {
 
 @pytest.mark.parametrize(("shops", "wanted"), CASES.values(), ids=CASES)
 def test_what_is_found(shops, wanted):
-    topic = Topic(keywords={"goods": 1})
+    topic = Topic(keywords={"tea": 1})
     every = [record for columns in shops for record in products(columns)]
     found = find_facets(topic, every, {})
     values, seen = FieldValues(topic, found), {name: set() for name in found}
@@ -126,6 +145,17 @@ def test_what_is_found(shops, wanted):
     units = {name: field.unit for name, field in found.items()}
     assert {n: (units[n], its) if units[n] else len(its) for n, its in seen.items()} == wanted
     assert find_facets(topic, every, found) == found
+
+
+def test_merged_labels_part_only_when_products_tell_them_apart():
+    topic, colours = Topic(), products({"Colour": "Red|Blue"}, times=3)
+    known = find_facets(topic, colours + products({"Tint": "Red|Blue"}), {})
+    later = find_facets(topic, colours + products({"Tint": "Mint|Rust"}), known)
+    assert list(later) == ["colour"]
+    assert "tint" in later["colour"].labels
+    last = find_facets(topic, colours + products({"Colour": "Red", "Tint": "Mint|Rust"}), later)
+    assert list(last) == ["colour", "tint"]
+    assert "tint" not in last["colour"].labels
 
 
 def test_any_specs_give_facets_that_can_be_read():

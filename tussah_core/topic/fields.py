@@ -57,6 +57,7 @@ class FieldFiller:
         # Labels and values repeat from row to row.
         self._fields_for = lru_cache(maxsize=4096)(self._match_label)
         self._read = lru_cache(maxsize=16384)(self._read_value)
+        self.read_shares = lru_cache(maxsize=4096)(self._read_shares)
 
     def fill(
         self, name: str, specs: Mapping[str, str], categories: Sequence[str] = ()
@@ -98,7 +99,7 @@ class FieldFiller:
                 found.setdefault(field, pairs)
         return found
 
-    def read_shares(self, field: str, value: str) -> list[tuple[str, Decimal]]:
+    def _read_shares(self, field: str, value: str) -> list[tuple[str, Decimal]]:
         pairs = self._words[field].shares(value) if field in self._words else ()
         return [(part, share) for part, share in pairs if share]
 
