@@ -43,7 +43,7 @@ class SavedShop:
     def _keys(self, path: str) -> list[object]:
         """A product is shown under any of its addresses."""
         url, product = urlsplit(path), self._product.search(unquote(path))
-        exact = unquote(url.path), frozenset(parse_qsl(url.query))
+        exact = unquote(url.path), frozenset(parse_qsl(url.query, keep_blank_values=True))
         return [exact, product[1]] if product else [exact]
 
     def answer(self, path: str, address: str, hops: int = 3) -> tuple[int, bytes]:
@@ -105,7 +105,9 @@ def score(name: str, home: Home) -> None:
     with closing(Collection(home, TOPIC)) as collection:
         collection.update()
         products = [record for record in collection.records.where() if record.kind == "product"]
-        shown = {n: field for n, field in collection.field_values.found.items() if field.facet}
+        found = collection.field_values.found.items()
+        # The site leaves out a facet with one value.
+        shown = {n: f for n, f in found if f.facet and len(collection.commonest(n, 2)) > 1}
         junk = sum(each in verdicts.get("junk", ()) for each in shown)
         print(f"{name}: {len(products)} products, {len(shown)} facets, {junk} junk")
         for each, field in shown.items():
