@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import orjson
 from xxhash import xxh3_64_hexdigest
 
-from index.engines.protocol import MAX_IMPACT, WORD, Document
+from index.engines.protocol import MAX_IMPACT, PROMINENT, WORD, Document
 from index.facets.store import FoundFields
 from index.record import Record
 from index.search.codes import CODE, code_terms
@@ -18,7 +18,8 @@ from index.search.field_values import FieldValues
 from index.search.terms import CHINESE, ENGLISH, all_units, inner_pairs, pairs, size_pairs, units
 from tussah_core.text.han import has_han, is_han
 from tussah_core.text.stop_words import STOP_WORDS
-from tussah_core.topic.analyzer import Analyzer, written_runs
+from tussah_core.text.words import normalize
+from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
 # Raise this when terms or impacts change, and every index is rebuilt.
@@ -83,10 +84,6 @@ def _text_pairs(words: Sequence[str]) -> list[str]:
     return found
 
 
-def _codes(record: Record) -> list[str]:
-    return list(dict.fromkeys(filter(None, [record.sku, *(one.sku for one in record.variants)])))
-
-
 class DocumentMaker:
     def __init__(self, topic: Topic, analyzer: Analyzer, found: FoundFields) -> None:
         self._words = analyzer.written_words
@@ -121,7 +118,7 @@ class DocumentMaker:
             its_units = all_units(words)
             impacts = _add(impacts, _impacts(_TEXT, its_units + _text_pairs(words), len(its_units)))
             sequence += its_units
-        for code in _codes(record):
+        for code in dict.fromkeys(filter(None, [record.sku, *(v.sku for v in record.variants)])):
             runs = code_terms(code)
             impacts |= dict.fromkeys([CODE, *runs], _CODE_IMPACT)
             sequence += [_BREAK, *runs]
@@ -144,15 +141,21 @@ class DocumentMaker:
             rows if len(rows) > 1 else (),
         )
 
-    def wording(self, record: Record) -> str:
-        """All that a record says, like a document's `sequence` but much quicker to make."""
-        found = []
-        for text in filter(None, (record.name, *self._details(record), record.text)):
-            sequence = [
-                unit for run in written_runs(text) for unit in (run if is_han(run) else units(run))
-            ]
-            found += [*sequence, _BREAK, *(pair.replace("_", " ") for pair in size_pairs(sequence))]
-        return f" {' '.join([*found, *chain.from_iterable(map(code_terms, _codes(record)))])} "
+    def term_test(self, record: Record) -> Callable[[str], bool]:
+        """Tells whether a record has a term or a phrase, mostly without making its document."""
+        text = normalize(_BREAK.join([record.name, *self._details(record), record.text]))
+        chinese = text.replace(" ", "")
+        made: list[Document] = []
+
+        def has(term: str) -> bool:
+            term = term.removeprefix(PROMINENT)
+            if len(term) <= 3 and is_han(term) and is_han(term[-1]):
+                return term[::2] in chinese
+            if not made:
+                made.append(self.document(0, record))
+            return term in made[0].terms or f" {term} " in made[0].sequence
+
+        return has
 
     def _details(self, record: Record) -> list[str]:
         details = [record.brand, record.sku, *record.specs.values()]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from index.engines.protocol import PROMINENT, Clause, Match
+from index.engines.protocol import Clause, Match
 from index.search.clauses import share_of
 from index.search.synonyms import Alternative
 from index.search.translation import SURE, Translation
@@ -45,16 +45,14 @@ class Interpretation:
         """The match that asks for every word."""
         return self.strict or self.match
 
-    def missing(self, best: str | None) -> list[str]:
+    def missing(self, best: Callable[[str], bool] | None) -> list[str]:
         """The words that no record has, or if there are none, those that the best match lacks.
 
-        `best` has that record's units, with a space on both sides of each.
+        `best` tells whether that record has a term.
         """
         lacking = list(zip(self.labels, self.whole.clauses, strict=False))
         if best:
-            lacking = _unmet(
-                lacking, lambda t: f" {t.lstrip(PROMINENT).replace('_', ' ')} " in best
-            )
+            lacking = _unmet(lacking, best)
         if len(lacking) > 1 or not best:
             lacking = _unmet(lacking, self.frequency) or (lacking if best else [])
         return [label for label, _ in lacking]

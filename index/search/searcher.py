@@ -222,7 +222,7 @@ class Searcher:
         if best is None and reading.relaxed:
             keys = snapshot.execute(Plan(reading.match, limit=1)).keys
             best = next(iter(self._records.by_keys(keys).values()), None)
-        return reading.missing(self._maker.wording(best) if best else None)
+        return reading.missing(self._maker.term_test(best) if best else None)
 
     def _boosts(
         self, plan: Plan, answer: PlanResult, words: Sequence[str]

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import nlargest
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import rjieba
 
 from index.search.pinyin import readings, sounds
 from tussah_core.text.han import is_han
+from tussah_core.text.words import normalize_in_place
 
 _LAST = "\U0010ffff"
 
@@ -29,6 +30,8 @@ class Vocabulary:
     def warm(self) -> None:
         for table in ("_alphabetic", "_by_reading", "_sounds"):
             getattr(self, table)
+        # Folding a character for the first time is slow, and every hit's name is folded.
+        normalize_in_place("".join(chain.from_iterable(self._by_reading.values())))
 
     @cached_property
     def _ordered(self) -> list[str]:

@@ -37,7 +37,7 @@ def _fold(character: str) -> str:
 
 
 def _fold_in_place(character: str) -> str:
-    return folded if len(folded := _fold(character)) == 1 else character
+    return folded if len(folded := _FOLDED[ord(character)]) == 1 else character
 
 
 class _Table(dict[int, str]):

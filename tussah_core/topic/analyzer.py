@@ -23,11 +23,6 @@ def listed_words(topic: Topic) -> list[str]:
     return sorted(set(map(normalize, listed)))
 
 
-def written_runs(text: str) -> list[str]:
-    """Like `Analyzer.written_words`, but with each run of Chinese uncut."""
-    return list(map("".join, _WRITTEN.findall(normalize(text))))
-
-
 class Analyzer:
     """Cuts text into words, keeping the topic's own words whole. Threads may share one."""
 
