@@ -1,12 +1,13 @@
 """All that is stored under a topic's name: its folder, and its places on the servers."""
 
 import shutil
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 
 from sqlalchemy import select
 
 from index.catalog import postgres
-from index.catalog.database import FILE, Database, is_postgres
+from index.catalog.database import FILE, Database, StorageError
 from index.catalog.tables import pages, records
 from index.engines.opening import drop_remote_index
 from tussah_core.files import replace_file
@@ -16,9 +17,20 @@ from tussah_core.topic.home import Home
 def holds_data(home: Home, name: str) -> bool:
     if not (postgres.database_url() or (home.root / "data" / name / FILE).exists()):
         return False
-    with closing(Database.open(home, name)) as database, database.read() as connection:
-        firsts = (select(column).limit(1) for column in (records.c.key, pages.c.url))
-        return any(connection.execute(first).first() for first in firsts)
+    firsts = (select(column).limit(1) for column in (records.c.key, pages.c.url))
+    with unless_damaged(), closing(Database.open(home, name)) as database, database.read() as rows:
+        return any(rows.execute(first).first() for first in firsts)
+    return True
+
+
+@contextmanager
+def unless_damaged() -> Iterator[None]:
+    """A damaged catalog can still be moved or deleted."""
+    try:
+        yield
+    except StorageError as error:
+        if error.code != "database.damaged":
+            raise
 
 
 def folder_names(home: Home) -> list[str]:
@@ -31,12 +43,11 @@ def move_storage(home: Home, name: str, new: str) -> None:
     """What `new` held is lost. An index on OpenSearch is built again, since its name changes."""
     discard_storage(home, new)
     drop_remote_index(home, name)
-    with closing(Database.open(home, name)) as database, database.write() as connection:
-        if is_postgres(connection):
-            postgres.rename_schema(connection, new)
-            replace_file(home.data(name), home.root / "data" / new)  # If this fails, so does that.
-            return
-    replace_file(home.data(name), home.root / "data" / new)
+    with ExitStack() as stack:
+        if postgres.database_url():  # It is committed only once the folder has moved.
+            database = stack.enter_context(closing(Database.open(home, name)))
+            postgres.rename_schema(stack.enter_context(database.write()), new)
+        replace_file(home.data(name), home.root / "data" / new)
 
 
 def discard_storage(home: Home, name: str) -> None:

@@ -15,7 +15,7 @@ from index.catalog import postgres
 from index.catalog.database import Database
 from index.engines.opening import index_lock
 from index.lists.locking import sole_importer
-from index.storage import discard_storage, folder_names, holds_data, move_storage
+from index.storage import discard_storage, folder_names, holds_data, move_storage, unless_damaged
 from tussah_core.errors import TussahError, naming_files
 from tussah_core.files import replace_file
 from tussah_core.messages import Message
@@ -97,7 +97,7 @@ class _Stored:
 def _stop_work(home: Home, name: str) -> None:
     """Returns once no crawl, import or indexer is writing. Raises Busy if one will not end."""
     deadline = time.time() + STOP_SECONDS
-    with closing(Database.open(home, name)) as database, ExitStack() as locks:
+    with unless_damaged(), closing(Database.open(home, name)) as database, ExitStack() as locks:
         while True:
             request_stop(database)  # Each time, since a crawl that is starting cannot yet hear.
             try:

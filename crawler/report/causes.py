@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -25,6 +26,7 @@ from tussah_core.urls import host_of, site_of
 
 MAX_SEEDS_CHECKED = 100
 MAX_SHOWN = 5
+_FEW = 5  # A shop's own pages, such as "About us", may give this many articles.
 _NOTABLE_SHARE = 0.2  # Of a site's pages.
 
 # The console has a button for each. A message says in words what to do in a terminal.
@@ -145,13 +147,16 @@ def _step(remedy: Remedy, cause: Message, host: str) -> Message | str:
 
 
 def _barren_shops(connection: Connection, topic: Topic, shops: list[ShopFacts]) -> Iterator[Cause]:
-    """The seeds' sites that were read, and gave no record."""
-    giving = select(records.c.site).where(ALIVE, records.c.source == "crawled").distinct()
-    fruitful = {host.removeprefix("www.") for host in connection.scalars(giving) if host}
-    barren = [shop for shop in shops if shop.host.removeprefix("www.") not in fruitful]
+    """The seeds' sites that were read, and gave no product and hardly an article."""
+    query = select(records.c.site, func.count()).where(ALIVE, records.c.source == "crawled")
+    given: Counter[str] = Counter()
+    for site, count in connection.execute(query.group_by(records.c.site)):
+        given[(site or "").removeprefix("www.")] += count
+    by_site = {shop.host.removeprefix("www."): shop for shop in shops}
+    barren = {site: s for site, s in by_site.items() if not s.kept and given[site] < _FEW}
     # A directory or a portal has done its job if other sites gave records.
-    has_led_on = bool(fruitful - {shop.host.removeprefix("www.") for shop in shops})
-    for shop in barren:
+    has_led_on = bool(given.keys() - by_site.keys())
+    for site, shop in barren.items():
         host, skipped = shop.host, {each.code: each for each in shop.skipped}
         read = (pages.c.host == host) & pages.c.digest.is_not(None)
         count = _count(connection, read)
@@ -163,11 +168,13 @@ def _barren_shops(connection: Connection, topic: Topic, shops: list[ShopFacts]) 
             yield Cause(Message("verdict.noindex", host=host), _CLOSED, host)
         elif "report.off_topic" in skipped or "report.unfetched" in skipped:
             yield _off_topic(connection, topic, host, read, shop.seen)
-        elif obstacle:
+        elif obstacle and skipped[obstacle].params["count"] > given[site]:
             said = Message("verdict.shop_skipped", host=host, skipped=skipped[obstacle])
             yield Cause(said, _SKIPPED[obstacle], host)
         elif "report.failed" in skipped or "report.waiting" in skipped:
             continue  # The failures say why, or the crawl's ending does.
+        elif given[site]:
+            continue  # A small site of articles.
         elif _count(connection, left_out) or not _count(connection, read & pages.c.on_topic):
             yield _off_topic(connection, topic, host, read, 0)
         else:

@@ -17,6 +17,7 @@ from tussah_core.topic.schema import Topic
 Grade = Literal["good", "mixed", "bad"]
 # A crawl that ends for one of these has work left.
 _UNFINISHED = ("budget", "shutdown", "hosts away", None)
+_AS_EXPECTED = ("finished", "nothing due")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,27 +37,24 @@ def verdict(
         return Verdict("bad", Message("verdict.failed"), None, [Cause(failure, ("settings",))], [])
     if not run:
         return None
-    found = causes_of(database, topic, run)
+    found, reason = causes_of(database, topic, run), run.stop_reason
     causes, minor = [c for c in found if not c.is_minor], [c for c in found if c.is_minor]
-    total = Records(database).count()
-    crawled = Records(database).count(SEARCHABLE & (records.c.source == "crawled"))
-    reason, is_unfinished = run.stop_reason, run.stop_reason in _UNFINISHED
-    said: Message | None = ending(reason, topic.name)
-    if not causes and not is_unfinished and (url := untried_seed(database, topic)):
-        said, is_unfinished = Message("verdict.untried", url=url), True
-    if not crawled and (causes or not is_unfinished or reason == "hosts away"):
-        if not causes:
-            causes, minor = minor, []
-        if not is_unfinished and reason != "nothing on topic":
-            said = None  # "No links are left" would only sound like success.
-            causes = causes or [Cause(Message("verdict.no_reason", name=topic.name), ("seeds",))]
-        return Verdict("bad", Message("verdict.nothing"), said, causes, minor)
+    total, said = Records(database).count(), ending(reason, topic.name)
+    has_more = reason in _UNFINISHED
+    if not causes and not has_more and (url := untried_seed(database, topic)):
+        said, has_more = Message("verdict.untried", url=url), True
+    # Beside a fault, "no links are left" would only sound like success.
+    aside = None if reason in _AS_EXPECTED else said
+    has_crawled = Records(database).count(SEARCHABLE & (records.c.source == "crawled"))
+    if not has_crawled and (causes or not has_more or reason == "hosts away"):
+        unknown = [Cause(Message("verdict.no_reason", name=topic.name), ("seeds",))]
+        return Verdict("bad", Message("verdict.nothing"), aside, found or unknown, [])
     if run.query and not run.tally.new_records:
         words = Message("verdict.no_news", words=run.query, name=topic.name)
         causes.append(Cause(words, ("seeds",)))
     if causes or reason == "nothing on topic":
-        return Verdict("mixed", Message("verdict.mixed", records=total), said, causes, minor)
-    if is_unfinished:
+        return Verdict("mixed", Message("verdict.mixed", records=total), aside, causes, minor)
+    if has_more:
         return Verdict("mixed", Message("verdict.unfinished", records=total), said, [], minor)
     return Verdict("good", Message("verdict.good", records=total), said, [], minor)
 

@@ -93,6 +93,7 @@ def test_one_word_and_an_address_make_a_topic(editor, home):
         (kinds.Choices(), "绿茶/红茶", ["绿茶", "红茶"]),
         (kinds.Choices(), "S/M/L\nblack | white", ["S", "M", "L", "black", "white"]),
         (kinds.Choices(), '20/22D\nA/C\n"棉/麻"', ["20/22D", "A/C", "棉/麻"]),
+        (kinds.Keywords(), '"绿茶 latte": 2', ["绿茶 latte"]),
         (kinds.Keywords(), "绿茶／green tea\nSKF 轴承", ["绿茶", "green tea", "SKF 轴承"]),
         (kinds.Keywords(), "“绿茶 latte”\nend to end", ["绿茶 latte", "end to end"]),
     ],
@@ -279,7 +280,8 @@ def test_try_says_when_rules_do_nothing_and_writes_them(editor, home, site):
     form = editor.press("/admin/new", "Try", typed | wrong | {"sites/+/host": "127.0.0.1"})
     assert f"are on {site.host}. Give the site with its port." in text(form)
     form = editor.press(form, "Try", {"sites/+/host": site.host})
-    assert "#cost matches nothing" in text(form) and "h1 found “Silk fabric twill”" in text(form)
+    assert "“#cost” matches nothing" in text(form)
+    assert "“h1” found “Silk fabric twill”" in text(form)
     assert html(form).css_first("datalist [value='¥61.50']")
 
     right = {"right price": "61.5", "right brand": "wu & sons", "right sku": "nowhere"}

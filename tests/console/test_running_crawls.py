@@ -23,7 +23,7 @@ def test_a_wait_is_explained_and_a_block_ends_all_requests(editor, home, site):
         ]:
             assert said in text(editor.press(f"{DESK}records", "Block", {"site": typed}))
         editor.wait_until_idle("silk")  # Sooner than the site would have let it.
-        assert "No promising links" in text(editor.get(DESK), "#verdict")
+        assert "No promising links" in text(editor.get(DESK), ".runs")
 
         editor.press(editor.get("/silk/", q="oolong"), "Crawl for these words")
         editor.wait_until_idle("silk")

@@ -57,6 +57,13 @@ def test_a_deleted_topic_leaves_nothing(editor, home, tea):
     assert editor.found("tea") == []
 
 
+def test_a_damaged_leftover_can_be_deleted(editor, home, monkeypatch):
+    monkeypatch.delenv("TUSSAH_DATABASE_URL", raising=False)
+    (home.data("old") / "catalog.db").write_text("Not a database. " * 100)
+    editor.press("/admin/topics/old/manage", "Delete for good", {"confirm": "old"})
+    assert not list(home.root.glob("data/old*"))
+
+
 def test_data_outlives_its_file_but_goes_to_no_new_topic(editor, home, tea):
     file = tea.read_bytes()
     tea.unlink()

@@ -60,7 +60,8 @@ def test_each_cause_is_named_and_can_be_mended(editor, home, serve):
     assert "Records that left search: 1." in text(page)
     assert editor.found("silk") == []
     page = editor.get(DESK)
-    assert "found nothing to search" in text(page) and "robots.txt disallows" not in text(page)
+    assert "found nothing to search" in text(page)
+    assert "status 403" in text(page, ".panels") and "robots.txt" not in text(page, ".panels")
 
     walled.pages["/"] = product("satin", 50)
     editor.press(page, "Allow this site")

@@ -29,7 +29,7 @@ def topics() -> ResponseReturnValue:
             consoles.append(ConsoleContext(name))
         except TussahError:
             broken.append(name)
-    with suppress(TussahError):  # Damaged leftovers must not keep editors out.
+    with suppress(TussahError):  # The catalog's server may be down.
         leftovers = stored.leftovers(_home())
     return render_template(
         "console/topics.html", consoles=consoles, broken=broken, leftovers=leftovers

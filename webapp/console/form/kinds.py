@@ -19,6 +19,7 @@ _BETWEEN_WORDS = re.compile(
     rf"(?<=[{HAN}]){_BAR}|{_BAR}(?=[{HAN}])|\s{_BAR}\s|(?<=[A-Za-z]{{3}}){_BAR}(?=[A-Za-z]{{3}})"
 )
 _SERIES = re.compile(rf"[^\W\d]+(?:{_BAR}[^\W\d]+){{2,}}")
+_QUOTED = re.compile(r'[“「"]([^“”「」"]+)[”」"](?: *[:：=] *(.+))?')
 _PASSWORD, _MASK = re.compile(r"(?<=:)(?!//).*(?=@)"), "•••"
 
 
@@ -187,8 +188,8 @@ class Amounts(Lines):
 
 class Keywords(Amounts):
     def _new(self, line: str) -> list[Any]:
-        if (whole := unquoted(line)) != line:
-            return [{whole: ""}]
+        if quoted := _QUOTED.fullmatch(line):
+            return [{quoted[1]: quoted[2] or ""}]
         entries = super()._new(_with_commas(line))
         for (word,) in entries:
             if values.is_run_together(word):
