@@ -1,16 +1,11 @@
 """Renaming, hiding and deleting a topic. These also run on PostgreSQL and OpenSearch."""
 
-import subprocess
-import sys
-
 import pytest
 from click.testing import CliRunner
 
 from index.record import Record
 from index.writing.records import put_records
 from tests.console.editor import Editor, text
-from tests.console.test_crawls import write_topic
-from tests.crawl.web import product, wait_for
 from tussah.cli import main
 
 MANAGE = "/admin/topics/tea/manage"
@@ -81,24 +76,3 @@ def test_data_outlives_its_file_but_goes_to_no_new_topic(editor, home, tea):
     confirmed = {"confirm": "tea-removed-1"}
     page = editor.press("/admin/topics/tea-removed-1/manage", "Delete for good", confirmed)
     assert "tea-removed-1" not in text(page)
-
-
-def test_a_crawl_under_way_is_stopped_first(editor, home, site):
-    site.pages["*"] = lambda hit: product(hit.path, 88, f"/{len(site.hits)}", f"/x{len(site.hits)}")
-    write_topic(home, seeds=[site.url], crawl={"delay": 0.2})
-    command = [sys.executable, "-m", "scrapy", "crawl", "silk", "--nolog"]
-    with subprocess.Popen(command) as crawl:
-        try:
-            wait_for(lambda: len(site.hits) > 3)
-            editor.press("/admin/topics/silk/manage", "Rename", {"new": "cloth"})
-            assert crawl.wait(30) == 0
-        finally:
-            crawl.kill()
-    assert editor.found("cloth")
-
-    site.hits.clear()
-    editor.press("/admin/topics/cloth/", "Start a crawl")
-    wait_for(lambda: len(site.hits) > 2)
-    page = editor.press("/admin/topics/cloth/manage", "Delete for good", {"confirm": "cloth"})
-    assert "The topic is deleted." in text(page) and "cloth" not in text(page)
-    assert not [*home.root.glob("data/silk*"), *home.root.glob("data/cloth*")]

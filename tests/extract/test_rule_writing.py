@@ -9,6 +9,8 @@ from tussah_core.topic.fields import FieldFiller
 from tussah_core.topic.schema import Topic
 
 FILLER = FieldFiller(Topic(fields={"width": {"unit": "cm"}}))
+# One more row on the second page, so that a rule by place would fail.
+ROWS = {"<ta": "<tr><th>Size<td>M", "<ul": "<li>新品</li>", "<dl": "<dt>色<dd>红"}
 
 
 def page(body):
@@ -35,10 +37,7 @@ def page(body):
 )
 def test_the_rule_holds_on_another_page(name, typed, template, first, second):
     rule = write_rule(page(template.format(first, pad="")), FILLER, name, typed)
-    pad = {"<ta": "<tr><th>Size<td>M", "<ul": "<li>新品</li>", "<dl": "<dt>色<dd>红"}.get(
-        template[:3]
-    )
-    other = page(template.format(second, pad=pad))
+    other = page(template.format(second, pad=ROWS.get(template[:3])))
     assert Selection(other.tree).texts(rule, name == "price")[0].lstrip("¥ ") == second
 
 

@@ -32,7 +32,7 @@ WHOLE = [
     "ranking/test_after_a_crawl.py",
     "console/test_topics.py",
     "console/test_verdicts.py",
-    "console/test_running_crawls.py",
+    "scale/test_console.py",
     "console/test_records.py",
 ]
 # It replaces the catalog by deleting the data folder.

@@ -1,10 +1,16 @@
-"""What editors change while a crawl is running."""
+"""What editors change while a crawl is running. test_contracts.py repeats it on both servers."""
 
+import subprocess
+import sys
 from contextlib import closing
 
+from tests.console import conftest
 from tests.console.editor import text
 from tests.console.test_crawls import DESK, write_topic
 from tests.crawl.web import Reply, Site, hub, product, wait_for
+
+app, editor, site = conftest.app, conftest.editor, conftest.site
+compiled_templates = conftest.compiled_templates
 
 
 def test_a_wait_is_explained_and_a_block_ends_all_requests(editor, home, site):
@@ -40,3 +46,24 @@ def test_replacing_the_sample_during_its_crawl_leaves_none_of_it(editor, home, s
     editor.wait_until_idle("silk")
     assert records.count() == 0 and editor.found("silk") == []
     assert "sample crawl was stopped" in text(editor.get(DESK), "#log")
+
+
+def test_a_crawl_under_way_is_stopped_first(editor, home, site):
+    site.pages["*"] = lambda hit: product(hit.path, 88, f"/{len(site.hits)}", f"/x{len(site.hits)}")
+    write_topic(home, seeds=[site.url], crawl={"delay": 0.2})
+    command = [sys.executable, "-m", "scrapy", "crawl", "silk", "--nolog"]
+    with subprocess.Popen(command) as crawl:
+        try:
+            wait_for(lambda: len(site.hits) > 3)
+            editor.press("/admin/topics/silk/manage", "Rename", {"new": "cloth"})
+            assert crawl.wait(30) == 0
+        finally:
+            crawl.kill()
+    assert editor.found("cloth")
+
+    site.hits.clear()
+    editor.press("/admin/topics/cloth/", "Start a crawl")
+    wait_for(lambda: len(site.hits) > 2)
+    page = editor.press("/admin/topics/cloth/manage", "Delete for good", {"confirm": "cloth"})
+    assert "The topic is deleted." in text(page) and "cloth" not in text(page)
+    assert not [*home.root.glob("data/silk*"), *home.root.glob("data/cloth*")]
