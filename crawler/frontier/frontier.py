@@ -122,7 +122,8 @@ class Frontier:
 
     def waiting_hosts(self) -> set[str]:
         lines = (line.hosts() for line in (self._robots_queue, self._urgent, self._revisits))
-        return set(chain(*lines, () if self.gave_up else self._focus.waiting_hosts()))
+        hosts = set(chain(*lines, () if self.gave_up else self._focus.waiting_hosts()))
+        return hosts - self.hosts.blocked
 
     def working_hosts(self) -> set[str]:
         return self.waiting_hosts().union(self.held, self._unready, self._unstored, self._flying)

@@ -59,7 +59,7 @@ class Run:
         self.tally, self._stored = Tally(), Tally()
         self.leases: HostLeases | None = None
         self._revisits: Revisits | None = None  # A crawl for words has none.
-        self.started, self.begun = int(time.time()), False
+        self.begun = False
         self.reason = "finished"
         self._is_last, self._is_concluding = True, False
         self._counted = 0.0

@@ -17,6 +17,7 @@ from crawler.focus import Features, Focus, Verdict
 from crawler.sample import with_sample_web
 from crawler.store.pages import PageState, page_state
 from crawler.store.parameters import Parameters
+from crawler.store.seeds import follow_seeds
 from crawler.store.writer import Seed
 from index.catalog.database import Database, counter
 from index.catalog.tables import blocked_sites, contents, labels, pages, seeds
@@ -30,6 +31,7 @@ from tussah_core.urls import host_of
 
 _NO_BEARING_ON_FOCUS = {
     "title": True,
+    "hidden": True,
     "prices": True,
     "search": True,
     "sources": True,
@@ -43,7 +45,9 @@ def as_crawled(topic: Topic, database: Database) -> Topic:
     with database.read() as connection:
         query = select(seeds.c.url).where(seeds.c.origin == "typed").order_by(seeds.c.change)
         typed = list(connection.scalars(query))
-    return with_sample_web(topic.with_seeds(typed), database)
+    topic = with_sample_web(topic.with_seeds(typed), database)
+    follow_seeds(database, topic.seeds)
+    return topic
 
 
 class FocusState:
