@@ -88,6 +88,8 @@ def _is_facet(usage: Usage, products: int, strictness: float) -> bool:
     least = max(_FEWEST_PRODUCTS, _LEAST_SHARE * products, _READABLE * len(usage.stated))
     if read < strictness * least or len(counts) < 2:
         return False
+    if len({value for its in usage.stated.values() for value in its}) < 2:
+        return False  # One list that every product repeats tells none apart.
     if usage.units and (usage.is_known or dimension_of(usage.units[0]) != usage.units[0]):
         return True  # A range serves even where no two products measure the same.
     is_plain = usage.is_known and usage.meanings[0] not in listed_meanings("vague")

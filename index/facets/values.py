@@ -47,6 +47,8 @@ def quantities(value: str) -> tuple[Quantity, ...]:
     if len(value) > _LONGEST_LIST or not any(map(str.isdecimal, text := _figures(value))):
         return ()
     found = [_QUANTITY.fullmatch(part) for part in _LISTED.split(text)]
+    if any(m and m[3] and "/" in m[0][: m.start(3)] for m in found):
+        return ()  # In a trade's own unit, 20/22D is one size and not two.
     return tuple(Quantity(m[1], m[2] or m[3] or "") for m in found if m) if all(found) else ()
 
 

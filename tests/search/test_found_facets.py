@@ -93,6 +93,7 @@ CASES = {
         [{"Colour": "Grey|gray|灰色|Off-White|off white|012 Navy|Navy blue", "Fit": "Slim|SLIM"}],
         {"colour": 3},
     ),
+    "a pair of numbers": ([{"Denier": "20/22D|27/29D"}], {"denier": 2}),
     "signs that matter": ([{"Energy class": "A|A+|A++|A-"}], {"energy_class": 4}),
     "measures with the same numbers": (
         [{"Bore": "10 mm|20 mm|30 mm"}, {"Shank": "10 mm|20 mm|30 mm"}],
@@ -122,6 +123,7 @@ CASES = {
                 "Ex Tax": "$4|$5",
                 "Shipping weight": "1 kg|2 kg",
                 "商品毛重": "1 kg|2 kg",
+                "Box contents": "Beans, Scoop, Clip",
                 "Deposit": "$4|$5",
                 "Weight of the box when it is shipped": "1 kg|2 kg",
             }
