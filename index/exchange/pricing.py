@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from index.exchange import values
@@ -41,6 +42,9 @@ class PriceReader:
     def __init__(self, local: str | None, guess: bool = False) -> None:
         self._local, self._guess = local, guess
         self.notation = Notation()
+        # The same few cells fill these columns.
+        self._unit = lru_cache(maxsize=256)(self._read_unit)
+        self._currency = lru_cache(maxsize=256)(self._read_currency)
 
     def read(
         self,
@@ -114,7 +118,7 @@ class PriceReader:
             return price
         return replace(price, currency=terms[0], unit=terms[1])
 
-    def _currency(self, text: str) -> str | None:
+    def _read_currency(self, text: str) -> str | None:
         code = currency_code(text, self._local) or basis_of(text, (), self._local).currency
         if code or self._guess:
             return code
@@ -122,7 +126,7 @@ class PriceReader:
             raise BadRow("row.unknown_currency", text=text[:40])
         return text
 
-    def _unit(self, text: str) -> Basis:
+    def _read_unit(self, text: str) -> Basis:
         """What a cell such as 米, per yard or 万元/吨 says."""
         said = basis_of(text, (), self._local)
         if re.match(r"\d.*/", text) or not (said.currency or re.match("(?i)/|per |每", text)):

@@ -58,6 +58,7 @@ class FieldFiller:
         self._fields_for = lru_cache(maxsize=4096)(self._match_label)
         self._read = lru_cache(maxsize=16384)(self._read_value)
         self.read_shares = lru_cache(maxsize=4096)(self._read_shares)
+        self._values = {n: lru_cache(maxsize=4096)(m.values) for n, m in self._measures.items()}
 
     def fill(
         self, name: str, specs: Mapping[str, str], categories: Sequence[str] = ()
@@ -177,13 +178,13 @@ class FieldFiller:
         found = {field: self._words[field].find(name) for field in self._listed}
         for match in self._quantity.finditer(name) if self._measures else ():
             if match[2] and (field := self._measured_by(match)):
-                found.setdefault(field, []).extend(self._measures[field].values(match[1], match[2]))
+                found.setdefault(field, []).extend(self._values[field](match[1], match[2]))
         return found
 
     def _measured_by(self, match: re.Match[str]) -> str | None:
         """The one field that a quantity in a name belongs to."""
         name, (numbers, written) = match.string, match.groups()
-        fits = {f: m for f, m in self._measures.items() if m.values(numbers, written)}
+        fits = {f: m for f, m in self._measures.items() if self._values[f](numbers, written)}
         for field, measure in fits.items():
             if measure.label_before.search(name, max(0, match.start() - 20), match.start()):
                 return field
