@@ -50,7 +50,9 @@ class Findings:
         if "filetype" not in meanings.roles and COLUMN not in examples:  # Not our export.
             specs = (one for one in examples if meanings.of(one) == SPEC)
             unknown = [one for one in specs if not (one in self.mapping or self.is_field(one))]
-            for header in unexplained_money(meanings, unknown, rows):
+            known = (self.columns.get(header) for header in unknown)  # From an earlier table.
+            again = [one.header for one in known if one and one.left_out == "money"]
+            for header in (*again, *unexplained_money(meanings, unknown, rows)):
                 meanings.ignored[header] = "money"
         if meanings.guessed_price and meanings.prices[0] not in self.mapping:
             self.others[Message("table.guessed_price", column=meanings.prices[0])] = None
