@@ -4,10 +4,8 @@ An exported row carries a short checksum of each of its cells. They are in no or
 may be moved or deleted.
 """
 
-import struct
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -43,8 +41,7 @@ def checksums(cells: Mapping[str, Any], record: Record, first_seen: bool) -> str
         parts += variant_parts(record)
     if first_seen:
         parts.append(("first_seen", str(record.first_seen)))
-    sums = [crc32(f"{name}={text}".encode("utf-8", "replace")) for name, text in parts]
-    return _MARK + struct.pack(f">{len(sums)}I", *sums).hex()  # As `checksum`, in one go.
+    return _MARK + "".join([checksum(name, text) for name, text in parts])
 
 
 def checksum(name: str, text: str) -> str:
@@ -62,7 +59,7 @@ def read_checksums(cells: Mapping[str, Any]) -> set[str] | None:
 def cell_parts(cells: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The name and text of each filled cell, alike for a row of a table and for JSON."""
     get = cells.get
-    parts = [(n, _number(_text(value))) for n in _NUMBERS if (value := get(n)) not in (None, "")]
+    parts = [(name, _number(value)) for name in _NUMBERS if (value := get(name)) not in (None, "")]
     parts += [(name, _text(value)) for name in _TEXTS if (value := get(name))]
     if isinstance(fields := get("fields"), dict):
         named = [(FIELD_PREFIX + name, value) for name, value in fields.items()]
@@ -71,7 +68,7 @@ def cell_parts(cells: Mapping[str, Any]) -> list[tuple[str, str]]:
     for name, value in named:
         if value:
             joined = "\n".join(map(str, value)) if isinstance(value, list) else value
-            parts.append((name, _number(_text(joined))))
+            parts.append((name, _number(joined)))
     return parts
 
 
@@ -84,11 +81,11 @@ def variant_parts(record: Record) -> Iterator[tuple[str, str]]:
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value.replace("\r", "").strip()
-    return orjson.dumps(value).decode() if isinstance(value, (list, dict)) else str(value)
+    return orjson.dumps(value).decode() if isinstance(value, list | dict) else str(value)
 
 
-@lru_cache(maxsize=4096)
-def _number(text: str) -> str:
+def _number(value: Any) -> str:
+    text = _text(value)
     # Only zeros at either end can differ.
     if "0" in (text[:1], text[-1:]) and len(text) < 25 and text.replace(".", "", 1).isdecimal():
         return f"{Decimal(text).normalize():f}"

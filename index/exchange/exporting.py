@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import io
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +10,6 @@ from typing import IO, Any
 
 import orjson
 
-from index.catalog.database import chunks
 from index.choices import variant_name, variant_of
 from index.exchange.cells import XLSX_CELL_LENGTH, guard
 from index.exchange.checksums import COLUMN, FIELD_PREFIX, checksums
@@ -45,12 +43,8 @@ def write_records(
 
 def write_csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:
     # Without the byte-order mark, Excel shows Chinese as nonsense.
-    file.write(codecs.BOM_UTF8)
-    for batch in chunks(iter(rows)):
-        text = io.StringIO()
-        lines = ([cell and _csv_cell(cell) for cell in row] for row in batch)
-        csv.writer(text).writerows(lines)
-        file.write(text.getvalue().encode())
+    text = codecs.getwriter("utf-8-sig")(file)
+    csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
 
 
 def _csv_cell(cell: Cell) -> str | int | None:
@@ -67,17 +61,17 @@ def _table(records: Iterable[Record], topic: Topic, found: bool, form: str) -> I
     yield [*first, *(FIELD_PREFIX + name for name in topic.fields), *last]
     for record in records:
         data = record.to_json()
-        for name in ("categories", "tiers", "specs"):
-            data[name] = _json(data[name])
-        data[COLUMN] = checksums(data, record, first_seen=True)
-        data.update(price=record.price, price_max=record.price_max, min_order=record.min_order)
-        variants = [{k: v for k, v in one.items() if v} for one in data.pop("variants")]
-        if variants:
-            pieces = _pieces(variants, len(more) + 1)
-            data |= zip(("variants", *more), map(_json, pieces), strict=True)
-            data["variant"] = variant_name(shown) if (shown := variant_of(record)) else None
-        fields = ["\n".join(record.fields.get(name, ())) for name in topic.fields]
-        yield [*map(data.get, first), *fields, *map(data.get, last)]
+        variants = [{k: v for k, v in one.items() if v} for one in data["variants"]]
+        cells = {name: _json(data[name]) for name in ("categories", "tiers", "specs")}
+        cells[COLUMN] = checksums(data, record, first_seen=True)
+        pieces = _pieces(variants, len(more) + 1)
+        cells |= zip(("variants", *more), map(_json, pieces), strict=True)
+        cells["variant"] = variant_name(shown) if (shown := variant_of(record)) else None
+        yield [
+            *(cells[name] if name in cells else getattr(record, name) for name in first),
+            *("\n".join(record.fields.get(name, ())) for name in topic.fields),
+            *(cells[name] if name in cells else getattr(record, name) for name in last),
+        ]
 
 
 def _json(value: object) -> str | None:
