@@ -11,7 +11,7 @@ from index.exchange.meanings import Meanings
 from index.exchange.steps import step_label
 from index.exchange.values import is_blank
 from tussah_core.trade.prices import Price, parse_price
-from tussah_core.trade.units import SPELLINGS
+from tussah_core.trade.units import PIECE, SPELLINGS, unit_name
 
 _ROWS = 40
 _FIGURE = re.compile(r"\d[\d.,]*")
@@ -81,7 +81,8 @@ def _is_for_buyers(column: str, chosen: str) -> bool:
 
 
 def _is_measure(words: str) -> bool:
-    has_unit = not SPELLINGS.isdisjoint(re.findall(r"[^\W\d]+", beside_basis(words)))
+    named = SPELLINGS.intersection(re.findall(r"[^\W\d]+", beside_basis(words)))
+    has_unit = any(unit_name(word) != PIECE for word in named)  # Money is by the piece too.
     return has_unit or "%" in words or bool(WORDS["attribute"].search(words))
 
 
