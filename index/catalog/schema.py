@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 # The newest migration. Naming it here spares every command the import of Alembic.
-HEAD = "0008"
+HEAD = "0009"
 
 _version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, false, func, or_, select, update
 
 from index.catalog.database import Database, advance, chunks
 from index.catalog.records import ALIVE, Records
@@ -24,6 +24,14 @@ def families_of(connection: Connection, keys: Sequence[int]) -> set[int]:
     }
 
 
+def with_its_copies(row: Row[Any]) -> ColumnElement[bool]:
+    """Selects a record and the rest of its family, whether they are alive or not."""
+    own = fingerprints.alias()
+    family = select(own.c.family).where(own.c.key == row.key)
+    copied = records.c.key.in_(select(fingerprints.c.key).where(fingerprints.c.family.in_(family)))
+    return or_(records.c.key == row.key, false() if row.apart else copied & ~records.c.apart)
+
+
 def elect(connection: Connection, families: Iterable[int]) -> None:
     """Show each family's best living copy in place of the others, and let the index know."""
     query = select(
@@ -31,7 +39,10 @@ def elect(connection: Connection, families: Iterable[int]) -> None:
         records.c.key,
         records.c.duplicate_of,
         records.c.similar,
+        records.c.hidden,
         records.c.pinned,
+        records.c.apart,
+        records.c.gone,
         records.c.unconfirmed,
         records.c.corrections.is_not(None).label("corrected"),
         func.length(records.c.data).label("size"),
@@ -50,7 +61,10 @@ def elect(connection: Connection, families: Iterable[int]) -> None:
 
 
 def _changes(family: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
-    alive = [row for row in family if row.alive]
+    grouped = [row for row in family if not row.apart]
+    # A hidden product stays hidden at each address where it is found.
+    hiding = {r.key for r in grouped if not r.gone} if any(r.hidden for r in grouped) else set()
+    alive = [row for row in grouped if row.alive and not hiding]
     wanted: dict[int, tuple[int | None, int]] = {row.key: (None, 0) for row in family}
     if len(alive) > 1:
         whole = _WHOLE * max(row.size for row in alive)
@@ -60,9 +74,15 @@ def _changes(family: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
         )
         wanted |= {row.key: (best.key, 0) for row in alive} | {best.key: (None, len(alive) - 1)}
     return [
-        {"which": row.key, "duplicate_of": wanted[row.key][0], "similar": wanted[row.key][1]}
+        {
+            "which": row.key,
+            "duplicate_of": wanted[row.key][0],
+            "similar": wanted[row.key][1],
+            "hidden": row.hidden or row.key in hiding,
+        }
         for row in family
         if (row.duplicate_of, row.similar) != wanted[row.key]
+        or (row.key in hiding and not row.hidden)
     ]
 
 

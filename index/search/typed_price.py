@@ -14,12 +14,12 @@ from tussah_core.text.han import HAN, is_han
 from tussah_core.text.words import normalize, normalize_in_place
 from tussah_core.topic.schema import Topic
 from tussah_core.trade.currencies import SIGNS, currency_code
+from tussah_core.trade.numerals import POWERS, SPELLED, spelled_number
 from tussah_core.trade.units import SPELLINGS, longest_of, unit_name
 
 # How far a price may be from one that is given as "about".
 LEEWAY = 0.2
-_DIGITS = dict(zip("零一二三四五六七八九两", [*range(10), 2], strict=True))
-_POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000, "k": 1000}
+_POWERS = POWERS | {"k": 1000}
 _HAS_NUMBER = re.compile(r"[\d十百千万]")
 _PHRASE = re.compile(r'(?<!\d)["“”][^"“”]*["“”]')
 # The other signs in Latin letters are also words, units or standards: try, ft, din.
@@ -51,7 +51,7 @@ def _patterns() -> _Patterns:
     sign = _whole({*signs, *_LETTERED.split(), *words["dollar"], *words["local"]})
     number = (
         r"(?:[0-9]{1,9}(?:,[0-9]{3}){0,3}(?:\.[0-9]{1,4})?(?![.,/]?[0-9])(?:[百千万]|k(?![a-z]))?"
-        rf"|[{''.join(_DIGITS)}]?[十百千万][{''.join(_DIGITS)}十百千万]{{0,8}}|[一二三四五六七八九两])"
+        rf"|{SPELLED})"
     )
     before = listed("below above about below_money above_money")
     bound = (
@@ -73,15 +73,7 @@ def _amount(text: str) -> float:
     """1,280 or 1.5k or 两百五."""
     if text[0].isdecimal():
         return float(text.rstrip("百千万k").replace(",", "")) * _POWERS.get(text[-1], 1)
-    total, digit, step = 0, 0, 1
-    for character in text:
-        if character in _DIGITS:
-            digit, step = _DIGITS[character], step if character != "零" else 1
-            continue
-        power = _POWERS[character]
-        total = (total + digit or 1) * power if power == 10_000 else total + (digit or 1) * power
-        digit, step = 0, power // 10
-    return total + digit * step
+    return spelled_number(text)
 
 
 class PriceReader:

@@ -1,61 +1,80 @@
 """What editors do to records. A recrawl writes none of it, and the index follows all of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any, NoReturn, get_args
+from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Row, delete, select
+from sqlalchemy import ColumnElement, Connection, Row, delete, select
 
-from index.catalog.corrections import OF_VARIANT
+from index.catalog.corrections import NOTES, OF_PRICE
 from index.catalog.database import Database, upsert
 from index.catalog.notices import dismiss
 from index.catalog.records import record_of
 from index.catalog.tables import blocked_sites, records
-from index.choices import variant_keys
-from index.record import Availability, Kind, Record, decimal_text
+from index.duplicates.groups import with_its_copies
+from index.record import Record
+from index.writing.implied import implied_by
 from index.writing.records import change_records
+from index.writing.typed import read_changes
 from tussah_core.errors import TussahError
-from tussah_core.topic.rates import sale_unit
-from tussah_core.trade.currencies import currency_code
-from tussah_core.trade.prices import parse_number, tidy
+from tussah_core.topic.fields import FieldFiller
 from tussah_core.urls import clean_url, host_of, site_of
 
-_TEXTS = ("name", "text", "brand", "sku")
-_AMOUNTS = ("price", "price_max", "min_order")
-_CHOICES = {
-    "kind": get_args(Kind),
-    "availability": get_args(Availability),
-    "tax": ("included", "excluded"),
-}
-CORRECTABLE = (*_TEXTS, *_AMOUNTS, *_CHOICES, "currency", "unit", "image", "specs", "fields")
-_LARGEST_AMOUNT = Decimal(10) ** 15
+_TOUCHED = (
+    records.c.hidden | records.c.pinned | records.c.apart | records.c.corrections.is_not(None)
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Edited:
     record: Record
+    original: Record  # As its page or file has it.
     hidden: bool
+    apart: bool
     corrections: dict[str, Any]
 
+    def corrects(self, part: Sequence[str]) -> bool:
+        """A part is a path in the record's JSON, such as ("fields", "width")."""
+        found: Any = self.corrections
+        for step in part:
+            if step not in found:
+                return False
+            found = found[step]
+        return True
 
-def correct(database: Database, record_id: str, changes: Mapping[str, Any]) -> None:
+
+def correct(
+    database: Database,
+    record_id: str,
+    changes: Mapping[str, Any],
+    filler: FieldFiller | None = None,
+    undo: Sequence[str] = (),
+) -> None:
     """Override parts of a record, named as in its JSON, on top of earlier corrections.
 
     An empty value clears that part. `fields` are overridden one by one, and `specs` as a whole.
     `variants` has the price, availability or unit of single variants, by their keys.
+    With the topic's `filler`, fields are read as on a page, and kept in step with the specs.
+    `undo` is one part that goes back to what the page says.
     """
-    checked = {name: _checked(name, value) for name, value in changes.items() if name != "variants"}
     with database.write() as connection:
         row = _row(connection, record_id)
-        if "variants" in changes:
-            checked["variants"] = _checked_variants(record_of(row), changes["variants"])
-        if "price" in checked and checked["price"] != decimal_text(record_of(row).price):
-            # The page's range and tiers belong to the price that was wrong.
-            checked = {"price_max": None, "tiers": []} | checked
-        store_corrections(connection, row, checked)
-        dismiss(connection, "price", record_id)
+        record, earlier = record_of(row), orjson.loads(row.corrections or "{}")
+        checked = read_changes(record, changes, filler)
+        if filler and "specs" in checked:
+            _respect_specs(checked, earlier, orjson.loads(row.data), filler)
+        corrections = _without(_merged(earlier, checked), undo)
+        if filler:
+            shares = corrections.pop("shares", {})
+            for field, typed in changes.get("fields", {}).items():
+                text = ", ".join(typed) if isinstance(typed, list) else str(typed)
+                shares[field] = text if filler.read_shares(field, text) else ""
+            own = corrections.get("fields", {})
+            corrections["shares"] = {f: text for f, text in shares.items() if text and f in own}
+        _store(connection, row, corrections, filler)
+        if checked.keys() & {*OF_PRICE, "variants"}:
+            dismiss(connection, "price", record_id)
         record = record_of(_row(connection, record_id))
         if record.price_max is not None and (record.price or 0) > record.price_max:
             raise TussahError("edits.range_below_price")
@@ -63,10 +82,30 @@ def correct(database: Database, record_id: str, changes: Mapping[str, Any]) -> N
 
 def store_corrections(connection: Connection, row: Row[Any], checked: dict[str, Any]) -> None:
     """Add to a record's corrections. The values are as a record's JSON holds them."""
-    earlier = orjson.loads(row.corrections or "{}")
-    corrections = earlier | checked
-    if "fields" in checked:
-        corrections["fields"] = earlier.get("fields", {}) | checked["fields"]
+    corrections = _merged(orjson.loads(row.corrections or "{}"), checked)
+    if checked.keys() & {"name", "specs", "fields"}:  # What was implied may be so no longer.
+        corrections.pop("implied", None)
+    _store(connection, row, corrections, None)
+
+
+def _respect_specs(
+    checked: dict[str, Any], earlier: dict[str, Any], data: dict[str, Any], filler: FieldFiller
+) -> None:
+    """A restated line that was left alone is no correction. One that was changed decides."""
+    stated = earlier.get("specs", data.get("specs", {}))
+    restated = earlier.get("implied", {}).get("specs", {})
+    for label, text in list(checked["specs"].items()):
+        if text == restated.get(label):
+            checked["specs"][label] = stated.get(label, text)
+        elif label in restated or text != stated.get(label):
+            for field in filler.fill("", {label: text}):
+                earlier.get("fields", {}).pop(field, None)
+
+
+def _merged(earlier: dict[str, Any], checked: dict[str, Any]) -> dict[str, Any]:
+    replaced = OF_PRICE if checked.get("tiers") else ()
+    corrections = {name: part for name, part in earlier.items() if name not in replaced} | checked
+    corrections["fields"] = earlier.get("fields", {}) | checked.get("fields", {})
     # What is now said of the whole record replaces what was said of single variants.
     variants = {
         key: {name: value for name, value in parts.items() if name not in checked}
@@ -74,9 +113,28 @@ def store_corrections(connection: Connection, row: Row[Any], checked: dict[str, 
     }
     for key, parts in checked.get("variants", {}).items():
         variants[key] = variants.get(key, {}) | parts
-    if variants:
-        corrections["variants"] = variants
-    stored = orjson.dumps(corrections).decode() if corrections else None
+    return corrections | {"variants": variants}
+
+
+def _without(corrections: dict[str, Any], part: Sequence[str]) -> dict[str, Any]:
+    if not part or part[0] not in corrections:
+        return corrections
+    rest = {name: value for name, value in corrections.items() if name != part[0]}
+    inner = corrections[part[0]]
+    return rest | {part[0]: _without(inner, part[1:])} if part[1:] and inner else rest
+
+
+def _store(
+    connection: Connection, row: Row[Any], corrections: dict[str, Any], filler: FieldFiller | None
+) -> None:
+    if filler:
+        corrections["implied"] = implied_by(orjson.loads(row.data), corrections, filler)
+    corrections["variants"] = {
+        key: its for key, its in corrections.get("variants", {}).items() if its
+    }
+    grouped = ("fields", "variants", *NOTES)
+    kept = {name: part for name, part in corrections.items() if part or name not in grouped}
+    stored = orjson.dumps(kept).decode() if kept else None
     change_records(connection, records.c.key == row.key, corrections=stored)
 
 
@@ -89,16 +147,32 @@ def pin(database: Database, record_id: str, pinned: bool = True) -> None:
     _set(database, record_id, pinned=pinned)
 
 
+def set_apart(database: Database, record_id: str, apart: bool = True) -> None:
+    """Show a record beside those that it was taken for a copy of."""
+    _set(database, record_id, apart=apart)
+
+
 def hide(database: Database, record_id: str, hidden: bool = True) -> None:
-    _set(database, record_id, hidden=hidden)
+    """With all its copies, or one of them would take its place."""
+    with database.write() as connection:
+        change_records(connection, with_its_copies(_row(connection, record_id)), hidden=hidden)
 
 
-def edited(database: Database) -> list[Edited]:
-    """Every record that is corrected, pinned or hidden, last changed first."""
-    touched = records.c.hidden | records.c.pinned | records.c.corrections.is_not(None)
+def edited(database: Database, among: ColumnElement[bool] = _TOUCHED) -> list[Edited]:
+    """Every record that an editor has changed, or those `among`, last changed first."""
     with database.read() as connection:
-        rows = connection.execute(select(records).where(touched).order_by(records.c.change.desc()))
-        return [Edited(record_of(r), r.hidden, orjson.loads(r.corrections or "{}")) for r in rows]
+        return [
+            Edited(
+                record_of(row),
+                Record.from_json(orjson.loads(row.data)),
+                row.hidden,
+                row.apart,
+                orjson.loads(row.corrections or "{}"),
+            )
+            for row in connection.execute(
+                select(records).where(among).order_by(records.c.change.desc())
+            )
+        ]
 
 
 def block_site(database: Database, site: str) -> None:
@@ -140,62 +214,3 @@ def _row(connection: Connection, record_id: str) -> Row[Any]:
 def _set(database: Database, record_id: str, **values: Any) -> None:
     with database.write() as connection:
         change_records(connection, records.c.key == _row(connection, record_id).key, **values)
-
-
-def _checked(name: str, value: Any) -> Any:
-    """The value as a record's JSON holds it."""
-    if name not in CORRECTABLE:
-        raise TussahError("edits.not_correctable", name=name, correctable=CORRECTABLE)
-    if name in ("specs", "fields"):
-        if not isinstance(value, Mapping):
-            raise TussahError("edits.not_a_mapping", name=name)
-        read = _text if name == "specs" else _values
-        return {_text(name, label): read(label, item) for label, item in value.items()}
-    text = _text(name, value)
-    if not text:
-        if name in ("name", "kind"):
-            raise TussahError("edits.no_name" if name == "name" else "edits.no_kind")
-        return "" if name == "text" else None
-    if name in _AMOUNTS:
-        return _amount(name, text)
-    if name in _CHOICES and text not in _CHOICES[name]:
-        raise TussahError("edits.not_a_choice", name=name, choices=_CHOICES[name], text=text)
-    if name == "currency":
-        return currency_code(text) or _refuse("edits.not_a_currency", text=text)
-    if name == "image":
-        return clean_url(text) or _refuse("edits.bad_picture", text=text)
-    return sale_unit(text) if name == "unit" else text
-
-
-def _checked_variants(record: Record, changes: Any) -> dict[str, dict[str, Any]]:
-    if not isinstance(changes, Mapping) or not all(
-        isinstance(c, Mapping) for c in changes.values()
-    ):
-        raise TussahError("edits.not_a_mapping", name="variants")
-    if changes.keys() - variant_keys(record):
-        raise TussahError("edits.no_variant")
-    for name in {name for parts in changes.values() for name in parts}.difference(OF_VARIANT):
-        raise TussahError("edits.not_correctable", name=name, correctable=OF_VARIANT)
-    return {key: {n: _checked(n, v) for n, v in parts.items()} for key, parts in changes.items()}
-
-
-def _refuse(code: str, text: str) -> NoReturn:
-    raise TussahError(code, text=text)
-
-
-def _text(name: str, value: Any) -> str:
-    if value is not None and not isinstance(value, str | int | float | Decimal):
-        raise TussahError("edits.not_text", name=name)
-    return "" if value is None else str(value).strip()
-
-
-def _values(name: str, value: Any) -> list[str]:
-    items = value if isinstance(value, list) else [value]
-    return [text for item in items if (text := _text(name, item))]
-
-
-def _amount(name: str, text: str) -> str | None:
-    amount = parse_number(tidy(text))
-    if amount is None or amount >= _LARGEST_AMOUNT:
-        raise TussahError("edits.not_a_number", name=name, text=text)
-    return decimal_text(amount)

@@ -16,7 +16,7 @@ _ARRIVED = (
     .join(_new, _new.c.id == records.c.moved_to)
     .where(records.c.moved_to > "", ~_new.c.gone)
 )
-_EDITS = ("hidden", "pinned", "corrections")
+_EDITS = ("hidden", "pinned", "apart", "corrections")
 
 
 def follow_moves(connection: Connection, redirects: Mapping[str, str]) -> None:
@@ -43,7 +43,7 @@ def follow_moves(connection: Connection, redirects: Mapping[str, str]) -> None:
         younger = arrival & (records.c.first_seen > old.first_seen)
         change_records(connection, younger, first_seen=old.first_seen)
         # Its edits are the new record's now, and must not overwrite that one's a second time.
-        left = {"hidden": False, "pinned": False, "corrections": None}
+        left = {"hidden": False, "pinned": False, "apart": False, "corrections": None}
         change_records(connection, itself, gone=True, unconfirmed=False, **left)
         _join_histories(connection, old.id, old.moved_to)
 

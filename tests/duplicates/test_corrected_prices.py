@@ -105,4 +105,4 @@ def test_the_snippet_says_what_the_editor_did(catalog):
     ],
 )
 def test_only_that_amount_is_restated(text, wrong, right):
-    assert restate_price(text, Decimal(wrong), "88") == right
+    assert restate_price(text, {Decimal(wrong): "88"}) == right

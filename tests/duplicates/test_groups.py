@@ -27,13 +27,12 @@ def three(catalog):
         (lambda c: c.change("a", gone=True), lambda c: c.put(article("a"))),
         (lambda c: c.change("a", on_topic=False), lambda c: c.change("a", on_topic=True)),
         (lambda c: c.put(article("a"), on_topic=False), lambda c: c.put(article("a"))),
-        (lambda c: edits.hide(c.database, "a"), lambda c: edits.hide(c.database, "a", False)),
         (
             lambda c: edits.block_site(c.database, "a.example"),
             lambda c: edits.unblock_site(c.database, "a.example"),
         ),
     ],
-    ids=["gone", "judged off topic", "recrawled off topic", "hidden", "blocked"],
+    ids=["gone", "judged off topic", "recrawled off topic", "blocked"],
 )
 def test_another_copy_stands_in_while_the_best_is_away(three, leave, come_back):
     before = three.records.last_change()
@@ -42,6 +41,21 @@ def test_another_copy_stands_in_while_the_best_is_away(three, leave, come_back):
     assert "b" in [change.record.id for change in three.records.changes(before, 9) if change.record]
     come_back(three)
     assert three.shown() == {"a": 2}
+
+
+def test_a_hidden_record_takes_its_copies_with_it_even_later_ones(three):
+    edits.hide(three.database, "a")
+    three.put(article("d"))
+    assert three.shown() == {}
+    edits.hide(three.database, "b", False)
+    assert three.shown() == {"a": 3}
+
+
+def test_a_record_that_is_set_apart_is_shown_and_hidden_alone(three):
+    edits.set_apart(three.database, "b")
+    assert three.shown() == {"a": 1, "b": 0}
+    edits.hide(three.database, "a")
+    assert three.shown() == {"b": 0}
 
 
 def test_a_copy_that_changes_leaves_its_group(three):

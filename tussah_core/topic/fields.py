@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from tussah_core.text.words import normalize
+from tussah_core.text.words import normalize, normalize_in_place
 from tussah_core.topic.categories import category_field
 from tussah_core.topic.measure_field import NUMBER, MeasureField, in_figures
 from tussah_core.topic.schema import Topic
@@ -139,6 +139,27 @@ class FieldFiller:
     def read(self, field: str, value: str) -> list[str]:
         """The values in text that is known to be about `field`."""
         return list(dict.fromkeys(self._read(field, value, None)))[:MAX_VALUES]
+
+    def is_measure(self, field: str) -> bool:
+        return field in self._measures
+
+    def quantities(self, field: str, text: str) -> list[tuple[str, list[str]]]:
+        """The quantities in running text that belong to a field: as written, and as values."""
+        plain = normalize_in_place(text) if field in self._measures else ""
+        return [
+            (text[match.start() : match.end()], self._measures[field].values(*match.groups()))
+            for match in self._quantity.finditer(plain)
+            if match[2] and self._measured_by(match) == field
+        ]
+
+    def write(self, field: str, values: Sequence[str], like: str = "") -> str:
+        """Text that gives these values. It spells the unit as `like` does, if that has the same."""
+        if field not in self._measures or not values:
+            return ", ".join(values)
+        number = "/".join(values)
+        alike = re.sub(rf"^{NUMBER}(?:{_JOIN}{NUMBER})*", number, like)
+        is_same = self.read(field, alike) == values
+        return alike if is_same else f"{number} {self._measures[field].unit}"
 
     def canonical(self, field: str, typed_value: str) -> str:
         """The stored form of a value that someone typed: `1.14 m` gives `114`."""

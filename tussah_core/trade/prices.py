@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -151,14 +152,14 @@ def find_money(text: str, local: str | None = None) -> list[Money]:
     return found
 
 
-def restate_price(text: str, wrong: Decimal, right: str) -> str:
-    """The text with another number wherever it gives this amount of money."""
+def restate_price(text: str, right: Mapping[Decimal, str]) -> str:
+    """The text with other numbers wherever it gives these amounts of money."""
 
     def restated(line: str) -> str:
         plain = tidy(line)
-        found = [money for money in find_money(plain) if money.currency and money.low == wrong]
+        found = [money for money in find_money(plain) if money.currency and money.low in right]
         for money in reversed(found):
-            said = _LOW.sub(right, plain[money.start : money.end], count=1)
+            said = _LOW.sub(right[money.low], plain[money.start : money.end], count=1)
             plain = plain[: money.start] + said + plain[money.end :]
         return plain if found else line
 
