@@ -94,9 +94,11 @@ class Collection:
         for hit in result.hits:
             hit.site_name = self.site_name(hit.record.site)
         if visitor and request.query and request.is_new:
-            # A search that had to be mended or relaxed is no good to suggest to others.
-            found = 0 if result.relaxed or result.corrected else result.total
-            self.signals.searched(request.query, self.words(request.query), found, visitor)
+            words = self.words(request.query)
+            corrected = result.corrected if result.total and not result.relaxed else None
+            self.signals.searched(
+                request.query, words, result.total, visitor, result.relaxed, corrected
+            )
         return result
 
     def matches(

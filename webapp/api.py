@@ -11,13 +11,13 @@ from index.engines.protocol import Unavailable
 from index.errors import BadRequest
 from index.search.request import MAX_QUERY_LENGTH
 from index.search.suggestions import DEFAULT_SUGGESTIONS, MAX_SUGGESTIONS
-from index.usage.visitors import visitor_of
 from tussah_core.errors import TussahError
 from tussah_core.messages import Message
 from webapp.errors import http_cause
 from webapp.openapi import describe
 from webapp.params import parse_request, whole_number
 from webapp.visibility import visible_names
+from webapp.visitors import counted_visitor
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -62,7 +62,7 @@ def openapi() -> Response:
 
 @blueprint.get("/<topic>/search")
 def search(topic: str) -> Response:
-    visitor = visitor_of(request.remote_addr) if request.method == "GET" else None
+    visitor = counted_visitor()
     return _json(_collection(topic).search(parse_request(request.args), visitor).to_json())
 
 

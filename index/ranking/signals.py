@@ -78,10 +78,19 @@ class TopicSignals:
     def past_queries(self, limit: int) -> Sequence[str]:
         return self._summary.queries[:limit]
 
-    def searched(self, query: str, words: Sequence[str], total: int, visitor: str) -> None:
+    def searched(
+        self,
+        query: str,
+        words: Sequence[str],
+        total: int,
+        visitor: str,
+        relaxed: bool = False,
+        corrected: str | None = None,
+    ) -> None:
         query = " ".join(query.lower().split())
         if 0 < len(query) <= _LONGEST_QUERY and query.isprintable():
-            self._note(LoggedSearch(visitor, today(), words[:_MOST_WORDS], query, total))
+            words = words[:_MOST_WORDS]
+            self._note(LoggedSearch(visitor, today(), words, query, total, relaxed, corrected))
 
     def clicked(self, words: Sequence[str], record_id: str, position: int, visitor: str) -> None:
         """Note a click on the result at `position`, counted from 1, of a search for `words`."""

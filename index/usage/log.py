@@ -12,7 +12,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select
 
 from index.catalog.database import insert, sqlite_engine
-from index.usage.tables import VERSION, clicks, metadata, notes, searches, terms
+from index.usage.tables import MIGRATIONS, VERSION, clicks, metadata, notes, searches, terms
 from index.usage.visitors import mark
 from tussah_core.errors import TussahError
 
@@ -21,6 +21,7 @@ SEVERAL = 3
 # What is written of one visitor in a day, so that a robot cannot fill the disk.
 DAILY_EVENTS = 2000
 _BUSY_SECONDS = 10
+_SEEN = ("found", "shown", "corrected")
 
 
 def today() -> int:
@@ -33,7 +34,9 @@ class LoggedSearch:
     day: int
     words: Sequence[str]
     query: str
-    found: int
+    shown: int
+    relaxed: bool = False
+    corrected: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,10 @@ class PopularQuery:
     query: str
     visitors: int
     searches: int
-    found: int  # On the last day it was asked.
+    # On the last day it was asked, as the table `searches` has them.
+    found: int
+    shown: int | None
+    corrected: str | None
 
 
 class UsageLog:
@@ -70,6 +76,10 @@ class UsageLog:
             if version == 0:
                 metadata.create_all(connection)
                 connection.execute(notes.insert().values(name="key", value=secrets.token_bytes(32)))
+            for earlier in range(version or VERSION, VERSION):
+                for statement in MIGRATIONS[earlier]:
+                    connection.exec_driver_sql(statement)
+            if version != VERSION:
                 connection.exec_driver_sql(f"PRAGMA user_version = {VERSION}")
             secret = connection.scalars(select(notes.c.value).where(notes.c.name == "key")).one()
         self._secret = secret
@@ -100,7 +110,10 @@ class UsageLog:
                 continue
             who = {"visitor": visitor, "day": event.day}
             if isinstance(event, LoggedSearch):
-                asked.append({**who, "query": event.query, "times": 1, "found": event.found})
+                # A search that had to be mended or relaxed is no good to suggest to others.
+                found = 0 if event.relaxed or event.corrected else event.shown
+                seen = {"found": found, "shown": event.shown, "corrected": event.corrected}
+                asked.append({**who, **seen, "query": event.query, "times": 1})
                 used += [{**who, "term": word} for word in event.words]
             else:
                 what = {"record_id": event.record_id, "position": event.position}
@@ -108,7 +121,8 @@ class UsageLog:
         with self.writing() as connection:
             if asked:
                 statement = insert(connection, searches)
-                again = {"times": searches.c.times + 1, "found": statement.excluded.found}
+                again: dict[str, Any] = {name: statement.excluded[name] for name in _SEEN}
+                again["times"] = searches.c.times + 1
                 keys = list(searches.primary_key)
                 connection.execute(statement.on_conflict_do_update(keys, set_=again), asked)
             for table, rows in ((terms, used), (clicks, clicked)):
@@ -131,7 +145,7 @@ class UsageLog:
         return self._popular(limit)
 
     def fruitless_searches(self, limit: int = 50) -> list[PopularQuery]:
-        """What the most visitors searched for and, when it was last asked, did not find."""
+        """What the most visitors searched for and, the last time, found in no spelling."""
         return self._popular(limit, fruitful=False)
 
     def suggestions(self, limit: int) -> list[str]:
@@ -143,14 +157,16 @@ class UsageLog:
             return []
         visitors = func.count(searches.c.visitor.distinct())
         times = func.sum(searches.c.times)
-        # The day goes in the high bits, so the greatest value is from the last day.
-        found = func.max(searches.c.day * 2**32 + searches.c.found) % 2**32
-        query = select(searches.c.query, visitors, times, found).group_by(searches.c.query)
+        # With a single max(), SQLite takes bare columns from the row that has it: the last day's.
+        latest = func.max(searches.c.day * 2**32 + func.coalesce(searches.c.shown, 0))
+        query = select(searches.c.query, visitors, times, *searches.c[_SEEN], latest)
+        query, found = query.group_by(searches.c.query), searches.c.found > 0
         if fruitful is not None:
-            query = query.having(found > 0 if fruitful else found == 0)
+            query = query.having(found if fruitful else ~found & searches.c.corrected.is_(None))
         query = query.order_by(visitors.desc(), times.desc(), searches.c.query).limit(limit)
         with self.reading() as connection:
-            return [PopularQuery(*row) for row in connection.execute(query)]
+            rows: Sequence[Any] = connection.execute(query).all()
+        return [PopularQuery(*row[:-1]) for row in rows]
 
     def searches_by_visitor(self, limit: int) -> list[list[str]]:
         """The latest different searches, in a list for each visitor."""

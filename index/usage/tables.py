@@ -2,7 +2,15 @@
 
 from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, Text
 
-VERSION = 1  # Kept in SQLite's user_version.
+VERSION = 2  # Kept in SQLite's user_version.
+# The statements that bring each earlier version to the next.
+MIGRATIONS = {
+    1: [
+        "ALTER TABLE searches ADD COLUMN shown INTEGER",
+        "ALTER TABLE searches ADD COLUMN corrected TEXT",
+        "UPDATE searches SET shown = found WHERE found > 0",
+    ]
+}
 
 metadata = MetaData()
 
@@ -14,7 +22,9 @@ searches = Table(
     Column("visitor", Integer, primary_key=True),
     Column("day", Integer, primary_key=True),
     Column("times", Integer, nullable=False),
-    Column("found", Integer, nullable=False),
+    Column("found", Integer, nullable=False),  # With all its words, as they were typed.
+    Column("shown", Integer),  # Version 1 did not note this for a search that found none.
+    Column("corrected", Text),  # The spelling that was searched instead.
     sqlite_with_rowid=False,
 )
 

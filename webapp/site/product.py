@@ -13,13 +13,13 @@ from index.duplicates.offers import offers
 from index.offers import tier_key
 from index.record import Record, Tier
 from index.search.request import MAX_DEPTH, MAX_QUERY_LENGTH
-from index.usage.visitors import visitor_of
 from webapp import formats
 from webapp.charts import LineChart, line_chart
 from webapp.site.cards import card, tick_of, web_link
 from webapp.site.context import SiteContext
 from webapp.site.specs import compared_rows, fields_of, specs_of
 from webapp.site.variants import variant_rows
+from webapp.visitors import counted_visitor
 
 MAX_COMPARED = 4
 MAX_LISTED = 20
@@ -51,9 +51,13 @@ def go(topic: str) -> ResponseReturnValue:
     site = SiteContext(topic)
     record = _record(site)
     query, position = request.args.get("q", ""), request.args.get("n", 0, type=int)
-    if request.method == "GET" and len(query) <= MAX_QUERY_LENGTH and 0 < position <= MAX_DEPTH:
+    if (
+        (visitor := counted_visitor())
+        and len(query) <= MAX_QUERY_LENGTH
+        and 0 < position <= MAX_DEPTH
+    ):
         words = site.collection.words(query)
-        site.collection.signals.clicked(words, record.id, position, visitor_of(request.remote_addr))
+        site.collection.signals.clicked(words, record.id, position, visitor)
     variant = request.args.get("v")
     return redirect(site.item_url(record, variant if variant in variant_keys(record) else None))
 

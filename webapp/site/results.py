@@ -8,13 +8,13 @@ from flask import redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from index.search.request import DEFAULT_SIZE, MAX_DEPTH, SearchRequest
-from index.usage.visitors import visitor_of
 from webapp.site import filters
 from webapp.site.cards import hit_cards
 from webapp.site.context import SiteContext
 from webapp.site.downloads import MAX_EXPORT
 from webapp.site.links import Links
 from webapp.site.searching import links_for, read_search
+from webapp.visitors import counted_visitor
 
 VIEWS = ("cards", "list")
 # With fewer results than this, an editor is offered a crawl for the query.
@@ -26,8 +26,7 @@ def results(topic: str) -> ResponseReturnValue:
     site = SiteContext(topic)
     search = read_search(site)
     search = replace(search, size=search.size or DEFAULT_SIZE)
-    visitor = visitor_of(request.remote_addr) if request.method == "GET" else None
-    result = site.collection.search(replace(search, histogram=True), visitor)
+    result = site.collection.search(replace(search, histogram=True), counted_visitor())
     site.prices.compare_on(result.prices)
     search = filters.as_spelled(search, result)
     view = request.args.get("view")
