@@ -10,8 +10,11 @@ from crawler.download.redirects import follow
 from crawler.download.responses import has_content, status_of
 from crawler.download.robots import RobotsGuard
 from tussah_core.errors import TussahError
+from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
-from tussah_core.urls import clean_url
+from tussah_core.urls import clean_url, origin_of
+
+_ROBOTS_SECONDS = 10
 
 
 def fetch(topic: Topic, url: str, *, typed: bool = True) -> Response:
@@ -26,6 +29,22 @@ def fetch(topic: Topic, url: str, *, typed: bool = True) -> Response:
         return asyncio.run(_fetch(topic.with_seeds([cleaned]) if typed else topic, cleaned, typed))
     except TussahError as error:
         raise TussahError("fetch.failed", url=cleaned, cause=error.message) from error
+
+
+def robots_refusal(topic: Topic, url: str) -> Message | None:
+    """What the site's robots.txt says of a page today, or why it cannot be read."""
+
+    async def ask() -> Message | None:
+        client = Client(topic, timeout=_ROBOTS_SECONDS)
+        try:
+            guard = RobotsGuard(topic, client.download)
+            return (await guard.rules(origin_of(url), Request(url))).refuses(url)
+        except TussahError as error:
+            return error.message
+        finally:
+            await client.close()
+
+    return asyncio.run(ask())
 
 
 async def _fetch(topic: Topic, url: str, typed: bool) -> Response:

@@ -104,7 +104,7 @@ class RobotsGuard:
         if url in self._moved or url == f"{origin}/robots.txt":
             return await self._read_rules(request, url)
         if not is_search_api(self._topic, url):
-            rules = self._cache.get(origin, time.time()) or await self._fetch(origin, request)
+            rules = self._cache.get(origin, time.time()) or await self.rules(origin, request)
             if refusal := rules.refuses(url):
                 raise Refused(refusal)
         return await self._download(request)
@@ -133,7 +133,7 @@ class RobotsGuard:
                 self._cache.put(origin, rules, time.time())
         return response
 
-    async def _fetch(self, origin: str, request: Request) -> Rules:
+    async def rules(self, origin: str, request: Request) -> Rules:
         async with self._turns[origin]:
             if rules := self._cache.get(origin, time.time()):
                 return rules

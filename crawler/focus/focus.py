@@ -69,6 +69,10 @@ class Focus:
     def waiting_counts(self) -> dict[str, int]:
         return self._selector.queue.waiting_counts()
 
+    def urls(self) -> list[str]:
+        """All that were met."""
+        return list(self._graph.numbers)
+
     def refused(self) -> list[str]:
         """The URLs that were met and not admitted."""
         return [url for url, node in self._graph.numbers.items() if node == NONE]

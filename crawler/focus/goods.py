@@ -11,7 +11,7 @@ from tussah_core.text.words import normalize
 from tussah_core.trade.units import longest_of
 
 MIXED = 0.5  # How surely a product under "Hats & Gloves" is a hat.
-_LISTED = re.compile(r"[,&/+、，和与及]|\band\b")
+LISTED = re.compile(r"[,&/+、，和与及]|\band\b")
 _SHARE = re.compile(r"\d ?% ?([^\W\d][^\d,.;:%，。；]{1,24})")
 
 
@@ -39,7 +39,7 @@ class GoodsReader:
         """How surely a product under this trail is of the topic. The narrowest level counts."""
         for depth, level in enumerate(reversed(trail)):
             if self.names_topic(level):
-                if all(map(self.names_topic, filter(str.strip, _LISTED.split(level.lower())))):
+                if all(map(self.names_topic, filter(str.strip, LISTED.split(level.lower())))):
                     return 1
                 # Under "Hats & Gloves > Gloves" there are no hats.
                 return 0 if depth else MIXED

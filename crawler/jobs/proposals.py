@@ -58,7 +58,7 @@ def propose_words(home: Home, name: str, limit: int = 30) -> list[Proposal]:
         log.close()
     texts = [_text_of(page) for page in pages]
     searches = [normalize("\n".join(queries)) for queries in asked]
-    segmenter = _segmenter()
+    segmenter = load_segmenter()
     cut = partial(segmenter.lcut, HMM=False)
     pieces = new_words(texts, topic, cut, SEVERAL) | new_words(searches, topic, cut, SEVERAL)
     words = sorted(pieces)
@@ -110,7 +110,7 @@ def _text_of(page: Record) -> str:
     return normalize("\n".join([page.name, *specs, page.text])[:_CHARACTERS])
 
 
-def _segmenter() -> jieba.Tokenizer:
+def load_segmenter() -> jieba.Tokenizer:
     """Loaded by hand, or jieba would trust a cache in the temporary folder that all users share."""
     segmenter = jieba.Tokenizer()
     segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())

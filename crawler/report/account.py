@@ -1,16 +1,26 @@
-"""The facts behind "why is this page here, or missing?"."""
+"""The facts behind "why is this page here, or missing?", and the step that mends it."""
 
+import time
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import Row, select
 
 from crawler.analysis.results import KEPT_KINDS
+from crawler.download.fetch import robots_refusal
+from crawler.download.robots import DISALLOWED
 from crawler.focus import Explanation, Features
+from crawler.page.model import Unreadable
+from crawler.page.reading import read_page
 from crawler.report.unfollowed import unfollowed_link
+from crawler.sample import serving_sample_web
+from crawler.store.addresses import product_page, same_page, stored_addresses
 from crawler.store.focus_state import FocusState, as_crawled
-from crawler.store.pages import NOINDEX, PageState, page_state
+from crawler.store.pages import NOINDEX, PageState, page_state, stored_copies
 from index.catalog.database import Database
+from index.catalog.records import ALIVE, record_of
 from index.catalog.tables import contents, records
 from tussah_core.errors import TussahError
 from tussah_core.messages import Message
@@ -18,30 +28,52 @@ from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import routed_url
 
-Answer = Literal[
-    "searchable",
-    "duplicate",  # `detail` is the copy that is shown.
-    "hidden",
-    "rule",  # `detail` is the rule.
-    "off topic",
-    "noindex",
-    "hub",  # On topic, but of a kind that is only crawled through.
-    "failed",  # `state` says how.
-    "redirect",
-    "queued",
-    "cut off",
-    "copy",  # `detail` is the address that its product was fetched under.
-    "card",
-    "repeats",
-    "unknown",
+# What an editor can do about it. The console has a button for each.
+Step = Literal[
+    "seed", "mark", "check", "rule", "scope", "unblock", "show", "set apart", "ask", "pipelines"
 ]
+_STEPS: dict[Step | None, str] = {
+    "seed": "why.add_seed",
+    "mark": "why.mark_it",
+    "check": "why.check_again",
+    "rule": "why.give_rule",
+    "set apart": "why.set_apart",
+    "ask": "why.ask_the_shop",
+    "pipelines": "why.see_pipelines",
+}
+_RULE_STEPS: dict[str, Step] = {
+    "fetch.blocked": "unblock",
+    "scope.denied": "scope",
+    "scope.not_allowed": "scope",
+    "scope.type": "scope",
+}
+_UNFETCHED = {
+    "queued": "why.queued",
+    "fetching": "why.queued",
+    "cut off": "why.cut_off",
+    "card": "why.card",
+    "repeats": "why.repeats",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    headline: Message
+    step: Step | None = None
+    cause: Message | None = None
+    record_id: str | None = None
+
+    @property
+    def advice(self) -> Message | None:
+        is_advised = self.step in _STEPS and self.headline.code != "why.nofollow"  # Its cause is.
+        return Message(_STEPS[self.step]) if is_advised else None
 
 
 @dataclass(frozen=True, slots=True)
 class Account:
-    url: str
+    url: str  # Of the page that is explained.
+    way: list[Message]  # How the address that was asked about leads there.
     answer: Answer
-    detail: Message | str
     state: PageState | None
     link: Explanation
     terms: list[tuple[str, float]]
@@ -51,49 +83,123 @@ class Account:
 def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Account:
     if not (url := routed_url(typed_url.strip())):
         raise TussahError("fetch.not_an_address", url=typed_url)
-    focus_state = FocusState(home.data(topic.name), as_crawled(topic, database), database)
+    crawled = as_crawled(topic, database)
+    focus_state = FocusState(home.data(topic.name), crawled, database)
+    way = list(_way(database, focus_state, url))
+    url = way[-1].params["target"] if way else url
     state, link = page_state(database, url), focus_state.focus.explain(url)
     with database.read() as connection:
         features = connection.scalar(select(contents.c.features).where(contents.c.url == url))
-        shown = records.alias()
-        live = (records.c.url == url) & records.c.on_topic & ~records.c.gone
-        query = select(records.c.hidden, shown.c.url).where(live)
-        query = query.outerjoin(shown, shown.c.key == records.c.duplicate_of)
-        record = connection.execute(query.order_by(records.c.key)).first()
     terms = []
     if state and features:
         terms = focus_state.focus.terms(Features.from_bytes(features), kind=state.kind, url=url)
-    answer, detail = _answer(focus_state.refusal(url), record, state, link)
-    if answer == "unknown" and (rule := unfollowed_link(database, url)):
-        answer, detail = "rule", rule
-    return Account(url, answer, detail, state, link, terms, focus_state.labels.get(url))
+    record, rule = _record_at(database, url), focus_state.refusal(url)
+    if record and record.alive:
+        answer = _of_record(record, state)
+    elif rule:
+        answer = Answer(Message("why.rule"), _RULE_STEPS.get(rule.code), rule)
+    elif record and record.hidden and not record.gone:
+        answer = Answer(Message("why.hidden"), "show", record_id=record.id)
+    elif state:
+        answer = _of_page(database, topic, state, record)
+    else:
+        with serving_sample_web([topic]):
+            answer = _of_unfetched(database, crawled, url, link)
+    return Account(url, way, answer, state, link, terms, focus_state.labels.get(url))
 
 
-def _answer(
-    rule: Message | None, record: Row[bool, str] | None, state: PageState | None, link: Explanation
-) -> tuple[Answer, Message | str]:
-    if rule:
-        return "rule", rule
-    if record:
-        if record.hidden:
-            return "hidden", ""
-        return ("duplicate", record.url) if record.url else ("searchable", "")
-    if not state:
-        if link.state in ("queued", "fetching"):
-            return "queued", ""
-        if link.state == "cut off":
-            return link.shop_reason or "cut off", link.original
-        return "unknown", ""
+def _way(database: Database, focus_state: FocusState, url: str) -> Iterator[Message]:
+    with database.read() as connection:
+        stored = stored_addresses(connection, url)
+    # Links may carry a parameter that the fetched page has done without.
+    known = same_page(url, [*stored, *focus_state.focus.urls()]) or same_page(url, stored)
+    if known and known != url:
+        yield Message("why.known_as", url=url, target=known)
+        url = known
+    seen = {url}
+    while (onward := _onward(database, focus_state, url)) and onward.params["target"] not in seen:
+        seen.add(url := onward.params["target"])
+        yield onward
+
+
+def _onward(database: Database, focus_state: FocusState, url: str) -> Message | None:
+    """To the page that stands for this one."""
+    if (record := _record_at(database, url)) and not record.gone:
+        return None
+    state = page_state(database, url)
+    if state and state.outcome == "redirect" and state.detail:
+        return Message("why.redirects", url=url, target=state.detail)
+    with database.read() as connection:
+        if product := product_page(connection, url):
+            return Message("why.variant", url=url, target=product)
+    original = "" if state else focus_state.focus.explain(url).original
+    return Message("why.copy", url=url, target=original) if original else None
+
+
+def _record_at(database: Database, url: str) -> Row[Any] | None:
+    """Of a page's records, the one that is nearest to being shown."""
+    shown = records.alias()
+    query = select(records, ALIVE.label("alive"), shown.c.url.label("shown")).where(
+        records.c.url == url
+    )
+    query = query.outerjoin(shown, shown.c.key == records.c.duplicate_of)
+    with database.read() as connection:
+        rows = connection.execute(query.order_by(records.c.key)).all()
+    return min(rows, key=lambda row: (not row.alive, bool(row.shown), row.gone), default=None)
+
+
+def _of_record(record: Row[Any], state: PageState | None) -> Answer:
+    if record.shown:
+        return Answer(Message("why.duplicate", url=record.shown), "set apart", None, record.id)
+    if record.unconfirmed:
+        said = Message("why.unconfirmed", day=_day(record.last_seen))
+        return Answer(said, "check", _trouble(state), record.id)
+    if record_of(record).kind == "article":
+        return Answer(Message("why.article"), "rule", None, record.id)
+    return Answer(Message("why.searchable"), None, None, record.id)
+
+
+def _of_page(database: Database, topic: Topic, state: PageState, record: Row[Any] | None) -> Answer:
     if state.outcome != "ok" and (state.digest is None or state.outcome == "redirect"):
-        return (
-            ("redirect", state.detail or "")
-            if state.outcome == "redirect"
-            else ("failed", state.cause)
-        )
-    if not state.on_topic:
-        return "off topic", ""
+        step: Step | None = "check" if state.due is not None and state.outcome != "trap" else None
+        step = "ask" if state.detail == DISALLOWED.dump() else step
+        if record:
+            return Answer(Message("why.gone", day=_day(record.last_seen)), step, _trouble(state))
+        if step == "ask":
+            return Answer(Message("why.forbidden"), step)
+        return Answer(Message("why.failed"), step, _trouble(state))
     if state.detail == NOINDEX:
-        return "noindex", ""
-    if state.kind in KEPT_KINDS:
-        return "rule", Message("fetch.unwanted_type")
-    return "hub", state.kind or "other"
+        return Answer(Message("why.noindex"), "ask")
+    if state.kind == "listing":
+        return Answer(Message("why.listing"), "rule")
+    if not state.on_topic:
+        return Answer(Message("why.off_topic"), "mark")
+    if state.kind not in KEPT_KINDS:
+        return Answer(Message("why.not_a_product"), "rule")
+    for _, raw in stored_copies(database, [state.url]):
+        with suppress(Unreadable):
+            if read_page(raw.url, raw.body, raw.content_type).filetype not in topic.scope.types:
+                return Answer(Message("why.rule"), "scope", Message("fetch.unwanted_type"))
+    return Answer(Message("why.dropped"), "pipelines")
+
+
+def _of_unfetched(database: Database, topic: Topic, url: str, link: Explanation) -> Answer:
+    """No step would help if robots.txt forbids the page, so the site is asked for that."""
+    trouble = robots_refusal(topic, url)
+    if trouble == DISALLOWED:
+        return Answer(Message("why.forbidden"), "ask")
+    if code := _UNFETCHED.get(link.shop_reason or link.state):
+        return Answer(Message(code), "seed", trouble)
+    if unfollowed := unfollowed_link(database, url):
+        return Answer(Message("why.nofollow"), "seed", unfollowed)
+    return Answer(Message("why.unknown"), "seed", trouble)
+
+
+def _trouble(state: PageState | None) -> Message | None:
+    if state and state.outcome == "redirect":
+        return Message("why.redirects", url=state.url, target=state.detail or "")
+    return state.cause if state and state.outcome != "ok" else None
+
+
+def _day(seconds: float) -> str:
+    return time.strftime("%F", time.localtime(seconds))

@@ -13,26 +13,6 @@ from tussah.terminal import show
 if TYPE_CHECKING:
     from crawler.report.account import Account
 
-_ANSWERS = {
-    "searchable": "It is in search.",
-    "duplicate": "It is grouped with a better copy, which search shows: {}",
-    "hidden": "An editor has hidden it.",
-    "rule": "A rule keeps it out: {}",
-    "off topic": "It was fetched and judged off topic. If that is wrong, add it to "
-    "`examples.on_topic`, or add the words it uses to `keywords`.",
-    "noindex": "The page asks not to be indexed (noindex).",
-    "hub": "It is on topic, but only products and articles are kept, and its kind is: {}.",
-    "failed": "It was not read: {}",
-    "redirect": "It redirects to {}",
-    "queued": "It is in the queue, and has not had its turn. Another crawl goes on from there.",
-    "cut off": "Its tunnel ran out: only off-topic pages lead there. Add it to `seeds`.",
-    "copy": "It is another address of a product that was fetched as {}",
-    "card": "Neither its name on a listing nor its category names the topic, and too few such "
-    "products were on topic. Add it to `examples.on_topic`, or add its words to `keywords`.",
-    "repeats": "Links like it on this shop showed no new products. Add it to `seeds`.",
-    "unknown": "No fetched page links to it. Add it to `seeds` to fetch it.",
-}
-
 
 @click.command()
 @click.argument("topic")
@@ -54,7 +34,8 @@ def explain(topic: str, url: str) -> None:
 def _lines(account: Account) -> Iterator[str]:
     state, link = account.state, account.link
     yield account.url
-    yield _ANSWERS[account.answer].format(account.detail)
+    answer = account.answer
+    yield from map(str, filter(None, [*account.way, answer.headline, answer.cause, answer.advice]))
     if state and state.score is not None:
         verdict = "on topic" if state.on_topic else "off topic"
         by = "" if account.marked is None else ", as an editor marked it"

@@ -7,14 +7,16 @@ one pass, and none is lost to a restart.
 import os
 import secrets
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock
 
 from crawler.jobs.locking import Busy, is_crawling
+from index.catalog.database import Database
 from tussah_core.topic.home import Home
+from webapp.console import effects
 
 # Both read the pages again if the topic's words changed. Only the first refills imported records.
 Work = Literal["reprocess", "retrain"]
@@ -41,5 +43,9 @@ def apply(home: Home, name: str) -> None:
             everything = any(path.name.startswith("reprocess") for path in requests)
             with suppress(Busy):
                 reprocess(home, name, everything=everything)
+                # First, since the console stops looking for news when no request is left.
+                if set(wanted(home, name)) <= set(requests):
+                    with closing(Database.open(home, name)) as database:
+                        effects.conclude(database)
                 for path in requests:
                     path.unlink(missing_ok=True)

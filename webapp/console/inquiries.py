@@ -24,6 +24,7 @@ from tussah_core.urls import host_of
 
 if TYPE_CHECKING:
     from crawler.report.account import Account
+    from crawler.suggestions.words import Suggestions
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -127,6 +128,12 @@ def account_for(home: Home, topic: Topic, url: str) -> Account:
 
     with closing(Database.open(home, topic.name)) as database:
         return account(home, topic, database, url)
+
+
+def suggested_words(home: Home, name: str) -> Suggestions:
+    from crawler.suggestions.suggest import suggest
+
+    return suggest(home, name)
 
 
 def proposals(home: Home, name: str) -> list[dict[str, Any]]:

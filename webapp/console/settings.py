@@ -18,6 +18,7 @@ from tussah_core.topic.loading import parse_topic
 from tussah_core.topic.schema import Topic
 from tussah_core.topic.selectors import RECORD_RULES
 from tussah_core.urls import host_of
+from webapp.console import effects
 from webapp.console.access import go_back
 from webapp.console.context import ConsoleContext
 from webapp.console.form.draft import Draft, with_rules
@@ -196,4 +197,6 @@ def _follow(console: ConsoleContext, before: Topic | None, after: Topic) -> None
             for column in (contents.c.url, records.c.key)
         )
     if changed and (stored or console.activity.phase != "idle"):
+        with console.database.write() as connection:
+            effects.watch(connection, {})
         jobs().apply(console.name, "reprocess" if "fields" in changed else "retrain")

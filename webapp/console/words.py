@@ -1,4 +1,4 @@
-"""What visitors search for, and words for the dictionary."""
+"""Chinese trade words for the dictionary, which Tussah proposes and an editor accepts."""
 
 from flask import flash, redirect, request
 from flask.typing import ResponseReturnValue
@@ -8,14 +8,6 @@ from tussah_core.errors import TussahError
 from webapp.console.context import ConsoleContext
 from webapp.console.inquiries import inquire, proposals
 from webapp.console.settings import extend
-
-
-def searches(name: str) -> ResponseReturnValue:
-    console = ConsoleContext(name)
-    signals = console.collection.signals
-    signals.refresh()
-    top, fruitless = signals.log.top_searches(), signals.log.fruitless_searches()
-    return console.page("searches", top=top, fruitless=fruitless)
 
 
 def dictionary(name: str) -> ResponseReturnValue:

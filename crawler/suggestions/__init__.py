@@ -1,0 +1,1 @@
+"""Keywords, synonyms and look-alikes that a crawl's products suggest, for an editor to judge."""
