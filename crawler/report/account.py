@@ -112,7 +112,8 @@ def _way(database: Database, focus_state: FocusState, url: str) -> Iterator[Mess
     with database.read() as connection:
         stored = stored_addresses(connection, url)
     # Links may carry a parameter that the fetched page has done without.
-    known = same_page(url, [*stored, *focus_state.focus.urls()]) or same_page(url, stored)
+    bare = focus_state.parameters.strip(url)
+    known = same_page(bare, [*stored, *focus_state.focus.urls()]) or same_page(bare, stored)
     if known and known != url:
         yield Message("why.known_as", url=url, target=known)
         url = known

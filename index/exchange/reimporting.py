@@ -95,7 +95,7 @@ def correct(
             continue
         report.corrected.add(given, held, parts)
         if step:
-            store_corrections(connection, row, changes)
+            store_corrections(connection, row, changes, reader.filler)
             after = connection.scalar(select(records.c.corrections).where(records.c.key == row.key))
             step.corrected.append((row.key, row.corrections, after))
 

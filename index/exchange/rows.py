@@ -29,7 +29,7 @@ _label = lru_cache(maxsize=1024)(values.line)
 
 class RowReader:
     def __init__(self, topic: Topic) -> None:
-        self._filler = FieldFiller(topic)
+        self.filler = FieldFiller(topic)
         self.prices = pricing.PriceReader(topic.prices.currency)
 
     def read(
@@ -73,7 +73,7 @@ class RowReader:
             record.variants += read_variants(others.pop(title, None)) or ()
         of_variant = {}
         if shown and record.variants:
-            of_variant = self._filler.fill_options(widen(record, shown).options)
+            of_variant = self.filler.fill_options(widen(record, shown).options)
         elif shown:
             others[columns["variant"]] = shown
         elif record.price is None and any(one.price for one in record.variants):
@@ -91,11 +91,11 @@ class RowReader:
         named = {columns[role]: getattr(record, role) for role in roles}
         specs = record.specs | {label: text for label, text in named.items() if text}
         fields = {name: value for name, value in fields.items() if name not in of_variant}
-        record.fields = self._filler.fill(record.name, specs, record.categories) | self._given(
+        record.fields = self.filler.fill(record.name, specs, record.categories) | self._given(
             fields
         )
         if fields or named:
-            derived = self._filler.fill(record.name, record.specs, record.categories)
+            derived = self.filler.fill(record.name, record.specs, record.categories)
             record.stated_fields = [k for k, v in record.fields.items() if v != derived.get(k)]
         return record
 
@@ -115,16 +115,16 @@ class RowReader:
                 others[offer.column] = text
 
     def fill_fields(self, record: Record) -> None:
-        record.fields = self._filler.fill(record.name, record.specs, record.categories)
+        record.fields = self.filler.fill(record.name, record.specs, record.categories)
 
     def is_field(self, label: str) -> bool:
-        return self._filler.knows(label)
+        return self.filler.knows(label)
 
     def _given(self, fields: dict[str, Any]) -> dict[str, list[str]]:
         given = {}
         for name, value in fields.items():
             texts = filter(None, map(values.line, value if isinstance(value, list) else [value]))
-            if canonical := [self._filler.canonical(name, text) for text in texts]:
+            if canonical := [self.filler.canonical(name, text) for text in texts]:
                 given[name] = canonical
         return given
 

@@ -80,12 +80,11 @@ def correct(
             raise TussahError("edits.range_below_price")
 
 
-def store_corrections(connection: Connection, row: Row[Any], checked: dict[str, Any]) -> None:
+def store_corrections(
+    connection: Connection, row: Row[Any], checked: dict[str, Any], filler: FieldFiller
+) -> None:
     """Add to a record's corrections. The values are as a record's JSON holds them."""
-    corrections = _merged(orjson.loads(row.corrections or "{}"), checked)
-    if checked.keys() & {"name", "specs", "fields"}:  # What was implied may be so no longer.
-        corrections.pop("implied", None)
-    _store(connection, row, corrections, None)
+    _store(connection, row, _merged(orjson.loads(row.corrections or "{}"), checked), filler)
 
 
 def _respect_specs(
