@@ -1,6 +1,6 @@
 """Judges fetched pages, learns from them, and says what to fetch next."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -87,15 +87,14 @@ class Focus:
             self._selector.max_depth = links
             self._selector.reorder(np.flatnonzero(self._graph.having(UrlState.NEW)))
 
-    def add(self, url: str, words: str = "", trusted: bool = True) -> None:
-        """Queue a seed, to be fetched first, or else a find, which competes with the links."""
-        node = self._selector.node(url)
-        if node == NONE:
-            return
-        if trusted:
+    def add(self, url: str, words: str = "") -> None:
+        """Queue a seed, to be fetched first."""
+        if (node := self._selector.node(url)) != NONE:
             self._selector.add_seed(node, words)
-        else:
-            self._selector.add_find(node, words)
+
+    def add_finds(self, finds: Mapping[str, str]) -> None:
+        """Queue URLs that compete with the links, each with what its source says of it."""
+        self._selector.add_finds(finds)
 
     def take(self, busy: Container[str], away: Container[str] | None = None) -> str | None:
         """The best URL whose host is not busy.

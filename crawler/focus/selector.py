@@ -1,6 +1,6 @@
 """The URLs that wait to be fetched, in the order that the strategy gives them."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from random import Random
 
 import numpy as np
@@ -77,17 +77,22 @@ class LinkSelector:
         self.tunneling.allow(node, self.tunneling.steps)
         self.reorder(np.array([node]))
 
-    def add_find(self, node: int, words: str) -> None:
-        """Queue a URL that no page need link to."""
-        nodes = np.array([node])
-        if not self.model.nodes["sightings"][node]:
-            terms = self._terms.of(words) or self._terms.of_url(self._graph.urls[node])[::-1]
+    def add_finds(self, finds: Mapping[str, str]) -> None:
+        """Queue URLs that no page need link to."""
+        graph = self._graph
+        nodes = np.fromiter(map(graph.number, finds), np.int32, len(finds))
+        self._catch_up(NONE)
+        nodes = nodes[nodes != NONE]
+        new = nodes[self.model.nodes["sightings"][nodes] == 0]
+        anchors = np.zeros((len(new), ANCHOR_TERMS), np.int32)
+        for anchor, node in zip(anchors, new.tolist(), strict=True):
+            url = graph.urls[node]
+            terms = self._terms.of(finds[url]) or self._terms.of_url(url)[::-1]
             slots = slots_of(self._terms.listed_first(terms)[:ANCHOR_TERMS])
-            anchor = np.zeros((1, ANCHOR_TERMS), np.int32)
-            anchor[0, : len(slots)] = slots
-            self._describe(nodes, anchor, np.zeros((1, CONTEXT_TERMS), np.int32), slots)
-            self.shops.add_find(node, bool(self.model.names_topic(nodes)[0]))
-        self.tunneling.allow(node, 0)
+            anchor[: len(slots)] = slots
+        self._describe(new, anchors, np.zeros((len(new), CONTEXT_TERMS), np.int32), anchors)
+        self.shops.add_finds(new, self.model.names_topic(new))
+        self.tunneling.allow(nodes, 0)
         self.reorder(nodes)
 
     def add_links(self, page: int, features: Features, slots: Array) -> None:

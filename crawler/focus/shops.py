@@ -193,11 +193,12 @@ class Shops:
         links = self._graph.links.get(page, NO_NODES)
         return np.unique(self.copies.products_of(links[self.are_products(links)]))
 
-    def add_find(self, node: int, named: bool) -> None:
-        self.nodes["in_content"][node] = True
-        self.nodes["named"][node] |= named
-        if self.nodes["shop"][node]:
-            self.copies.meet(node, is_product=bool(self.are_products(np.array([node]))[0]))
+    def add_finds(self, nodes: Array, named: Array) -> None:
+        self.nodes["in_content"][nodes] = True
+        self.nodes["named"][nodes] |= named
+        nodes = nodes[self.nodes["shop"][nodes] > 0]
+        for node, is_product in zip(nodes.tolist(), self.are_products(nodes).tolist(), strict=True):
+            self.copies.meet(node, is_product=is_product)
 
     def inherit(self, node: int, target: int) -> None:
         """A redirect's target is what the links to the redirect said it was."""

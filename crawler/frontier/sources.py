@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 MAX_QUERIES = 8
 MAX_NEW_URLS = 200_000
 _FOR_LISTS = {"DOWNLOAD_MAXSIZE": MAX_LIST_BYTES, "DOWNLOAD_TIMEOUT": 180}
-_SLICE, _KNOWN_SLICE = 300, 10_000
+_SLICE, _KNOWN_SLICE = 2000, 10_000
 _RESTING_ROUNDS = 7
 _REMEMBERED_SECONDS = 365 * 24 * 3600  # Some sites keep giving their sitemaps new names.
 
@@ -153,9 +153,9 @@ class SourcePoller:
 
         Known URLs cost little, so that even short crawls get further into it each time.
         """
-        enough = self._added + _SLICE
+        new: dict[str, Seed] = {}
         for _ in range(min(len(self.backlog), _KNOWN_SLICE)):
-            if self._added >= enough:
+            if len(new) >= _SLICE:
                 break
             purpose, found = self.backlog.popleft()
             url = self._focus_state.parameters.strip(found.url)
@@ -163,16 +163,16 @@ class SourcePoller:
                 url = url.partition("#")[0]
             if self._focus_state.refusal(url):
                 continue
-            if purpose == "list" and url in self._focus_state.focus:
+            if purpose == "list" and (url in new or url in self._focus_state.focus):
                 if found.changed:
                     self.changed_at[url] = min(found.changed, time.time())
             elif self._added < MAX_NEW_URLS:
                 self._added += 1
-                seed = Seed(url, purpose, found.words)
-                self._focus_state.add(seed)
+                seed = new[url] = Seed(url, purpose, found.words)
                 self._writer.add_seed(seed)
                 if self._query:  # Asked for now, so an old copy of the results will not do.
                     self.changed_at[url] = time.time()
+        self._focus_state.add(new.values())
 
     def failed(self, visit: Visit, cause: Message) -> None:
         if visit.source not in self._failed and (problem := self._note(visit, cause)):

@@ -7,6 +7,7 @@ A checkpoint file only saves time.
 """
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,6 +38,7 @@ _NO_BEARING_ON_FOCUS = {
     "sources": True,
     "crawl": {"max_pages", "delay", "every_hours", "contact"},
 }
+_SEEDS_AT_ONCE = 10_000
 _STORED = select(pages.c.kind, contents.c.features).join(contents, contents.c.url == pages.c.url)
 
 
@@ -118,8 +120,8 @@ class FocusState:
                 return
             new = (self.position + 1, last)
             found = select(seeds).where(seeds.c.change.between(*new)).order_by(seeds.c.change)
-            for row in connection.execute(found):
-                self.add(Seed(row.url, row.origin, row.words))
+            for rows in connection.execute(found).partitions(_SEEDS_AT_ONCE):
+                self.add([Seed(row.url, row.origin, row.words) for row in rows])
             query = (
                 select(*pages.c["url", "outcome", "detail", "kind"], contents.c.features)
                 .outerjoin(contents, contents.c.url == pages.c.url)
@@ -139,8 +141,15 @@ class FocusState:
                     self.focus.done(row.url)
         self.position = last
 
-    def add(self, seed: Seed) -> None:
-        self.focus.add(self.parameters.strip(seed.url), seed.words, seed.trusted)
+    def add(self, found: Iterable[Seed]) -> None:
+        finds: dict[str, str] = {}
+        for seed in found:
+            url = self.parameters.strip(seed.url)
+            if seed.trusted:
+                self.focus.add(url, seed.words)
+            else:
+                finds.setdefault(url, seed.words)
+        self.focus.add_finds(finds)
 
     def checkpoint(self, own: int | None = None) -> None:
         """Call only when all that the focus has been told is committed."""

@@ -94,8 +94,8 @@ def test_names_in_a_feed_or_sitemap_choose_among_unlinked_products(text, named):
     visitor = Visitor(Store(STOCK, lambda item, *_: f"/p/{STOCK.index(item)}"))
     items = visitor.site.items
     visitor.pages = {p: visitor.pages[p] for p in items if items[p] in (*OTHERS, *named)}
-    for found in read_list(RawPage(f"{ORIGIN}/list.xml", text.encode(), "text/xml")):
-        visitor.focus.add(found.url, found.words, trusted=False)
+    listed = read_list(RawPage(f"{ORIGIN}/list.xml", text.encode(), "text/xml"))
+    visitor.focus.add_finds({found.url: found.words for found in listed})
     visitor.crawl()
     assert visitor.found() >= set(named)
     assert len(visitor.products_asked()) <= len(named) + 15

@@ -44,11 +44,24 @@ def test_baselines(strategy, order):
 
 def test_seeds_come_first_and_finds_compete():
     focus = Focus(TOPIC, anywhere)
-    focus.add(A + "plain", trusted=False)
-    focus.add(A + "worded", "silk ties", trusted=False)
+    focus.add_finds({A + "plain": "", A + "worded": "silk ties"})
     focus.add(A + "one")
     focus.add(A + "two")
     assert drain(focus) == "one two worded plain"
+
+
+@pytest.mark.parametrize("query", ["", "silk ties"])
+def test_finds_are_queued_alike_together_or_one_by_one(query):
+    words = ["", "silk ties", "wool socks", "red silk", "ties"]
+    finds = {f"{A}{n}": words[n % 5] for n in range(30)}
+    orders = []
+    for batches in ([finds, {}, finds], [dict([each]) for each in finds.items()]):
+        focus = Focus(TOPIC, lambda url: not url.endswith("7"), query=query)
+        seen(focus, link("/3", "silk"))
+        for batch in batches:
+            focus.add_finds(batch)
+        orders.append(drain(focus).split())
+    assert orders[0] == orders[1] and len(orders[0]) == 27
 
 
 @pytest.mark.parametrize(
@@ -120,8 +133,8 @@ def test_epsilon_sometimes_takes_a_worse_link_unless_the_best_is_good():
     def first_hosts(epsilon, words):
         focus = Focus(topic_of("silk", epsilon=epsilon), anywhere)
         for n in range(60):
-            focus.add(f"http://better.test/{n}", words, trusted=False)
-            focus.add(f"http://worse.test/{n}", "red wool socks", trusted=False)
+            focus.add_finds({f"http://better.test/{n}": words})
+            focus.add_finds({f"http://worse.test/{n}": "red wool socks"})
         return {focus.take(()).split("/")[2] for _ in range(50)}
 
     assert first_hosts(0.3, "wool") == {"better.test", "worse.test"}
@@ -148,8 +161,8 @@ def test_busy_hosts_are_passed_over_and_a_given_back_url_returns():
 
 def test_a_poor_link_waits_for_a_busy_host_but_not_for_one_that_is_away():
     focus = Focus(TOPIC, anywhere)
-    focus.add(A + "good", "silk", trusted=False)
-    focus.add("http://b.test/poor", trusted=False)
+    focus.add_finds({A + "good": "silk"})
+    focus.add_finds({"http://b.test/poor": ""})
     assert focus.take({"a.test"}, away=()) is None
     assert focus.take({"a.test"}, away={"a.test"}) == "http://b.test/poor"
 
