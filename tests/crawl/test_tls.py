@@ -93,3 +93,11 @@ def test_each_failure_has_its_own_cause(visit, tmp_path, monkeypatch):
     assert "name its root certificate's file" in visit(self_signed)
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "mistyped.pem"))
     assert "mistyped.pem" in visit(self_signed)
+
+
+def test_an_issuer_that_cannot_be_fetched_may_be_supplied(visit, tmp_path):
+    middle = Certificate("Middle", ROOT)
+    tls = Certificate("shop", middle, hosts=SHOP).server(tmp_path)
+    assert "leaves out an intermediate" in visit(tls)
+    (tmp_path / "root.cer").write_bytes(ROOT.pem + middle.pem)
+    assert visit(tls) == b"silk"
