@@ -100,6 +100,10 @@ class PageAnalyzer:
             obstacle=None if extraction and extraction.kind == "listing" else obstacle(page),
             site_name=stated_site_name(page),
         )
+        if analysis.is_thin and not analysis.obstacle:
+            analysis.moves_to = (
+                None if extraction and extraction.kind == "product" else page.moves_to
+            )
         if extraction:
             # A page that is no product may become one, when the template vouches for its price.
             price = chooser.observation.get("price")

@@ -56,6 +56,7 @@ class PageAnalysis:
     feeds: list[str]
     obstacle: Obstacle | None
     site_name: str | None = None
+    moves_to: str | None = None  # Set if the page does nothing but send the visitor there.
     kind: Kind | None = None  # None when the page has no word of the topic, and was not extracted.
     records: list[Record] = field(default_factory=list)
     variant_of: str | None = None  # The page of the product that this one is a variant of.

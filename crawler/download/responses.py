@@ -2,15 +2,16 @@
 
 from scrapy.http import HtmlResponse, Response
 
-from crawler.page.refresh import read_refresh
+from crawler.page.refresh import MAX_SECONDS, read_refresh
 from tussah_core.messages import Message
 from tussah_core.urls import absolute_url, route_of
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _GONE = (404, 410)
 _BAD_ADDRESS = (400, 414)
+# These may well be about one page: it is private, or is for a form or a program.
+_OWN_REFUSAL = (401, 402, 403, 406, 409, 415, 422, 451)
 _PASSING = (408, 429, 430)  # The last is Shopify's 429.
-_MAX_REFRESH_SECONDS = 10  # A page that stays longer is meant to be read.
 
 
 def header(response: Response, name: str) -> str:
@@ -50,7 +51,7 @@ def location(response: Response) -> str | None:
     ):
         seconds, link = refresh
         is_reload = absolute_url(link, response.url) == absolute_url(response.url)
-        if seconds <= (0 if is_reload else _MAX_REFRESH_SECONDS):
+        if seconds <= (0 if is_reload else MAX_SECONDS):
             return link or response.url
     return None
 
@@ -59,18 +60,27 @@ def is_turned_away(response: Response) -> bool:
     """Firewalls use any status, so this is all that gives no page and says nothing about it."""
     if response.status in _BAD_ADDRESS:
         return "Retry-After" in response.headers
-    return response.status == 202 or (400 <= response.status < 500 and response.status not in _GONE)
+    status = response.status
+    return status == 202 or status >= 600 or (400 <= status < 500 and status not in _GONE)
+
+
+def is_firewalls(response: Response) -> bool:
+    """Whether only a firewall would answer so. A page's own 405 says what it allows."""
+    is_own = response.status in _OWN_REFUSAL or (
+        response.status == 405 and "Allow" in response.headers
+    )
+    return is_turned_away(response) and not is_own
 
 
 def is_passing_trouble(response: Response) -> bool:
-    if response.status >= 500 or response.status in _PASSING:
+    if 500 <= response.status < 600 or response.status in _PASSING:
         return True
     return is_turned_away(response) and "Retry-After" in response.headers
 
 
 def status_of(response: Response) -> Message:
     status = response.status
-    if status >= 500 or status == 408:
+    if 500 <= status < 600 or status == 408:
         return Message("fetch.failing", status=status)
     if is_passing_trouble(response):
         return Message("fetch.slow_down", status=status)

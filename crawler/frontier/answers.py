@@ -10,6 +10,7 @@ from crawler.analysis.results import PageAnalysis
 from crawler.download.errors import Refused, Unreachable
 from crawler.download.responses import (
     first_header,
+    is_firewalls,
     is_passing_trouble,
     is_turned_away,
     location,
@@ -57,6 +58,8 @@ def blame(fetch: Fetch) -> float:
     """How far a failure points at the whole host, rather than at one broken or private page."""
     if fetch.visit.failures:
         return 0
+    if fetch.response and is_firewalls(fetch.response):
+        return 1
     return 1 if passing_trouble(fetch) and fetch.status != 500 else 0.25
 
 
@@ -86,6 +89,13 @@ def _was_product(before: PageState | None) -> bool:
     return before is not None and before.kind == "product" and before.on_topic is not False
 
 
+def _sent_on(fetch: Fetch) -> str | None:
+    """Where a page's own markup redirects to. A reload is of use only with a new cookie."""
+    target = fetch.analysis.moves_to if fetch.analysis else None
+    has_cookie = fetch.response and "Set-Cookie" in fetch.response.headers
+    return target if has_cookie or target != fetch.visit.url else None
+
+
 def retry_after(fetch: Fetch) -> float | None:
     text = first_header(fetch.response, "Retry-After").strip() if fetch.response else ""
     try:
@@ -112,7 +122,7 @@ class Answers:
             result = "refused" if isinstance(fetch.error, Refused) else result
             return self.without_page(visit, result, fetch.error.message, now)
         assert response
-        if link := location(response):
+        if link := location(response) or _sent_on(fetch):
             if target := routed_url(link, visit.url):
                 misses = MISSES_TO_GO if response.status in (301, 308) else 0
                 return self.without_page(visit, "redirect", self._strip(target), now, misses)

@@ -8,6 +8,7 @@ from itertools import chain
 
 from crawler.download.errors import BadRedirect
 from crawler.download.redirects import endless
+from crawler.download.responses import location
 from crawler.download.robots import RobotsCache, Rules, is_search_api
 from crawler.focus import Features, Focus
 from crawler.focus.focus import GIVE_UP_AFTER
@@ -190,6 +191,9 @@ class Frontier:
             )
         else:
             self.hosts.answered(host, fetch.ended)
+            # Some firewalls redirect to a waiting room.
+            if fetch.response and location(fetch.response) and (wait := retry_after(fetch)):
+                self.hosts.ask_for_rest(host, fetch.ended + wait, fetch.ended)
 
     def disallows(self, url: str) -> bool:
         """Whether a robots.txt that has been read forbids something that a page's script wants."""
@@ -331,7 +335,7 @@ class Frontier:
         self._focus.redirected(visit.url, target)
         rules = self._robots.get(origin_of(target), time.time())
         self.sources.redirected(visit.url, target, rules.sitemaps if rules else ())
-        if target in visit.trail:
+        if target in trail:
             # Sent back to where it began, now with a cookie.
             self.ask(Visit(target, before=self._focus_state.page(target), trail=trail))
         elif visit.is_move or (visit.before and visit.before.digest is not None):

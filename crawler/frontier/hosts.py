@@ -128,6 +128,7 @@ class Hosts:
 
     def ask_for_rest(self, name: str, until: float, now: float) -> None:
         self._hosts[name].asked_until = until
+        self._changed.add(name)
         self.rest(name, until, now)
 
     def news(self) -> list[dict[str, object]]:

@@ -70,6 +70,7 @@ class Page:
     tree: LexborHTMLParser | None = None  # None for a document that is not HTML.
     filetype: str = "html"
     canonical: str | None = None
+    moves_to: str | None = None  # Where a refresh or a script sends the visitor at once.
     feeds: list[str] = field(default_factory=list)
     noindex: bool = False
     nofollow: bool = False

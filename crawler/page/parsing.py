@@ -9,7 +9,7 @@ from crawler.page.blocks import MAX_DEPTH, Cutter, too_deep
 from crawler.page.boilerplate import mark_boilerplate
 from crawler.page.decoding import decode_html
 from crawler.page.model import Block, Link, Page, Unreadable
-from crawler.page.refresh import read_refresh
+from crawler.page.refresh import MAX_SECONDS, read_refresh
 from tussah_core.urls import clean_url, site_of
 
 MAX_HTML_BYTES = 10 * 2**20
@@ -40,7 +40,10 @@ def parse_page(url: str, body: bytes, content_type: str, *, routes: bool = False
         cutter.cut(root)
         page.blocks, page.boxes = cutter.blocks, cutter.boxes
         mark_boilerplate(page)
-    onward = onward or _script_redirect(page, tree)
+    if not onward:
+        onward = _script_redirect(page, tree)
+        if len(onward) == 1 and not routes:  # With a browser, the script has had its chance.
+            page.moves_to = page.moves_to or onward[0].url
     if onward:
         page.blocks.append(Block("", "link", False, onward))
     return page
@@ -81,8 +84,12 @@ def _read_head(page: Page, tree: LexborHTMLParser) -> list[Link]:
                 rules = re.split(r"\s*[,;]\s*|(?<![:\s])\s+", content.lower())
                 page.noindex |= "noindex" in rules or "none" in rules
                 page.nofollow |= "nofollow" in rules or "none" in rules
-            elif name == "refresh" and (refresh := read_refresh(content)) and refresh[1]:
-                targets.append(("next", refresh[1]))
+            elif name == "refresh" and (refresh := read_refresh(content)):
+                seconds, link = refresh
+                if link:
+                    targets.append(("next", link))
+                if seconds <= MAX_SECONDS and not (node.parent and node.parent.tag == "noscript"):
+                    targets.append(("move", link or page.url))
             if name and content:
                 page.meta.setdefault(name, content)
         elif node.tag == "title":
@@ -103,6 +110,8 @@ def _read_head(page: Page, tree: LexborHTMLParser) -> list[Link]:
             continue
         if role == "canonical":
             page.canonical = page.canonical or url
+        elif role == "move":
+            page.moves_to = page.moves_to or url
         elif role == "feed":
             page.feeds.append(url)
         else:

@@ -2,6 +2,8 @@
 
 import re
 
+MAX_SECONDS = 10  # A page that stays longer is meant to be read.
+
 _REFRESH = re.compile(
     r"\s*(?=[\d.])(\d{0,9}+)[\d.]*+(?=[\s;,]|$)\s*[;,]?\s*(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.*))",
     re.IGNORECASE | re.ASCII,

@@ -9,6 +9,7 @@ from tests.crawl.network import Certificate, Proxy
 from tests.crawl.web import Reply, hub, product, redirect
 
 FIREWALLS = (430, 405, 412, 202)
+REFRESH = '<meta http-equiv="refresh" content="{}">'
 
 
 def gate(page, *steps):
@@ -19,7 +20,7 @@ def gate(page, *steps):
         if passed == len(steps):
             return page
         step = steps[passed]
-        return Reply("", step.status, step.headers | {"Set-Cookie": f"v{passed}=YWJj/ZA=="})
+        return Reply(step.body, step.status, step.headers | {"Set-Cookie": f"v{passed}=YWJj/ZA=="})
 
     return answer
 
@@ -65,6 +66,16 @@ def web(shared):
             "/": gate(product("detour"), redirect("/check"), redirect("/check")),
             "/check": redirect("/"),
         },
+        "meta.test": {"/": gate(product("meta"), Reply(REFRESH.format("0")))},
+        "old.test": {"/": REFRESH.format("0; url=http://www.older.test/")},
+        "www.older.test": {"/": '<script>location.href = "http://www.new.test/"</script>'},
+        "www.new.test": {
+            "/": hub(),
+            "/robots.txt": "Sitemap: /map",
+            "/map": "http://www.new.test/silk",
+            "/silk": product("unlinked"),
+        },
+        "stale.test": {"/": REFRESH.format("0; url=/gone")},
         "patient.test": {
             "/": lambda _: (
                 product("patient") if next(turns) else Reply("", 412, {"Retry-After": "1"})
@@ -76,12 +87,12 @@ def web(shared):
         "www.dead.test": {},
         "sold.test": {"/": redirect("/a"), "/a": redirect("http://elsewhere.example/")},
     }
-    for status in FIREWALLS:
-        plain[f"wall{status}.test"] = {
-            "/robots.txt": "",
-            "/": hub(*(f"/p/{n}" for n in range(40))),
-            "*": Reply("Wait", status, {"Retry-After": "600"}),
-        }
+    walls = {f"wall{n}": Reply("Wait", n, {"Retry-After": "600"}) for n in FIREWALLS}
+    walls["wall302"] = Reply("", 302, {"Location": "/room", "Retry-After": "600"})
+    walls["curtwall"] = Reply("Blocked", 405)
+    for name, reply in walls.items():
+        listing = hub(*(f"/p/{n}" for n in range(40)))
+        plain[f"{name}.test"] = {"/robots.txt": "", "/": listing, "*": reply}
     routes = {f"{name}:443": shared.site(pages, tls) for name, pages in secure.items()}
     routes |= {f"{name}:80": shared.site(pages) for name, pages in plain.items()}
     seeds = [f"http://{name}/" for name in plain if name.endswith("test") and "www" not in name]
@@ -105,7 +116,7 @@ def test_redirects_lead_to_https_and_www_and_scope_holds_at_each(shared, web):
     assert web.routes["www.shop.example:443"].paths.count("/p") == 1
     assert web.routes["ca.example:80"].paths == ["/"]
     assert not {"ads.shop.example:443", "elsewhere.example:80", "nas.lan:80"} & set(web.asked)
-    assert "nas.lan:80 is not a public address" in web.log
+    assert "nas.lan:80 is not a public address" in str(shared.state("http://nas.lan/p").cause)
 
 
 def test_a_sites_settings_hold_with_www_but_on_no_other_subdomain(shared, web):
@@ -119,7 +130,7 @@ def test_a_sites_settings_hold_with_www_but_on_no_other_subdomain(shared, web):
 
 def test_cookie_gates_and_refreshes_are_passed(shared, web):
     passed = {"session", "self", "reload", "detour", "patient", "cached", "refreshed", "moved"}
-    assert shared.products() == passed | {"www", "mobile"}
+    assert shared.products() == passed | {"www", "mobile", "meta", "unlinked"}
 
 
 @pytest.mark.parametrize("status", FIREWALLS)
@@ -129,16 +140,23 @@ def test_a_firewall_is_left_alone_for_as_long_as_it_asks(web, status):
     assert f"wall{status}.test asked the crawl to wait" in web.log
 
 
+def test_so_is_one_that_redirects_or_names_no_time(web):
+    assert len(web.routes["wall302.test:80"].hits) <= 4
+    assert "wall302.test asked the crawl to wait" in web.log
+    assert len(web.routes["curtwall.test:80"].hits) <= 8
+
+
 def test_each_lost_seed_is_named_with_its_cause(web):
     said = [line for line in web.log.splitlines() if "seed http" in line]
     for seed, cause in (
         ("http://loop.test/", "in a loop"),
         ("http://spin.test/", "in a loop"),
         ("http://dead.test/", "www.dead.test/gone"),
+        ("http://stale.test/", "Correct its address"),
         ("http://sold.test/", "scope.allow"),
     ):
         assert any(seed in line and cause in line for line in said), web.log
-    assert len(said) == 4 and "Warning" not in web.log
+    assert len(said) == 5 and "Warning" not in web.log
 
 
 def test_the_next_crawl_heeds_a_block_and_asks_again_for_what_failed(shared, web):
@@ -154,4 +172,4 @@ def test_the_next_crawl_heeds_a_block_and_asks_again_for_what_failed(shared, web
     shared.crawl()
     assert {"dead", "loop", "spin", "mobile", "private"} <= shared.products()
     assert "www" not in shared.products()
-    assert not [name for name in web.asked if "shop.example" in name or "wall" in name]
+    assert not [name for name in web.asked if "shop.example" in name or name[:4] == "wall"]

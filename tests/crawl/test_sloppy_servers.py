@@ -12,13 +12,15 @@ from hypothesis import strategies as st
 from scrapy import Request
 from scrapy.http import Response
 
+from crawler.analysis.analyzer import PageAnalyzer
+from crawler.analysis.results import RawPage
 from crawler.download.cookies import Cookies
 from crawler.download.errors import Unreachable
 from crawler.download.heads import mend_head
-from crawler.download.responses import is_passing_trouble, is_turned_away, location
+from crawler.download.responses import is_firewalls, is_passing_trouble, is_turned_away, location
 from crawler.page.refresh import read_refresh
 from tests.crawl.network import Server, get, topic
-from tests.crawl.web import Reply
+from tests.crawl.web import Reply, product
 
 PAGE = b"<html>silk</html>"
 LONG = b"<html>" + b"silk " * 200_000 + b"</html>"
@@ -183,19 +185,46 @@ def test_cookies_keep_to_their_domain_path_and_lifetime(shared):
 
 
 @pytest.mark.parametrize(
-    ("status", "headers", "passing", "walled"),
+    ("status", "headers", "passing", "walled", "firewall"),
     [
-        (430, {}, True, True),
-        (405, {}, False, True),
-        (202, {}, False, True),
-        (400, {"Retry-After": "9"}, True, True),
-        (400, {}, False, False),
-        (404, {"Retry-After": "9"}, False, False),
+        (430, {}, True, True, True),
+        (405, {}, False, True, True),
+        (405, {"Allow": "POST"}, False, True, False),
+        (403, {}, False, True, False),
+        (202, {}, False, True, True),
+        (999, {}, False, True, True),
+        (400, {"Retry-After": "9"}, True, True, True),
+        (400, {}, False, False, False),
+        (404, {"Retry-After": "9"}, False, False, False),
     ],
 )
-def test_which_statuses_count_against_a_host(status, headers, passing, walled):
+def test_which_statuses_count_against_a_host(status, headers, passing, walled, firewall):
     response = Response("http://a.example/", status, headers)
     assert (is_passing_trouble(response), is_turned_away(response)) == (passing, walled)
+    assert is_firewalls(response) == firewall
+
+
+REFRESH = '<meta http-equiv="refresh" content="{}">'.format
+
+
+@pytest.mark.parametrize(
+    ("html", "target"),
+    [
+        (REFRESH("3; url=/b") + '<p>We have moved <a href="/b">here</a>.', "b"),
+        ('<base href="/x/">' + REFRESH("0"), "a"),
+        ("<script>location.replace('/b')</script>", "b"),
+        (REFRESH("600; url=/b"), None),
+        (f"<head><noscript>{REFRESH('0; url=/b')}</noscript></head>", None),
+        (REFRESH("3; url=/b") + "<h1>Page not found</h1>", None),
+        (REFRESH("0; url=/b") + "<p>" + "How silk is woven. " * 30, None),
+        (product("scarf", head=REFRESH("0; url=/b")), None),
+        ("<script>if (phone) location = '/m'; else location = '/b'</script>", None),
+        ("<div id=app></div><script>if (!token) location = '/b'</script>", None),
+    ],
+)
+def test_which_pages_only_send_the_visitor_on(html, target):
+    analysis = PageAnalyzer(topic())(RawPage("http://a.example/a", html.encode(), "text/html"))
+    assert analysis.moves_to == (target and f"http://a.example/{target}")
 
 
 @pytest.mark.parametrize(
