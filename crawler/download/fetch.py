@@ -40,7 +40,8 @@ def robots_refusal(topic: Topic, url: str) -> Message | None:
             guard = RobotsGuard(topic, client.download)
             return (await guard.rules(origin_of(url), Request(url))).refuses(url)
         except TussahError as error:
-            return error.message
+            cause = error.message
+            return cause if cause.code == "fetch.robots" else Message("fetch.robots", cause=cause)
         finally:
             await client.close()
 

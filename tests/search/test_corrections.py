@@ -82,6 +82,7 @@ def test_corrected_specs_fill_the_fields_and_the_later_correction_wins(shop):
         ({"price": "$12.5-18"}, {"price": "12.5", "price_max": "18", "currency": "USD"}),
         ({"min_order": "100米起订"}, {"min_order": "100"}),
         ({"min_order": "十米"}, {"min_order": "10"}),
+        ({"min_order": "一米一四"}, {"min_order": "1.14"}),
     ],
 )
 def test_amounts_are_read_as_on_a_page(typed, read):

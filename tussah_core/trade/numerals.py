@@ -32,4 +32,6 @@ def with_figures(text: str) -> str:
         fraction = "".join(str(DIGITS[each]) for each in match[2] or "")
         return f"{spelled_number(match[1])}.{fraction}".rstrip(".")
 
-    return text if re.search(r"\d", text) else _NUMBER.sub(figures, text)
+    if re.search(r"\d", text):
+        return text
+    return _NUMBER.sub(figures, re.sub(f"([米块])([{_DIGIT}]+)$", r"点\2\1", text))  # 一米五
