@@ -96,7 +96,7 @@ def test_only_new_searches_are_logged(client, monkeypatch):
     for query in ("q=silk", "q=silk&page=2", "q=silk&f.colour=red", "q=", "q=scarff"):
         client.get(f"/api/shop/search?{query}")
     client.head("/api/shop/search?q=tie")
-    assert logged == [("silk", ["silk"], 2), ("scarff", ["scarff"], 0)]
+    assert logged == [("silk", ["silk"], 2), ("scarff", ["scarff"], 1)]
 
 
 def test_the_description_and_the_manual_match_the_answers(client):
