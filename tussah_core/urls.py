@@ -78,6 +78,10 @@ def without_parameters(url: str, names: Container[str]) -> str:
     return address + (kept and f"?{kept}") + mark + route
 
 
+def is_home_page(url: str) -> bool:
+    return url == f"{origin_of(url)}/"
+
+
 def host_of(url: str) -> str:
     """Host and port (unless the default one) of a cleaned URL."""
     return url.split("/", 3)[2]

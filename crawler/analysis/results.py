@@ -36,12 +36,13 @@ class Sighting(NamedTuple):
     url: str
     prices: list[str]  # The lowest first.
     digest: int  # Of its name, prices and stock, to notice a change.
+    is_sold_out: bool
 
     @classmethod
     def of(cls, card: "Card") -> Self:
         prices = [decimal_text(amount) or "" for amount in card.amounts]
         digest = crc32(repr((card.name, prices, card.sold_out)).encode(errors="replace"))
-        return cls(card.url, sorted(set(prices), key=Decimal), digest)
+        return cls(card.url, sorted(set(prices), key=Decimal), digest, set(card.sold_out) == {True})
 
 
 @dataclass(slots=True)

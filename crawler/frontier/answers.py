@@ -6,7 +6,7 @@ from email.utils import parsedate_to_datetime
 
 from rapidfuzz import fuzz
 
-from crawler.analysis.results import PageAnalysis
+from crawler.analysis.results import KEPT_KINDS, PageAnalysis
 from crawler.download.errors import Refused, Unreachable
 from crawler.download.responses import (
     first_header,
@@ -19,13 +19,14 @@ from crawler.download.responses import (
 from crawler.download.robots import DISALLOWED
 from crawler.extract.page_kind.obstacles import Obstacle
 from crawler.focus import Features
+from crawler.focus.zones import title_parts
 from crawler.frontier.freshness import plan_revisit
 from crawler.frontier.visit import Fetch, Visit, raw_page
 from crawler.store.pages import AT_ONCE, MISSES_TO_GO, NEEDS_JAVASCRIPT, NOINDEX, PageState, Result
 from crawler.store.writer import Outcome
 from tussah_core.messages import Message
 from tussah_core.processes import WorkFailed
-from tussah_core.urls import routed_url
+from tussah_core.urls import is_home_page, routed_url
 
 _SAME_TITLE = 50  # Of 100.
 MAX_RETRY_AFTER = 7 * 24 * 3600
@@ -70,19 +71,34 @@ def _stand_in(analysis: PageAnalysis, visit: Visit) -> tuple[Result, Message] | 
     if not (before := visit.before):
         return None
     is_other_kind = before.kind != analysis.kind
-    is_renamed = fuzz.ratio(before.title or "", analysis.title) < _SAME_TITLE
-    is_emptied = before.on_topic and is_other_kind and analysis.is_thin
+    is_renamed = fuzz.ratio(_own_part(before.title), _own_part(analysis.title)) < _SAME_TITLE
+    is_emptied = before.on_topic and is_other_kind and analysis.is_thin and not analysis.sightings
     # A page that keeps a product's title, and no more, is about that product and not the site.
     if is_emptied and analysis.kind != "product" and (is_renamed or before.kind != "product"):
         return "error", Message("fetch.almost_empty")
     if visit.is_listing and not analysis.sightings and is_other_kind:
         return "error", Message("life.no_cards")
-    # Once the product has gone, its address may become a listing's.
-    if not _was_product(before) or (before.digest is None and analysis.sightings):
+    if before.kind not in KEPT_KINDS or before.on_topic is False:
         return None
-    if is_other_kind or (is_renamed and not Features.from_bytes(analysis.features).mentions_topic):
+    if before.digest is None and analysis.sightings:  # Its address has become a listing's.
+        return None
+    is_foreign = is_renamed and _is_foreign(analysis)
+    if before.kind == "product" and (is_other_kind or is_foreign):
         return "missing", Message("life.not_the_product")
+    if is_foreign and not is_home_page(visit.url):
+        return "missing", Message("life.not_the_article")
     return None
+
+
+def _own_part(title: str | None) -> str:
+    """Without the site's name, which a notice shares with the page that it replaces."""
+    return max(title_parts(title or ""), key=len, default="")
+
+
+def _is_foreign(analysis: PageAnalysis) -> bool:
+    """A parked name may have a price and a button, but it has no SKU or specs."""
+    is_goods = any(r.kind == "product" and (r.sku or r.specs) for r in analysis.records)
+    return not is_goods and not Features.from_bytes(analysis.features).mentions_topic
 
 
 def _was_product(before: PageState | None) -> bool:

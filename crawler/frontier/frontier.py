@@ -227,6 +227,8 @@ class Frontier:
         if visit.purpose == "page" and (claimed or visit.url in self._focus_state.done_by_others):
             self._taken.discard(visit.url)
             return False
+        if visit.is_listing and visit.host not in self.held:  # Its shop could not wait for it.
+            return False
         if visit.purpose == "page" and self._has_another_address(visit, now):
             return False
         origin = origin_of(visit.address or visit.url)
@@ -308,7 +310,7 @@ class Frontier:
                 self._traps.learn(visit.url, is_new, self._new_links(visit, features))
             verdict = self._focus_state.observe(visit.url, features, analysis.kind)
             state.score, state.on_topic = verdict.score, verdict.on_topic
-            self.prober.observe(visit.url, analysis)
+            self.prober.observe(visit.url, analysis, features.urls)
             if state.on_topic:
                 self.sources.offer(visit.url, analysis.feeds, remember=True)
         elif state.outcome == "redirect" and state.detail:
@@ -319,6 +321,7 @@ class Frontier:
                 self._traps.learn(visit.url, False, ())
         if state.outcome == "ok":
             self._answers.plan(visit, state)
+            self.prober.compare(visit, state, analysis)
         return outcome
 
     def _new_links(self, visit: Visit, features: Features) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 
@@ -27,23 +27,25 @@ from tussah_core.urls import host_of
 _OLD, _CYCLE = 7, 30
 # A round may spend this share of the cost of fetching every kept page, and a small shop's more.
 _SHARE, _SMALLEST_SHOP = 1 / 5, 30
+_FAILING_LISTINGS = 2  # That may come before a shop's products.
 
 
 @dataclass(slots=True)
 class _Product:
     state: PageState
     prices: set[str | None]
+    is_sold_out: bool | None = None  # None where cards do not show stock.
     parts: list[str] = field(default_factory=list)  # Its variants' own pages.
     cards: list[tuple[str, StoredCard]] = field(default_factory=list)  # With their listings.
 
     def is_borne_out_by(self, card: StoredCard) -> bool:
         if self.state.fetched < card.since:
-            # A card that is new may show an old price struck out beside the one that holds.
-            return not card.has_changed and set(card.prices[:1]) <= self.prices and self._fits(card)
+            # A card that is new may show an old price struck out beside the one that holds,
+            # or have come to this listing because what is sold out is sorted last.
+            is_same = set(card.prices[:1]) <= self.prices
+            is_same &= self.is_sold_out in (None, card.is_sold_out)
+            return is_same and not card.has_changed and self._fits(card)
         return self._fits(card)
-
-    def is_contradicted_by(self, card: StoredCard) -> bool:
-        return card.has_changed and self.state.fetched < card.since
 
     def _fits(self, card: StoredCard) -> bool:
         return not self.prices.isdisjoint(card.prices) if self.prices else not card.prices
@@ -72,20 +74,26 @@ class ShopRefresh:
         self._products = self._load_products()
 
     def cover(self) -> list[PageState]:
-        """The fewest listings that show the products that are due, and those that have failed."""
+        """The fewest listings that show the products that are due, and a few that have failed."""
+        owed = sorted(filter(self._is_owed, self.listings), key=self._changes.__getitem__)
+        # The others wait for `rest`, or they would end the host's turn before any product's.
+        later = set([url for url in owed if self._is_failing(url)][_FAILING_LISTINGS:])
         shown: defaultdict[str, set[str]] = defaultdict(set)
         for url, product in self._products.items():
             if self._needs_confirming(product.state):
                 for listing, card in product.cards:
-                    if product.is_borne_out_by(card) and self._is_usable(listing):
+                    is_usable = listing not in later and self._is_usable(listing)
+                    if is_usable and product.is_borne_out_by(card):
                         shown[listing].add(url)
-        chosen = [url for url in self.listings if self._is_owed(url)]
+        chosen = [url for url in owed if url not in later]
         # A feed is read in every crawl anyway.
         free = [url for url in shown if url not in self._states or self._is_fresh(url)]
         done = set().union(*(shown[url] for url in free + chosen))
         left = {url: its - done for url, its in shown.items() if not its <= done}
         # A category of the topic also shows what is new in it, so it wins a tie.
         chosen += fewest_covering(left, {url: self._states[url].score or 0 for url in left})
+        # So that they take turns if `crawl.max_pages` does not reach to them all.
+        chosen.sort(key=self._changes.__getitem__)
         return [self._states[url] for url in chosen]
 
     def rest(self, seeds: Container[str], useful: Container[str]) -> list[PageState]:
@@ -100,7 +108,9 @@ class ShopRefresh:
         needed += [
             state.url
             for state in others
-            if state.due == AT_ONCE or (state.url in seeds and state.outcome != "redirect")
+            if state.due == AT_ONCE
+            or state.failing_since  # It was not asked for, when the host was given up.
+            or (state.url in seeds and state.outcome != "redirect")
         ]
         kept = (self._kept | of_products).difference(needed)
         old = [url for url in kept if self._is_old(self._states[url])]
@@ -115,9 +125,24 @@ class ShopRefresh:
         ]
         spare = islice(self._in_turn(lanes), self._allowance(len(needed)))
         # Pages that fail come last, or five in a row would end the host's turn in every crawl.
-        needed.sort(key=lambda url: (self._is_failing(url), self._changes[url]))
+        needed.sort(key=lambda u: (self._is_failing(u), u not in self._changed, self._changes[u]))
         working = [url for url in needed if not self._is_failing(url)]
-        return [self._states[url] for url in (*working, *spare, *needed[len(working) :])]
+        return list(map(self._to_ask_with, (*working, *spare, *needed[len(working) :])))
+
+    def _to_ask_with(self, url: str) -> PageState:
+        """A site that dates a page by its text may call it unmodified at a new price."""
+        state = self._states[url]
+        return replace(state, etag=None, last_modified=None) if url in self._changed else state
+
+    @cached_property
+    def _changed(self) -> set[str]:
+        """The pages of the products whose card has changed since they were read."""
+        return {
+            url
+            for product in self._products.values()
+            if any(c.has_changed and product.state.fetched < c.since for _, c in product.cards)
+            for url in (product.state.url, *product.parts)
+        }
 
     def _confirm(self) -> tuple[list[str], list[str]]:
         """Returns the pages that need a fetch, and those with prices that no card shows."""
@@ -126,12 +151,11 @@ class ShopRefresh:
             state = product.state
             fresh = [(at, card) for at, card in product.cards if self._is_fresh(at)]
             agreeing = [(at, card) for at, card in fresh if product.is_borne_out_by(card)]
-            has_changed = any(product.is_contradicted_by(card) for _, card in product.cards)
-            if agreeing and self._needs_confirming(state) and not has_changed:
+            if agreeing and self._needs_confirming(state) and url not in self._changed:
                 confirmed[max(self.listings[at].seen for at, _ in agreeing)].append(url)
                 is_whole = any(product.prices <= set(card.prices) for _, card in agreeing)
                 partly_shown += [] if is_whole else product.parts or [url]
-            elif has_changed or self._is_due(state):
+            elif url in self._changed or self._is_due(state):
                 needed += [url, *product.parts]
             needed += [part for part in product.parts if self._states[part].due == AT_ONCE]
         for seen, urls in confirmed.items():
@@ -178,16 +202,19 @@ class ShopRefresh:
 
     def _load_products(self) -> dict[str, _Product]:
         products = {}
-        query = select(*records.c["id", "url", "data"]).where(LIVE, records.c.site == self._host)
-        for row in self._connection.execute(query):
-            if row.url in self._states:
+        # Some themes hide "sold out" in every card, and others never show it.
+        marks = {card.is_sold_out for its in self.listings.values() for card in its.cards.values()}
+        query = select(*records.c["id", "url", "data"]).where(LIVE)
+        for urls in chunks(list(self._states)):  # By address, since the site has no index.
+            for row in self._connection.execute(query.where(records.c.url.in_(urls))):
                 self._kept.add(row.url)
-                record = Record.from_json(orjson.loads(row.data))
+                record, state = Record.from_json(orjson.loads(row.data)), self._states[row.url]
                 prices = {decimal_text(offer.price) for offer in offers_of(record).values()}
                 if record.kind == "product" and row.id == id_for(row.url):
-                    products[row.url] = _Product(self._states[row.url], prices)
+                    is_sold_out = record.availability == "OutOfStock" if len(marks) > 1 else None
+                    products[row.url] = _Product(state, prices, is_sold_out)
                 elif record.kind == "product":  # A row of a price list, which no card shows.
-                    products[row.url] = _Product(self._states[row.url], {None})
+                    products[row.url] = _Product(state, {None})
         parts = select(variant_pages.c.url, variant_pages.c.product).join(
             pages, pages.c.url == variant_pages.c.url
         )

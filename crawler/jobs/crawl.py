@@ -124,11 +124,15 @@ class Run:
         return frontier.is_busy or (frontier.budget > 0 and frontier.has_requests())
 
     @property
+    def _budget_left(self) -> float:
+        return self.leases.budget_left if self.leases else self.frontier.budget
+
+    @property
     def _has_news(self) -> bool:
         """Whether a commit would turn something into revisits."""
         frontier, revisits = self.frontier, self._revisits
         waiting = frontier.sources.changed_at or frontier.prober.changed
-        return bool(waiting or (revisits and revisits.wants_commit))
+        return bool(waiting or (revisits and revisits.wants_commit(self._budget_left)))
 
     @property
     def wants_commit(self) -> bool:
@@ -177,7 +181,7 @@ class Run:
             for state in parameters.outdated(connection, frontier.prober.changed.pop()):
                 frontier.revisit(state, urgent=True)
         if self._revisits:
-            self._revisits.go_on(connection)
+            self._revisits.go_on(connection, self._budget_left)
 
     @property
     def is_settled(self) -> bool:
@@ -251,7 +255,7 @@ class Run:
         for state in due:
             frontier.revisit(state)
         if self._revisits:
-            self._revisits.begin(frontier, self.writer)
+            self._revisits.begin(frontier, self.writer, self.id)
         for url in topic.examples.on_topic + topic.examples.off_topic:
             is_queued = url in topic.examples.on_topic and not self.focus_state.refusal(url)
             if not is_queued and not page_state(database, url):
@@ -267,7 +271,7 @@ class Run:
             self.writer.notes[PROBLEMS, "browser"] = left_out.dump()
 
     def _why_finished(self) -> str:
-        if self.leases.budget_spent if self.leases else self.frontier.budget <= 0:
+        if self._budget_left <= 0:
             return "budget"
         if self.frontier.gave_up:
             return "nothing on topic"

@@ -40,13 +40,17 @@ class HostLeases:
         self._taken: dict[str, float] = {}  # With when each may first be asked.
         self._renewed = 0.0
         self.all_idle = False
-        self.budget_spent = False
+        self.budget_left = math.inf  # Of all the workers together.
         self._beat(connection, None)
 
     def __contains__(self, host: object) -> bool:
         """Whether the host is closed to this worker."""
         trusted = time.time() < self._renewed + _TRUSTED_FOR
         return not trusted or host not in self._held or host in self._leaving
+
+    @property
+    def budget_spent(self) -> bool:
+        return self.budget_left <= 0
 
     @property
     def is_due(self) -> bool:
@@ -100,7 +104,7 @@ class HostLeases:
         leases = connection.scalar(select(func.count()).select_from(workers).where(_ALIVE)) or 1
         mine = min(_BUDGET_SLICE, math.ceil(left / leases)) if working else 0
         self._add_to_budget(connection, frontier.budget - mine)
-        frontier.budget, self.budget_spent = mine, left <= 0
+        frontier.budget, self.budget_left = mine, left
 
     def _add_to_budget(self, connection: Connection, pages: int) -> None:
         run = update(runs).where(runs.c.id == self._run)

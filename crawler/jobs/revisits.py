@@ -3,14 +3,14 @@
 import time
 from collections.abc import Container, Iterable
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from crawler.frontier import freshness
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.refresh import ShopRefresh, shop_hosts
 from crawler.frontier.visit import Visit
 from crawler.store.focus_state import FocusState
-from crawler.store.life_cycle import deserted_hosts, mark_stale, review_failures
+from crawler.store.life_cycle import deserted_hosts, has_record, mark_stale, review_failures
 from crawler.store.pages import PageState
 from crawler.store.writer import BatchWriter, Outcome
 from index.catalog.database import Database
@@ -19,7 +19,7 @@ from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import host_of
 
-_TRIES = 2  # Products of a deserted shop that each round asks for.
+_TRIES = 2  # Lost records of a deserted shop that each round asks for.
 
 
 class Revisits:
@@ -30,6 +30,8 @@ class Revisits:
         self._database, self._focus_state = database, focus_state
         self._every = every = topic.crawl.every_seconds
         self._limit = None if refresh else topic.crawl.max_pages
+        # Listings may not use up the budget, or what they show would never be fetched.
+        self._reserve = topic.crawl.max_pages // 4
         freshness.due_after_changes(database, topic)
         freshness.rescale_intervals(database, every)
         self.asked = freshness.make_due_now(database, refresh) if refresh else set()
@@ -41,8 +43,12 @@ class Revisits:
         # The hosts that have been at work since the crawl began. None in its first round.
         self._slow: set[str] | None = None
 
-    def begin(self, frontier: Frontier, writer: BatchWriter) -> None:
+    def begin(self, frontier: Frontier, writer: BatchWriter, run: int) -> None:
         self._frontier, self._writer = frontier, writer
+        # A worker that joins late must not take a page's second miss in the same crawl.
+        failed = select(pages.c.url).where(pages.c.run == run, pages.c.outcome != "ok")
+        with self._database.read() as connection:
+            self._focus_state.done_by_others |= set(connection.scalars(failed)) - self.asked
         self._plan(())
 
     def _join_round(self, *, anew: bool = False) -> None:
@@ -69,7 +75,7 @@ class Revisits:
                 state
                 for host in self._deserted
                 if host not in busy
-                for state in _lost(connection, host, "product")[:_TRIES]
+                for state in _lost(connection, host, has_record())[:_TRIES]
             ]
 
         def is_left_out(url: str) -> object:
@@ -93,21 +99,23 @@ class Revisits:
             self._deserted.remove(host)
             self._revived.add(host)
 
-    @property
-    def wants_commit(self) -> bool:
-        return bool(self._revived or self._read_shops())
+    def wants_commit(self, budget: float) -> bool:
+        return bool(self._revived or self._read_shops(budget))
 
-    def go_on(self, connection: Connection) -> None:
+    def go_on(self, connection: Connection, budget: float) -> None:
         """Call in the transaction that stores all that has been fetched."""
-        for host in self._read_shops():
+        for host in self._read_shops(budget):
             self._frontier.held.remove(host)
             shop = ShopRefresh(connection, host, self._focus_state, self._round)
             self._add(shop.rest(self._seeds, self._useful)[: self._limit])
         while self._revived:
-            self._add(_lost(connection, self._revived.pop(), before=self._round.position))
+            unasked = pages.c.title.is_not(None) & (pages.c.change <= self._round.position)
+            self._add(_lost(connection, self._revived.pop(), unasked))
 
-    def _read_shops(self) -> list[str]:
+    def _read_shops(self, budget: float) -> list[str]:
         frontier = self._frontier
+        if budget <= self._reserve and self._slow is None:  # A later round brings its own.
+            return list(frontier.held)
         return [
             host
             for host in frontier.held
@@ -140,11 +148,7 @@ class Revisits:
             mark_stale(self._database, self._every, time.time())
 
 
-def _lost(
-    connection: Connection, host: str, kind: str | None = None, before: int | None = None
-) -> list[PageState]:
-    """The host's pages that were once read and have gone, those tried longest ago first."""
-    was_read = pages.c.kind == kind if kind else pages.c.title.is_not(None)
-    query = select(pages).where(pages.c.host == host, pages.c.digest.is_(None), was_read)
-    query = query if before is None else query.where(pages.c.change <= before)
+def _lost(connection: Connection, host: str, which: ColumnElement[bool]) -> list[PageState]:
+    """The host's pages that have gone, those tried longest ago first."""
+    query = select(pages).where(pages.c.host == host, pages.c.digest.is_(None), which)
     return list(map(PageState.of, connection.execute(query.order_by(pages.c.change))))

@@ -18,6 +18,7 @@ class StoredCard(NamedTuple):
     digest: int
     since: float
     has_changed: bool  # Otherwise `since` is when the listing first showed the product.
+    is_sold_out: bool = False
 
 
 class Listing(NamedTuple):
@@ -64,10 +65,10 @@ def _by_host(
     reading: Reading, before: Mapping[str, StoredCard]
 ) -> dict[str, dict[str, StoredCard]]:
     found: defaultdict[str, dict[str, StoredCard]] = defaultdict(dict)
-    for url, prices, digest in reading.sightings:
-        card = StoredCard(prices, digest, reading.seen, url in before)
+    for url, prices, digest, is_sold_out in reading.sightings:
+        card = StoredCard(prices, digest, reading.seen, url in before, is_sold_out)
         if (old := before.get(url)) and (old.digest == digest or reading.is_reread):
-            card = old._replace(prices=prices, digest=digest)
+            card = old._replace(prices=prices, digest=digest, is_sold_out=is_sold_out)
         found[host_of(url)][url] = card
     return found
 

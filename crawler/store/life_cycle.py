@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, exists, func, select, update
 
 from crawler.download.robots import DISALLOWED
 from crawler.store.pages import AT_ONCE, MISSES_TO_GO, PageState
@@ -17,7 +17,7 @@ from index.catalog.notices import Notice, dismiss, notify
 from index.catalog.tables import notices, pages, records
 from index.writing.records import change_records
 from tussah_core.messages import Message
-from tussah_core.urls import host_of
+from tussah_core.urls import host_of, is_home_page
 
 GRACE_DAYS = 14
 _GRACE = GRACE_DAYS * 24 * 3600
@@ -26,7 +26,10 @@ _SITES_WORD = ("missing", "gone", "redirect")
 
 LIVE = (records.c.source == "crawled") & ~records.c.gone
 PRICED = records.c.data.contains('"price":"')
-_HAS_RECORD = pages.c.url.in_(select(records.c.url).where(LIVE))
+
+
+def has_record(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    return exists().where(records.c.url == pages.c.url, *conditions)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +91,7 @@ class _Failing:
 
 
 def _failing_pages(connection: Connection) -> dict[str, list[_Failing]]:
-    query = select(pages, _HAS_RECORD.label("has_record"))
+    query = select(pages, has_record(LIVE).label("has_record"))
     found = defaultdict(list)
     for row in connection.execute(query.where(pages.c.failing_since.is_not(None))):
         found[row.host].append(_Failing(PageState.of(row), row.has_record, row.change))
@@ -105,8 +108,13 @@ def _review_host(
 ) -> list[Outcome]:
     """Marks the records that are in doubt, and returns the withdrawal of those that are gone."""
     held = [page.state for page in failing if page.has_record]
-    total = connection.scalar(select(func.count()).where(pages.c.host == host, _HAS_RECORD)) or 0
-    is_doubted = len(held) >= _SEVERAL and 2 * len(held) > total
+    # A small shop has no "several", but one that drops a few products still has its front.
+    is_front_failing = any(
+        page.state.kind == "listing" or is_home_page(page.state.url) for page in failing
+    )
+    is_several = len(held) >= (2 if is_front_failing else _SEVERAL)
+    total = len(held) + _sound_pages(connection, host, round_) if is_several else 0
+    is_doubted = is_several and 2 * len(held) > total
     leaving, marked = [], []
     for page in failing:
         state, since = page.state, page.state.failing_since or now
@@ -135,6 +143,13 @@ def _review_host(
             said = Message("life.shop_doubted", days=GRACE_DAYS, **facts)
         notify(connection, Notice("shop", host, now, said))
     return [_withdrawal(page.state, trouble, round_.every, now) for page in leaving]
+
+
+def _sound_pages(connection: Connection, host: str, round_: Round) -> int:
+    """Those kept that speak for the host. A price that this round has not reached says nothing."""
+    speaks = has_record(LIVE, (records.c.last_seen >= int(round_.started)) | ~PRICED)
+    sound = (pages.c.host == host) & pages.c.failing_since.is_(None) & speaks
+    return connection.scalar(select(func.count()).select_from(pages).where(sound)) or 0
 
 
 def _cause(state: PageState, trouble: Message | None) -> Message:

@@ -1,4 +1,7 @@
-"""The parameters that each site's addresses have been found to do without."""
+"""The parameters that addresses have been found to do without.
+
+Each finding holds in a place: on a whole host, or at one product's address.
+"""
 
 import time
 from collections import defaultdict
@@ -17,6 +20,7 @@ _TRUSTED_SECONDS = 14 * 24 * 3600  # That one matters, since a page may have cha
 class Parameters:
     def __init__(self, connection: Connection) -> None:
         self._noise: defaultdict[str, set[str]] = defaultdict(set)
+        self._at_some: defaultdict[str, set[str]] = defaultdict(set)  # Of each host's addresses.
         self._decided: set[tuple[str, str]] = set()
         self._unstored: list[dict[str, object]] = []
         recent = parameters.c.tried > time.time() - _TRUSTED_SECONDS
@@ -24,22 +28,25 @@ class Parameters:
             self._note(row.host, row.name, row.is_noise)
 
     def has_noise(self, host: str) -> bool:
-        return host in self._noise
+        return host in self._noise or host in self._at_some
 
-    def is_decided(self, host: str, name: str) -> bool:
-        return (host, name) in self._decided
+    def is_decided(self, place: str, name: str) -> bool:
+        return (place, name) in self._decided
 
     def strip(self, url: str) -> str:
-        names = self._noise.get(host_of(url)) if "?" in url else None
-        return without_parameters(url, names) if names else url
+        if "?" not in url or not self.has_noise(host := host_of(url)):
+            return url
+        url = without_parameters(url, self._noise.get(host, ()))
+        bare = without_parameters(url, self._at_some.get(host, ()))
+        return without_parameters(url, self._noise.get(bare, ()))
 
     def address_of(self, url: str) -> str:
         """What a stored address would be cleaned to today."""
         return self.strip(routed_url(url) or url) if "?" in url else url
 
-    def decide(self, host: str, name: str, *, is_noise: bool) -> None:
-        self._note(host, name, is_noise)
-        row = {"host": host, "name": name, "is_noise": is_noise, "tried": time.time()}
+    def decide(self, place: str, name: str, *, is_noise: bool) -> None:
+        self._note(place, name, is_noise)
+        row = {"host": place, "name": name, "is_noise": is_noise, "tried": time.time()}
         self._unstored.append(row)
 
     def store(self, connection: Connection) -> None:
@@ -53,7 +60,9 @@ class Parameters:
             if self.strip(row.url) != row.url:
                 yield PageState.of(row)
 
-    def _note(self, host: str, name: str, is_noise: bool) -> None:
-        self._decided.add((host, name))
+    def _note(self, place: str, name: str, is_noise: bool) -> None:
+        self._decided.add((place, name))
         if is_noise:
-            self._noise[host].add(name)
+            self._noise[place].add(name)
+            if "/" in place:
+                self._at_some[host_of(place)].add(name)

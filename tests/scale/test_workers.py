@@ -1,6 +1,7 @@
 """Several crawl workers on one PostgreSQL catalog, and moving a home there."""
 
 import json
+import threading
 import time
 from collections import Counter
 from contextlib import ExitStack, closing
@@ -9,7 +10,7 @@ import pytest
 from sqlalchemy import select
 
 from index.catalog.records import Records
-from index.catalog.tables import hosts
+from index.catalog.tables import hosts, workers
 from index.writing.edits import correct
 from tests.crawl.web import Project, hub, product, wait_for
 
@@ -117,3 +118,34 @@ def test_migrate_moves_everything_and_backup_brings_it_back(
     on_postgres = project.run("tussah", "export", "trial")
     monkeypatch.delenv("TUSSAH_DATABASE_URL")
     assert Project(folder).run("tussah", "export", "trial") == on_postgres
+
+
+def test_a_worker_that_joins_late_does_not_ask_again_for_what_failed(
+    project, postgres_url, monkeypatch
+):
+    use(project, postgres_url, monkeypatch)
+    quick = project.site({"/": hub("/p"), "/p": product("dropped")})
+    held = project.site({"/": hub()})
+    project.set(seeds=[quick.url, held.url])
+    project.crawl()
+    del quick.pages["/p"]
+    joined = threading.Event()
+    held.pages["/"] = lambda _: joined.wait(25) and hub()
+    quick.hits.clear()
+
+    def team_size():
+        with project.database() as database, database.read() as connection:
+            return len(connection.scalars(select(workers.c.id)).all())
+
+    with ExitStack() as stack:
+        first = stack.enter_context(project.start("scrapy", "crawl", "trial", "-a", "refresh=all"))
+        stack.callback(first.kill)
+        wait_for(lambda: time.sleep(0.2) or project.state(f"{quick.url}/p").misses)
+        second = stack.enter_context(project.start("scrapy", "crawl", "trial"))
+        stack.callback(second.kill)
+        wait_for(lambda: time.sleep(0.2) or team_size() == 2)
+        joined.set()
+        for worker in (first, second):
+            output = worker.communicate(timeout=150)[0]
+            assert worker.returncode == 0, output
+    assert quick.paths.count("/p") == 1 and project.records()["dropped"].unconfirmed
