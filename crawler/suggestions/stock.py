@@ -12,6 +12,7 @@ from crawler.analysis.results import RawPage
 from crawler.extract import Extraction, Extractor
 from crawler.extract.cards import Card
 from crawler.extract.catalogue import is_catalogue, read_catalogue
+from crawler.extract.lexicon import words
 from crawler.focus.goods import GoodsReader
 from crawler.focus.roles import shop_facts
 from crawler.focus.terms import Terms
@@ -100,7 +101,12 @@ class _Reader:
             is_home = page.url == f"{origin_of(page.url)}/" or record.name == site_name
             facts = shop_facts(page, record, self._goods)
             is_search = self._goods.names_topic(record.name) and not facts.category
-            trail = () if is_home or is_search else tuple(dict.fromkeys([*trail, record.name]))
+            is_mixed = words("trail.catch_all", "trail.selection").fullmatch(normalize(record.name))
+            trail = (
+                ()
+                if is_home or is_search or is_mixed
+                else tuple(dict.fromkeys([*trail, record.name]))
+            )
             listed = {link.url for block in page.blocks if not block.aside for link in block.links}
             for card in extraction.cards:
                 self._add_card(card, trail if card.url in listed else ())

@@ -16,6 +16,7 @@ from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.schema import Topic
 
 _TAGS = 6  # Of each name.
+_ASIDE = re.compile(r"[(\[【][^)\]】]*[)\]】]")
 PHRASE = re.compile(rf"[{HAN}]+|(?<![a-z\d])[a-z]+(?:[ '-][a-z]+)*(?![a-z]*\d)")
 
 
@@ -40,8 +41,9 @@ class Wording:
         return [word for word in self._segmenter.cut(text, HMM=False) if word.strip(" '-")]
 
     def keywords(self, name: str) -> list[tuple[str, float]]:
-        """By jieba's TF-IDF."""
-        return list(self._extractor.extract_tags(name, _TAGS, withWeight=True))
+        """By jieba's TF-IDF. What a name adds in brackets is about the offer, not the product."""
+        tags = self._extractor.extract_tags(_ASIDE.sub(" ", name), _TAGS, withWeight=True)
+        return [(word, weight) for word, weight in tags if is_han(word) or len(word) > 2]
 
     def row_of(self, word: str) -> GlossaryRow | None:
         spellings = {word, word.removesuffix("s")}

@@ -11,6 +11,8 @@ CATALOG = [
     "ranking/test_usage.py",
     "exchange",
     "console/test_topics.py",
+    "console/test_review.py",
+    "search/test_corrections.py",
     "search/test_indexer.py",
 ]
 ENGINE = [
