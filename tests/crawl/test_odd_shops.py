@@ -198,3 +198,30 @@ def test_a_crawl_that_is_cut_short_does_not_take_a_shops_failure_for_its_product
     limit_pages(months, 8)
     with months.run(1).database() as database:
         assert Records(database).count() == 20
+
+
+class KeepsAJournal(Writes):
+    """It sells its first four items, writes about the rest, and is down for a day."""
+
+    def card_price(self, item):
+        return Shop.card_price(self, item) * (item.number < 4)
+
+    def product(self, item):
+        return (Shop if item.number < 4 else Writes).product(self, item)
+
+    def listing(self, number):
+        everything, self.items = self.items, self.items[:4]
+        status, headers, text = super().listing(number)
+        self.items = everything
+        links = (f'<p><a href="{self.path(item)}">{item.name}</a></p>' for item in everything[4:])
+        return status, headers, text + "".join(links)
+
+    def route(self, path, query, headers):
+        return (503, {}, "") if self.day == 1 else Shop.route(self, path, query, headers)
+
+
+def test_what_a_bad_day_left_unasked_is_confirmed_on_the_next(tmp_path):
+    months = Months(tmp_path, 24, habits=(KeepsAJournal,))
+    (shop,) = months.shops.values()
+    shop.churn = 0
+    assert [record.unconfirmed for record in months.run(3).records()] == [False] * 24
