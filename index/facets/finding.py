@@ -12,7 +12,7 @@ from index.catalog.tables import records
 from index.facets.labels import glossary_row, listed_meanings, meaning_of, own_meanings
 from index.facets.merging import merged
 from index.facets.reading import BRAND
-from index.facets.spellings import Speller
+from index.facets.spellings import Speller, spelling_key
 from index.facets.store import FoundFields, load_found, save_found
 from index.facets.usage import Usage, usages
 from index.facets.values import dimension_of
@@ -34,6 +34,7 @@ _FEWEST_PRODUCTS, _LEAST_SHARE = 3, 0.02
 # Of the products with a label, those whose value can be chosen, and those that share theirs.
 _READABLE, _REPEATED = 0.6, 0.5
 _SHORT_LIST = 30
+_SAME = 0.9
 # A facet that is shown stays until it falls this far below those limits.
 _LENIENCE = 0.6
 _PRIME, _STEP = 65521, 40503
@@ -74,7 +75,7 @@ def find_facets(topic: Topic, products: Sequence[Record], known: FoundFields) ->
             del meanings[name]
     for usage in new:
         room = sum(field.facet for field in found.values()) < MAX_SHOWN
-        if room and _is_facet(usage, len(products), 1):
+        if room and _is_facet(usage, len(products), 1) and not _repeats(usage, products):
             found[_name(usage, found)] = _field(usage, None, speller)
     retired = [name for name, field in found.items() if not field.facet]
     dropped = retired[: max(len(found) - MAX_KEPT, 0)]
@@ -98,6 +99,18 @@ def _is_facet(usage: Usage, products: int, strictness: float) -> bool:
     # Codes, names and remarks are each product's own.
     repeated = sum(sum(counts[key] > 1 for key in keys) / len(keys) for keys in usage.keys.values())
     return repeated >= strictness * _REPEATED * read
+
+
+def _repeats(usage: Usage, products: Sequence[Record]) -> bool:
+    """Whether it lists the products' categories, or their brands, all over again."""
+    if {CATEGORY, BRAND} & {*usage.meanings}:
+        return False
+    categories = brands = 0
+    for number, keys in usage.keys.items():
+        own, brand = products[number].categories, products[number].brand
+        categories += bool(own) and keys.issuperset(map(spelling_key, own))
+        brands += keys == {spelling_key(brand or "")}
+    return max(categories, brands) >= _SAME * len(usage.keys)
 
 
 def _field(usage: Usage, before: FoundField | None, speller: Speller) -> FoundField:

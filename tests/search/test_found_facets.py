@@ -160,6 +160,13 @@ def test_merged_labels_part_only_when_products_tell_them_apart():
     assert "tint" not in last["colour"].labels
 
 
+def test_a_label_that_repeats_the_categories_or_brands_is_no_facet():
+    every = products({"Range": "Caps|Hats", "Mill": "Wu|Wu|Dale|Dale", "Felt": "Caps|Soft|Soft"})
+    for record in every:
+        record.categories, record.brand = [record.specs["Range"]], record.specs["Mill"].upper()
+    assert sorted(find_facets(Topic(), every, {})) == ["brand", "category", "felt"]
+
+
 def test_any_specs_give_facets_that_can_be_read():
     pieces = [*'产地色%/(),;*.-"0 \0', "Size", "kg", "1/2", "12", "Red", "Option", "mAh", "茶"]
     chance, topic = random.Random(7), Topic(keywords={"goods": 1})
