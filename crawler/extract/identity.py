@@ -49,11 +49,18 @@ def find_brand(markup: Markup, specs: dict[str, str]) -> Clue | None:
     ]
     return strongest(
         clue
-        for clue in [*markup.get("brand"), *labelled]
-        if len(clue.value) <= 60
+        for clue in [*map(_without_label, markup.get("brand")), *labelled]
+        if 0 < len(clue.value) <= 60
         and "://" not in clue.value
         and not words("specs.nothing").fullmatch(clue.value.lower())
     )
+
+
+def _without_label(clue: Clue) -> Clue:
+    label, *value = re.split("[:：]", clue.value, maxsplit=1)
+    labels = words("specs.brand", "specs.maker", "specs.vendor")
+    is_labelled = value and labels.fullmatch(label_key(label))
+    return clue._replace(value=value[0].strip()) if is_labelled else clue
 
 
 def stated_image(markup: Markup, base: str) -> Clue | None:

@@ -155,6 +155,17 @@ def test_markup_for_another_product_is_ignored(extract):
     assert result.records[0].price is None
 
 
+@pytest.mark.parametrize(
+    ("stated", "brand"),
+    [("Vendor: Acme", "Acme"), ("品牌：锦绣", "锦绣"), ("Re:Silk", "Re:Silk"), ("Brand:", None)],
+)
+def test_a_brand_loses_its_label(extract, stated, brand):
+    head = (
+        json_ld("真丝素绉缎面料", price=5) + f'<meta property="product:brand" content="{stated}">'
+    )
+    assert extract(NAME + BUY, head=head).records[0].brand == brand
+
+
 def test_microdata_and_open_graph(extract):
     body = (
         '<div itemscope itemtype="https://schema.org/Product"><h1 itemprop=name>真丝素绉缎面料</h1>'
