@@ -16,7 +16,7 @@ TAUGHT = ("name", "price", "brand", "sku")
 # A name with a number in it probably belongs to this product alone.
 _LASTING = re.compile(r"(?!.*\d\d)[A-Za-z_][\w-]*", re.ASCII)
 _LABEL = re.compile(r'([^\d":：]{1,30}[:：])\s*\S')
-_LEVELS, _OFFERED, _LONGEST = 4, 12, 300
+_LEVELS, _OFFERED, _LONGEST, _BESIDE = 4, 12, 300, 40
 
 
 def offered_values(page: Page) -> dict[str, list[str]]:
@@ -38,7 +38,7 @@ def write_rule(page: Page, filler: FieldFiller, name: str, typed: str) -> str | 
     if not page.tree or not (wanted := read([typed])):
         return None
     selection, is_price = Selection(page.tree), name == "price"
-    found: list[tuple[bool, bool, int, str]] = []
+    found: list[tuple[bool, bool, bool, int, str]] = []
     matches = cache(partial(selection.texts, is_price=is_price))
     for node, is_aside in _elements(page):
         text = " ".join(node.text().split())
@@ -47,10 +47,12 @@ def write_rule(page: Page, filler: FieldFiller, name: str, typed: str) -> str | 
         label = _LABEL.match(text)
         if wanted not in (read([text]), label and read([text[label.end(1) :]])):
             continue
+        # On another page, the rest of such an element may hold another price or value.
+        is_wide = len(text) > len(typed) + _BESIDE
         for rank, rule in _rules_for(node, label[1] if label else ""):
             if (texts := matches(rule)) and read(texts) == wanted:
-                found.append((is_aside, len(set(texts)) > 1, rank, rule))
-    return min(found, key=lambda each: each[:3])[3] if found else None
+                found.append((is_aside, len(set(texts)) > 1, is_wide, rank, rule))
+    return min(found, key=lambda each: each[:-1])[-1] if found else None
 
 
 def _reader(filler: FieldFiller, name: str) -> Callable[[list[str]], Hashable]:

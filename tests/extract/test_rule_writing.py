@@ -28,6 +28,14 @@ def page(body):
             "88",
             "7",
         ),
+        (
+            "price",
+            "24",
+            "<div class=summary><h1>Keemun black tea, in a tin with a wooden scoop</h1>"
+            "<p class=price>¥{}</p></div><p class=price>¥9</p>",
+            "24",
+            "7",
+        ),
         ("brand", "Wu", "<table>{pad}<tr><th>Maker</th><td>{}</td></tr></table>", "Wu", "Dale"),
         ("sku", "A-1", "<ul>{pad}<li>货号：{}</li></ul>", "A-1", "B-2"),
         ("width", "114 cm", "<dl>{pad}<dt>幅</dt><dd>{}</dd></dl>", "1.14 m", "140cm"),
