@@ -1,5 +1,7 @@
 """One-press changes to how a topic treats a site."""
 
+import re
+
 from flask import flash, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
@@ -17,14 +19,24 @@ from webapp.console.access import go_back
 from webapp.console.context import ConsoleContext
 from webapp.console.settings import change_settings, extend
 
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?")
+
 
 def block(name: str) -> ResponseReturnValue:
     console, typed = ConsoleContext(name), request.form["site"].strip()
     if "undo" in request.form:
         edits.unblock_site(console.database, typed)
         flash(gettext("%(site)s is no longer blocked.", site=typed), "good")
+    elif (site := _meant(console, typed, known := _known_sites(console))) in known:
+        seeds.block(console, site)
     else:
-        seeds.block(console, _known_site(console, typed))
+        edits.block_site(console.database, site)
+        said = gettext(
+            "This topic has not met %(site)s, so no record left search. It is blocked all the same,"
+            " and will get no requests.",
+            site=site,
+        )
+        flash(said, "good")
     return go_back(console.link("records"))
 
 
@@ -61,12 +73,15 @@ def use_browser(name: str) -> ResponseReturnValue:
     return go_back(console.link("crawl"))
 
 
-def _known_site(console: ConsoleContext, typed: str) -> str:
-    """From any of its addresses, its host with or without the port, or its shop's name."""
+def _known_sites(console: ConsoleContext) -> set[str]:
     met = union(select(pages.c.host), select(hosts.c.host), select(records.c.site))
     with console.database.read() as connection:
         known = {host.removeprefix("www.") for host in connection.scalars(met) if host}
-    known.update(map(site_of, console.crawled.seeds))
+    return known.union(map(site_of, console.crawled.seeds))
+
+
+def _meant(console: ConsoleContext, typed: str, known: set[str]) -> str:
+    """The site, from any of its addresses, its host with or without the port, or its name."""
     url = clean_url(typed if "://" in typed else f"http://{typed}")
     if (site := site_of(url) if url else typed) in known:
         return site
@@ -75,6 +90,10 @@ def _known_site(console: ConsoleContext, typed: str) -> str:
     meant |= {host for host in known if host.rpartition(":")[0] == site}
     if len(meant) == 1:
         return meant.pop()
-    if similar := sorted(meant or (host for host in known if site and site in host))[:3]:
+    is_address = bool(url and _HOST.fullmatch(site))
+    part = f".{site}" if is_address else site
+    if similar := sorted(meant or (host for host in known if part and part in host))[:3]:
         raise TussahError("console.which_site", site=typed[:80], sites=similar)
-    raise TussahError("console.no_such_site", site=typed[:80])
+    if not is_address:
+        raise TussahError("console.no_such_site", site=typed[:80])
+    return site
