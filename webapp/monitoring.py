@@ -17,6 +17,7 @@ from index.catalog.database import StorageError
 from index.collection import Collections
 from index.engines.protocol import Unavailable
 from tussah_core.errors import TussahError
+from webapp.visibility import is_hidden
 
 # Anyone may ask, so the servers behind are asked no more often than this.
 FRESH_SECONDS = 2
@@ -32,10 +33,11 @@ class Health:
     records: int | None = None
     behind: int | None = None
     run: RunState | None = None
+    hidden: bool = False  # It counts, but is not named.
 
 
 def _examine(collections: Collections, name: str) -> Health:
-    health = Health()
+    health = Health(hidden=is_hidden(collections, name))
     try:
         collection = collections.get(name)
         health.run = next(iter(latest_runs(collection.database)), None)
@@ -70,7 +72,7 @@ class Topics(Collector):
         families: dict[str, GaugeMetricFamily] = {}
         for topic, health in self.health().items():
             for name, meaning, value in _gauges(health):
-                if value is not None:
+                if value is not None and not health.hidden:
                     family = GaugeMetricFamily(f"tussah_{name}", meaning, labels=["topic"])
                     families.setdefault(name, family).add_metric([topic], value)
         yield from families.values()
@@ -126,6 +128,7 @@ def install(app: Flask) -> None:
         shown = {
             name: {"status": each.status, "records": each.records, "behind": each.behind}
             for name, each in found.items()
+            if not each.hidden
         }
         answer = jsonify(status="failing" if failing else "ok", topics=shown)
         return _uncached(answer), 503 if failing else 200

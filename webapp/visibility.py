@@ -1,5 +1,7 @@
 """A hidden topic is not there, except for signed-in editors."""
 
+from contextlib import suppress
+
 from flask import Flask, current_app, request
 
 from index.collection import Collections, UnknownTopic
@@ -11,18 +13,20 @@ def install(app: Flask) -> None:
 
 
 def visible_names() -> list[str]:
-    return [name for name in current_app.extensions["collections"].names() if not _is_hidden(name)]
-
-
-def _is_hidden(name: str) -> bool:
     collections: Collections = current_app.extensions["collections"]
-    try:
+    return [name for name in collections.names() if not is_hidden(collections, name)]
+
+
+def is_hidden(collections: Collections, name: str) -> bool:
+    with suppress(TussahError):
         return collections.get(name).topic.hidden
-    except TussahError:  # Whoever asks for it is told.
-        return False
+    with suppress(TussahError):  # Its catalog is down.
+        return collections.home.topic(name).hidden
+    return False  # Whoever asks for it is told what is wrong.
 
 
 def _guard() -> None:
     name = (request.view_args or {}).get("topic")
-    if name and _is_hidden(name) and not current_app.extensions["is_editor"]():
+    extensions = current_app.extensions
+    if name and is_hidden(extensions["collections"], name) and not extensions["is_editor"]():
         raise UnknownTopic("search.unknown_topic", name=name)
