@@ -13,6 +13,7 @@ from index.facets.live import LiveFacets
 from index.facets.store import edit_facet
 from index.indexer import Indexer
 from index.lists.locking import recover
+from index.ownership import open_own_catalog, recognises
 from index.ranking.signals import TopicSignals
 from index.record import Record
 from index.sample import drop_stale_sample
@@ -49,7 +50,7 @@ class Collection:
         self._vouched_for = self.topic
 
     def _open_catalog(self) -> None:
-        self.database = Database.open(self.home, self.name)
+        self.database = open_own_catalog(self.home, self.topic)
         recover(self.home, self.name, self.database)
         self.records = Records(self.database)
         self.signals = TopicSignals(self.home, self.name, self.database, lambda: self.topic)
@@ -83,7 +84,7 @@ class Collection:
             return True
         if (topic := self.topic) is not self._vouched_for:
             with closing(Database.open(self.home, self.name)) as database:
-                if database.identity() != self._identity:
+                if database.identity() != self._identity or not recognises(database, topic):
                     return True
             self._vouched_for = topic
         return False

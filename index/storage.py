@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count
 
 from sqlalchemy import select
 
@@ -11,6 +12,7 @@ from index.catalog.database import FILE, Database, StorageError
 from index.catalog.tables import pages, records
 from index.engines.opening import drop_remote_index
 from tussah_core.files import replace_file
+from tussah_core.messages import Message
 from tussah_core.topic.home import Home
 
 
@@ -37,6 +39,19 @@ def folder_names(home: Home) -> list[str]:
     """Of topics, present or past. No topic's name has a dot."""
     found = (home.root / "data").glob("*")
     return sorted(path.name for path in found if path.is_dir() and "." not in path.name)
+
+
+def set_aside(home: Home, name: str) -> Message | None:
+    """Frees a name for a new topic. Returns what became of the data, if there was any."""
+    if not holds_data(home, name):
+        if postgres.database_url() or name in folder_names(home):
+            discard_storage(home, name)  # Its blocked sites and searches are not inherited either.
+        return None
+    taken = {each.casefold() for each in (*home.names(), *folder_names(home))}
+    numbered = (f"{name[:28]}-removed-{number}" for number in count(1))
+    aside = next(n for n in numbered if n.casefold() not in taken and not holds_data(home, n))
+    move_storage(home, name, aside)
+    return Message("topic.set_aside", name=name, aside=aside)
 
 
 def move_storage(home: Home, name: str, new: str) -> None:

@@ -17,7 +17,6 @@ from crawler.frontier.frontier import Frontier
 from crawler.frontier.sources import queries_for
 from crawler.frontier.visit import Visit
 from crawler.jobs.leases import HostLeases, run_to_join
-from crawler.jobs.locking import sole_crawler
 from crawler.jobs.options import Options
 from crawler.jobs.ranking import rank
 from crawler.jobs.revisits import Revisits
@@ -35,6 +34,8 @@ from index.catalog.database import Database, is_postgres, upsert
 from index.catalog.postgres import advisory_lock
 from index.catalog.tables import hosts
 from index.indexer import following
+from index.locking import sole_crawler
+from index.ownership import open_own_catalog
 from index.ranking.store import best_hubs
 from tussah_core.messages import Message
 from tussah_core.processes import Limits, Worker, spare_the_collector
@@ -68,6 +69,7 @@ class Run:
         Proxies(topic)  # Fails now if one is miswritten.
         self._scripted = [host for host, site in topic.sites.items() if site.javascript]
         self._no_browser = why_no_browser() if self._scripted else None
+        open_own_catalog(home, topic).close()  # Before the lock, which is in the data's folder.
         stack.enter_context(sole_crawler(home, topic.name, worker=True))
         self.database = stack.enter_context(closing(Database.open(home, topic.name)))
         self.writer = BatchWriter(self.database)

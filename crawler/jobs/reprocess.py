@@ -13,7 +13,6 @@ from crawler.analysis.pool import AnalysisPool
 from crawler.analysis.results import RawPage
 from crawler.focus import Features
 from crawler.jobs.launch import run_spider
-from crawler.jobs.locking import sole_crawler
 from crawler.jobs.ranking import rank
 from crawler.page.warc import read_warc
 from crawler.store.focus_state import FocusState, as_crawled
@@ -26,6 +25,7 @@ from index.catalog.database import Database
 from index.catalog.records import Records
 from index.exchange.refilling import refill_imported
 from index.indexer import catch_up_if_possible
+from index.locking import sole_crawler
 from tussah_core.messages import Message
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic

@@ -6,9 +6,9 @@ from contextlib import closing
 from functools import partial
 
 from crawler.jobs import launch
-from crawler.jobs.locking import is_crawling
 from crawler.store.runs import last_full_crawl, round_started
 from index.catalog.database import Database, note, set_note
+from index.locking import is_crawling
 from tussah_core.errors import TussahError, naming_files
 from tussah_core.processes import Job
 from tussah_core.topic.home import Home

@@ -7,15 +7,20 @@ when another topic takes its name.
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from itertools import count
 
-from crawler.jobs.locking import Busy, sole_crawler
 from crawler.store.runs import request_stop
-from index.catalog import postgres
 from index.catalog.database import Database
 from index.engines.opening import index_lock
 from index.lists.locking import sole_importer
-from index.storage import discard_storage, folder_names, holds_data, move_storage, unless_damaged
+from index.locking import Busy, sole_crawler
+from index.storage import (
+    discard_storage,
+    folder_names,
+    holds_data,
+    move_storage,
+    set_aside,
+    unless_damaged,
+)
 from tussah_core.errors import TussahError, naming_files
 from tussah_core.files import replace_file
 from tussah_core.messages import Message
@@ -75,16 +80,9 @@ def require_free(home: Home, name: str) -> None:
 
 
 def _set_aside(home: Home, name: str) -> Message | None:
-    if not holds_data(home, name):
-        if postgres.database_url() or name in folder_names(home):
-            discard_storage(home, name)  # Its blocked sites and searches are not inherited either.
-        return None
-    taken = {each.casefold() for each in (*home.names(), *folder_names(home))}
-    numbered = (f"{name[:28]}-removed-{number}" for number in count(1))
-    aside = next(n for n in numbered if n.casefold() not in taken and not holds_data(home, n))
-    _stop_work(home, name)
-    move_storage(home, name, aside)
-    return Message("topic.set_aside", name=name, aside=aside)
+    if holds_data(home, name):
+        _stop_work(home, name)
+    return set_aside(home, name)
 
 
 @dataclass

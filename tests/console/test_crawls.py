@@ -5,7 +5,7 @@ import threading
 from contextlib import closing
 from urllib.parse import unquote
 
-from crawler.jobs.locking import sole_crawler
+from index.locking import sole_crawler
 from tests.console.editor import Editor, html, text
 from tests.crawl.web import Reply, Site, hub, product, wait_for
 from webapp.app import create_app

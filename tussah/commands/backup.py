@@ -24,10 +24,10 @@ def migrate(topics: tuple[str, ...]) -> None:
     """Copy TOPICS (or every topic) from SQLite to the PostgreSQL in TUSSAH_DATABASE_URL."""
     from contextlib import closing
 
-    from crawler.jobs.locking import sole_embedded_crawler
     from index.catalog.copying import copy_catalog
     from index.catalog.database import Database, embedded_topics
     from index.catalog.postgres import VARIABLE, database_url
+    from index.locking import sole_embedded_crawler
     from tussah_core.errors import TussahError
     from tussah_core.topic.home import Home
 

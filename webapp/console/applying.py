@@ -13,8 +13,8 @@ from typing import Literal
 
 from filelock import FileLock
 
-from crawler.jobs.locking import Busy, is_crawling
 from index.catalog.database import Database
+from index.locking import Busy, is_crawling
 from tussah_core.topic.home import Home
 from webapp.console import effects
 

@@ -12,9 +12,9 @@ from typing import Literal
 from flask import current_app
 
 from crawler.jobs import launch
-from crawler.jobs.locking import Busy, is_crawling
 from crawler.store.runs import RunState, latest_runs
 from index.catalog.database import Database
+from index.locking import Busy, is_crawling
 from tussah_core.messages import Message
 from tussah_core.processes import Job
 from tussah_core.topic.home import Home

@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from crawler.jobs import topics
 from index.catalog.tables import contents, records
+from index.ownership import vouch_for
 from tussah_core.errors import TussahError
 from tussah_core.topic import editing
 from tussah_core.topic.file.problems import TopicError
@@ -71,6 +72,7 @@ def edit(name: str) -> ResponseReturnValue:
         seeds = SeedChange(console, saved.seeds, topic.seeds)
         if not seeds.is_answered:
             return _form(draft, console, leaving=seeds.leaving)
+        vouch_for(console.database, topic)
         _follow(
             console, saved, editing.save_changes(console.home, name, draft.changes, file.version)
         )
