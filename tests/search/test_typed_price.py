@@ -8,6 +8,7 @@ from index.search.typed_price import PriceReader
 from tussah_core.topic.schema import Topic
 
 FIELDS = {"momme": {"unit": "momme", "unit_names": ["姆米"], "labels": ["丝重"]}}
+FIELDS["material"] = {"labels": ["fabric", "面料"]}
 READER = PriceReader(Topic(keywords={"silk": 1}, fields=FIELDS))
 
 
@@ -49,6 +50,29 @@ def test_prices():
         "围巾两百五以内": (None, 250, None, None, "围巾"),
         "一千零五十美元以上": (1050, None, "USD", None, ""),
         "围巾300元左右": (240, 360, "CNY", None, "围巾"),
+        "围巾约300元": (240, 360, "CNY", None, "围巾"),
+        # A label of words is also a product's name.
+        "fabric under 100": (None, 100, None, None, "fabric"),
+        "面料100以下": (None, 100, None, None, "面料"),
+        # The end of another word is no cue and no currency.
+        "简约300元以下": (None, 300, "CNY", None, "简约"),
+        "菜刀300以下": (None, 300, None, None, "菜刀"),
+        "scarf not more than 300": (None, 300, None, None, "scarf"),
+        "no less than $20": (20, None, "USD", None, ""),
+        "围巾不要超过300元": (None, 300, "CNY", None, "围巾"),
+        "不小于300元": (300, None, "CNY", None, ""),
+        "scarf 300 or less": (None, 300, None, None, "scarf"),
+        "scarf under 300 in red": (None, 300, None, None, "scarf in red"),
+        "dress under 300 size 8": (None, 300, None, None, "dress size 8"),
+        "一套300元以下的睡衣": (None, 300, "CNY", None, "一套 睡衣"),
+        "under 20 scarves": (None, 20, None, None, "scarves"),
+        "budget of $50": (None, 50, "USD", None, ""),
+        "price:100..200": (100, 200, None, None, ""),
+        "1千5以内": (None, 1500, None, None, ""),
+        "每米100元以下": (None, 100, "CNY", "m", ""),
+        "100元以下/米": (None, 100, "CNY", "m", ""),
+        "tea under ¥50/500g": (None, 50, "CNY", "500 g", "tea"),
+        "ties under $20 each": (None, 20, "USD", "piece", "ties"),
     }.items():
         assert read(query) == expected, query
     assert read("under $20", "AUD")[2] == "AUD"
@@ -65,6 +89,10 @@ def test_what_is_no_price():
             "under cabinet 24",
             "din 912",
         ),
+        *("budget 19 momme silk", "budget 100% silk", "low cost 100-200 gsm", "under 1 000"),
+        *("sheets over 300 tc", "dye in over 100 colours", "under 30 in wide", "under 140 width"),
+        *("width of over 140", "幅宽在140以上", "rating over 4", "销量1000以上", "200*230以上"),
+        *("纽约300", "简约 90 方巾", "两三百元以下", "200-300cm", "300支以下", "10 or more"),
         *("thunder 300", '"under 300"', "-under 300", "momme:16..22", "20-30 ft", "about 1/2"),
         *(
             "300克以下",

@@ -15,6 +15,7 @@ class GlossaryRow(NamedTuple):
 
 class Glossary(NamedTuple):
     labels: list[GlossaryRow]
+    measures: list[GlossaryRow]  # Some of those labels.
     words: list[GlossaryRow]
     colours: list[GlossaryRow]  # Some of those words.
     # Words that are translated for readers, but never searched for.
@@ -35,4 +36,5 @@ def glossary() -> Glossary:
     named = {row.english[0]: row for row in reversed(words)}
     narrower = [(named[k], [named[kind] for kind in v]) for k, v in file["narrower"].items()]
     colours, shown = _rows(file["words"]["colours"]), _rows(*file["shown"].values())
-    return Glossary(_rows(file["labels"]), words, colours, shown, narrower)
+    measures = _rows(file["measures"])
+    return Glossary(_rows(file["labels"]) + measures, measures, words, colours, shown, narrower)
