@@ -157,3 +157,14 @@ def test_similar_products(shop):
     assert similar[0].id == "blue silk scarf"
     assert {record.id for record in similar} <= {"blue silk scarf", "silk tie"}
     assert shop.collection.similar(shop.collection.records.get("bare")) == []
+
+
+def test_a_facet_with_many_values_in_a_record_is_counted_beside_the_others(shop):
+    shop.add(
+        Record("a", name="silk", fields={"colour": list("uvwxyz"), "width": ["114"]}),
+        Record("b", name="silk", fields={"colour": ["z"], "width": ["114", "140"]}),
+    )
+    facets = shop.search("silk").facets
+    assert list(facets)[:2] == ["colour", "width"]
+    assert [value[:2] for value in facets["colour"]][:2] == [("z", 2), ("u", 1)]
+    assert [value[:2] for value in facets["width"]] == [("114", 2), ("140", 1)]

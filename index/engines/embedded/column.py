@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +9,6 @@ from numpy.typing import NDArray
 from index.engines.embedded.contents import Values
 from index.engines.embedded.rows import Numbers, RowMap, count_owners, run_starts
 from index.engines.embedded.segment import Segment
-
-# For so few rows, plain Python is quicker than a pass over all of a field's values.
-_FEW = 40
 
 
 class Column:
@@ -36,53 +32,41 @@ class Column:
         self.sets = list(numbers)
         self.codes = np.concatenate(pieces)[kept]
         self._live, self._map = live, row_map
-        self._values = sorted({value for values in self.sets for value in values})
-        self._places = {value: place for place, value in enumerate(self._values)}
+        self.values = sorted({value for values in self.sets for value in values})
+        self._places = {value: place for place, value in enumerate(self.values)}
         # The place of each set's first value, of its second, and so on. One past the last is none.
         depth = max(map(len, self.sets), default=0)
-        self._layers = np.full((max(depth, 1), len(self.sets)), len(self._values))
+        self.layers = np.full((max(depth, 1), len(self.sets)), len(self.values))
         for code, values in enumerate(self.sets):
             for layer, value in enumerate(values):
-                self._layers[layer, code] = self._places[value]
+                self.layers[layer, code] = self._places[value]
 
     def has_any(self, rows: Numbers, values: Collection[str]) -> NDArray[np.bool_]:
-        wanted = np.zeros(len(self._values) + 1, bool)
+        wanted = np.zeros(len(self.values) + 1, bool)
         wanted[[self._places[value] for value in values if value in self._places]] = True
-        allowed: NDArray[np.bool_] = np.logical_or.reduce(wanted[self._layers])
+        allowed: NDArray[np.bool_] = np.logical_or.reduce(wanted[self.layers])
         return allowed.take(self.codes.take(rows))
 
     def commonest(
         self, rows: Numbers, limit: int, selected: Collection[str]
     ) -> list[tuple[str, int]]:
-        if not self._values:
-            top = []
-        elif len(rows) <= _FEW and not self._map.several:
-            top = self._commonest_of_few(rows)[:limit]
-        else:
-            counts = self._counts(rows)
-            present = (counts > 0).nonzero()[0]
-            places = present[(-counts[present]).argsort(kind="stable")[:limit]]
-            values = map(self._values.__getitem__, places.tolist())
-            top = list(zip(values, counts[places].tolist(), strict=True))
+        counts = self._counts(rows)
+        present = counts.nonzero()[0]
+        places = present[(-counts[present]).argsort(kind="stable")[:limit]]
+        values = map(self.values.__getitem__, places.tolist())
+        top = list(zip(values, counts[places].tolist(), strict=True))
         for value in sorted(set(selected).difference(dict(top))) if selected else ():
             top.append((value, len(self._map.documents(rows[self.has_any(rows, [value])]))))
         return top
 
-    def _commonest_of_few(self, rows: Numbers) -> list[tuple[str, int]]:
-        counts: dict[str, int] = {}
-        for code in self.codes.take(rows).tolist():
-            for value in self.sets[code]:
-                counts[value] = counts.get(value, 0) + 1
-        return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)
-
     def _counts(self, rows: Numbers) -> Numbers:
-        codes, size = self.codes.take(rows), len(self._values) + 1
+        codes, size = self.codes.take(rows), len(self.values) + 1
         if not self._map.several:
-            return np.bincount(self._layers.take(codes, axis=1).ravel(), minlength=size)[:-1]
+            return np.bincount(self.layers.take(codes, axis=1).ravel(), minlength=size)[:-1]
         # Most documents have the same values in every row. Only the others need sorting.
         owners = self._map.owners(rows)
         kept = run_starts(owners) | run_starts(codes)
-        owners, places = owners.compress(kept), self._layers.take(codes.compress(kept), axis=1)
+        owners, places = owners.compress(kept), self.layers.take(codes.compress(kept), axis=1)
         alone = run_starts(owners) & run_starts(owners[::-1])[::-1]
         counts = np.bincount(places.compress(alone, axis=1).ravel(), minlength=size)
         counts += count_owners(owners.compress(~alone), places.compress(~alone, axis=1), size)
@@ -91,4 +75,4 @@ class Column:
     @cached_property
     def totals(self) -> dict[str, int]:
         counts = self._counts(self._map.rows_of(np.flatnonzero(self._live))).tolist()
-        return {value: count for value, count in zip(self._values, counts, strict=True) if count}
+        return {value: count for value, count in zip(self.values, counts, strict=True) if count}

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from index.engines.embedded.column import Column
 from index.engines.embedded.contents import HEADER, Values
+from index.engines.embedded.facet_table import Counts, FacetTable
 from index.engines.embedded.matching import Documents, Shares, find, score
 from index.engines.embedded.postings import PostingsCache, PostingsReader
 from index.engines.embedded.rows import Numbers, RowMap, count_owners
@@ -51,6 +52,7 @@ class WhooshSnapshot:
         self._map = RowMap(row_counts)
         self._kept: Numbers | slice = slice(None)
         self._columns: dict[str, Column] = {}
+        self._tables: dict[tuple[str, ...], FacetTable] = {}
         # A search asks for its best shares and then executes, mostly with the same clauses.
         self._last_found: tuple[Match, Documents, Shares] | None = None
         self._with_tiers = self._set_tiers_aside()
@@ -92,14 +94,13 @@ class WhooshSnapshot:
             return self._with_tiers.execute(plan)
         candidates, masks = self._filter(plan)
         matches = _passing(candidates, masks)
-        facets = {
-            name: self._column(name).commonest(
-                _passing(candidates, masks, but=name) if name in masks else matches,
-                limit,
-                plan.selections.get(name, ()),
-            )
-            for name, limit in plan.facets.items()
-        }
+        counted = self._count_together(matches, plan.facets)
+        for name, limit in plan.facets.items():
+            if name in masks or name not in counted:
+                rows = _passing(candidates, masks, but=name) if name in masks else matches
+                chosen = plan.selections.get(name, ())
+                counted[name] = self._column(name).commonest(rows, limit, chosen)
+        facets = {name: counted[name] for name in plan.facets}
         histogram = []
         if plan.price_edges:
             histogram = self._buckets(plan, _passing(candidates, masks, but=_PRICE))
@@ -175,6 +176,14 @@ class WhooshSnapshot:
             prices *= 1 if plan.sort == "price" else -1
             order = _lowest(np.where(np.isnan(prices), np.inf, prices), keys, limit)
         return documents[order], score(self._postings, plan.match.clauses, documents[order])
+
+    def _count_together(self, rows: Numbers, limits: Mapping[str, int]) -> Counts:
+        if self.has_variants or len(names := tuple(limits)) < 2:
+            return {}
+        if names not in self._tables:
+            columns = {name: self._column(name) for name in names}
+            self._tables[names] = FacetTable(columns, len(self._keys))
+        return self._tables[names].commonest(rows, limits)
 
     def _column(self, name: str) -> Column:
         if name not in self._columns:
