@@ -146,8 +146,9 @@ def _fits(words: Words) -> Iterator[tuple[Sense, float, bool]]:
 
 
 def glossed_in_chinese(words: Words) -> dict[Words, float]:
-    """By the glossary alone."""
-    found = _glossed().get(" ".join(words)) or _glossed().get(_key(words), {})
+    """By the glossary alone, however it spaces them: pillow case, pillowcase."""
+    get = _glossed().get
+    found = get(" ".join(words)) or get(_key(words)) or get(_key(["".join(words)]), {})
     return {
         its: likelihood * (LONE_CHARACTER if len("".join(its)) == 1 else 1)
         for its, likelihood in found.items()
@@ -170,6 +171,12 @@ def in_chinese(words: Words) -> Meanings:
         else:
             found.partial[word] = max(likelihood, found.partial.get(word, 0))
     return found
+
+
+@cache
+def glossed_english() -> list[str]:
+    """The glossary's English words that stand alone."""
+    return [key for key in _glossed() if isinstance(key, str) and _ENGLISH.fullmatch(key)]
 
 
 def is_translatable(word: str) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -84,6 +84,10 @@ def _text_pairs(words: Sequence[str]) -> list[str]:
     return found
 
 
+def _codes(record: Record) -> Iterable[str]:
+    return dict.fromkeys(filter(None, [record.sku, *(variant.sku for variant in record.variants)]))
+
+
 class DocumentMaker:
     def __init__(self, topic: Topic, analyzer: Analyzer, found: FoundFields) -> None:
         self._words = analyzer.written_words
@@ -118,7 +122,7 @@ class DocumentMaker:
             its_units = all_units(words)
             impacts = _add(impacts, _impacts(_TEXT, its_units + _text_pairs(words), len(its_units)))
             sequence += its_units
-        for code in dict.fromkeys(filter(None, [record.sku, *(v.sku for v in record.variants)])):
+        for code in _codes(record):
             runs = code_terms(code)
             impacts |= dict.fromkeys([CODE, *runs], _CODE_IMPACT)
             sequence += [_BREAK, *runs]
@@ -142,18 +146,21 @@ class DocumentMaker:
         )
 
     def term_test(self, record: Record) -> Callable[[str], bool]:
-        """Tells whether a record has a term or a phrase, mostly without making its document."""
+        """Tells whether a record has a term or a phrase. Its document would take far longer."""
         text = normalize(_BREAK.join([record.name, *self._details(record), record.text]))
-        chinese = text.replace(" ", "")
-        made: list[Document] = []
+        chinese, spelled = text.replace(" ", ""), ""
 
         def has(term: str) -> bool:
+            nonlocal spelled
             term = term.removeprefix(PROMINENT)
             if len(term) <= 3 and is_han(term) and is_han(term[-1]):
                 return term[::2] in chinese
-            if not made:
-                made.append(self.document(0, record))
-            return term in made[0].terms or f" {term} " in made[0].sequence
+            if not spelled:
+                sequence = all_units(self._words(text))
+                sequence += size_pairs(sequence)
+                sequence += chain.from_iterable(map(code_terms, _codes(record)))
+                spelled = f" {' '.join(sequence)} ".replace("_", " ")
+            return f" {term.replace('_', ' ')} " in spelled
 
         return has
 

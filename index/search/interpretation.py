@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from index.engines.protocol import Clause, Match
+from index.engines.protocol import Match
 from index.search.clauses import share_of
 from index.search.synonyms import Alternative
 from index.search.translation import SURE, Translation
@@ -45,29 +45,17 @@ class Interpretation:
         """The match that asks for every word."""
         return self.strict or self.match
 
-    def missing(self, best: Callable[[str], bool] | None) -> list[str]:
-        """The words that no record has, or if there are none, those that the best match lacks.
+    def missing(self, has: Callable[[str], int], enough: float = 1) -> list[str]:
+        """The words that are not there in any way of saying them. `has` tells which terms are.
 
-        `best` tells whether that record has a term.
+        Another way than the one typed needs `enough` of the word's share.
         """
-        lacking = list(zip(self.labels, self.whole.clauses, strict=False))
-        if best:
-            lacking = _unmet(lacking, best)
-        if len(lacking) > 1 or not best:
-            lacking = _unmet(lacking, self.frequency) or (lacking if best else [])
-        return [label for label, _ in lacking]
-
-
-def _unmet(
-    clauses: Sequence[tuple[str, Clause]], has: Callable[[str], int]
-) -> list[tuple[str, Clause]]:
-    """The clauses, with their labels, that no option gives their whole share."""
-    unmet = []
-    for label, clause in clauses:
-        whole = share_of(clause)
-        for option in clause.options:
-            if sum([share for text, share, _ in option if share and has(text)]) >= whole:
-                break
-        else:
-            unmet.append((label, clause))
-    return unmet
+        found = []
+        for label, clause in zip(self.labels, self.whole.clauses, strict=False):
+            typed, *others = clause.options
+            if all(has(text) for text, share, _ in typed if share):
+                continue
+            shares = (sum(t.share for t in other if t.share and has(t.text)) for other in others)
+            if not others or max(shares) < int(enough * share_of(clause)):
+                found.append(label)
+        return found

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from index.engines.protocol import TIER, Bucket
@@ -105,8 +105,9 @@ class PriceComparer:
         self._counts, self._listed = counts, _listed(counts)
         self.rates = Rates(prices, self._listed)
         self.factors = lru_cache(100)(self._factors)
+        self._overall = lru_cache(100)(partial(ranked_terms, self.rates, counts=self._listed))
         # Whether some prices cannot be compared with others, so that the matches must decide.
-        self.mixed = len(ranked_terms(self.rates, Terms(), self._listed)) > 1
+        self.mixed = len(self._overall(Terms())) > 1
 
     def choose(
         self, request: SearchRequest, counts: Mapping[str, int], typed: TypedPrice | None
@@ -122,7 +123,9 @@ class PriceComparer:
         )
         own = request.terms
         wanted = Terms(own.currency or fixed.currency, own.unit or fixed.unit, own.quantity)
-        ranked = ranked_terms(self.rates, wanted, _listed(counts) if counts else self._listed)
+        ranked = (
+            ranked_terms(self.rates, wanted, _listed(counts)) if counts else self._overall(wanted)
+        )
         if not ranked:
             return []
         # The buyer's own terms give way if no match can be priced in them, but not under a bound.
@@ -131,7 +134,8 @@ class PriceComparer:
         bare = typed and not typed.unit and typed.bounds == (request.price_min, request.price_max)
         currency_holds = bounded or not own.currency
         unit_holds = (bounded and not bare) or not own.unit
-        best = best._replace(currency=(currency_holds and wanted.currency) or best.currency)
+        if currency_holds and wanted.currency:
+            best = best._replace(currency=wanted.currency)
         if unit_holds and wanted.unit:
             best = best._replace(unit=wanted.unit, quantity=own.quantity)
         return [best, *(terms for terms in ranked if terms != best)]

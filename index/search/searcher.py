@@ -39,6 +39,7 @@ from index.search.spellings import Spellings
 from index.search.suggestions import suggest
 from index.search.synonyms import Thesaurus
 from index.search.syntax import Query, QueryText, parse_query
+from index.search.translated_clauses import UNSURE_SHARE
 from index.search.typed_price import PriceReader
 from index.search.vocabulary import Vocabulary
 from tussah_core.topic.analyzer import Analyzer
@@ -93,12 +94,8 @@ class Searcher:
                 hit.compared_price = compared_price(rates, hit.record, terms)
         facets = {}
         for name, counts in answer.facets.items():
-            chosen = plan.selections.get(name, ())
-            shown = self._spellings.spell(snapshot, name, [value for value, _ in counts])
-            facets[name] = [
-                FacetValue(spelled, count, value in chosen)
-                for spelled, (value, count) in zip(shown, counts, strict=True)
-            ]
+            chosen, spell = plan.selections.get(name, ()), self._spellings.of(snapshot, name)
+            facets[name] = [FacetValue(spell(v), count, v in chosen) for v, count in counts]
         best = hits[0].record if hits and request.page == 1 and plan.sort == "relevance" else None
         return SearchResult(
             answer.total,
@@ -125,9 +122,8 @@ class Searcher:
         basis, others = self._compare_prices(snapshot, request, plan, typed_price)
         keys, prices, values = snapshot.scan(plan, fields)
         for name, column in values.items():
-            held = list({value for each in set(column) for value in each})
-            spelled = dict(zip(held, self._spellings.spell(snapshot, name, held), strict=True))
-            sets = {each: tuple(spelled[value] for value in each) for each in set(column)}
+            spell = self._spellings.of(snapshot, name)
+            sets = {each: tuple(map(spell, each)) for each in set(column)}
             column[:] = map(sets.__getitem__, column)
         found = Matches(
             keys, prices, values, basis, VariantPicker(self.values, plan, reading.named), others
@@ -164,8 +160,8 @@ class Searcher:
 
     def commonest(self, snapshot: Snapshot, name: str, limit: int) -> list[tuple[str, int]]:
         counts = Counter(snapshot.values(name)).most_common(limit)
-        shown = self._spellings.spell(snapshot, name, [value for value, _ in counts])
-        return [(value, count) for value, (_, count) in zip(shown, counts, strict=True)]
+        spell = self._spellings.of(snapshot, name)
+        return [(spell(value), count) for value, count in counts]
 
     def rates(self, snapshot: Snapshot) -> Rates:
         return self._price_comparer(snapshot).rates
@@ -216,13 +212,20 @@ class Searcher:
     def _missing(
         self, snapshot: Snapshot, reading: Interpretation, found: int, best: Record | None = None
     ) -> list[str]:
-        """`best` is the best match, if it is at hand."""
-        if not reading.incomplete:
-            return [] if found else reading.missing(None)
+        """The words that no record has, or else those that the best match lacks.
+
+        `best` is that match, if it is at hand.
+        """
+        if found and not reading.incomplete:
+            return []
+        # A word that results are marked for is not the one that no record has.
+        unknown = reading.missing(reading.frequency, UNSURE_SHARE if reading.relaxed else 1)
+        if unknown or not reading.incomplete:
+            return unknown
         if best is None and reading.relaxed:
             keys = snapshot.execute(Plan(reading.match, limit=1)).keys
             best = next(iter(self._records.by_keys(keys).values()), None)
-        return reading.missing(self._maker.term_test(best) if best else None)
+        return reading.missing(self._maker.term_test(best)) if best else []
 
     def _boosts(
         self, plan: Plan, answer: PlanResult, words: Sequence[str]

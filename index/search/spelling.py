@@ -6,11 +6,12 @@ from functools import cached_property
 
 import rjieba
 
+from index.search.dictionary import glossed_english, in_chinese
 from index.search.interpreter import Interpreter
 from index.search.pinyin import sounds
 from index.search.synonyms import Repair
 from index.search.terms import inner_pairs, units
-from index.search.vocabulary import Vocabulary
+from index.search.vocabulary import Vocabulary, spelled_like
 from tussah_core.text.han import is_han
 from tussah_core.text.stop_words import STOP_WORDS
 
@@ -32,6 +33,7 @@ class Speller:
         self._load_vocabulary = query.vocabulary
         self._frequency = query.builder.frequency
         self._listed = query.thesaurus.listed
+        self._translator = query.translator
         self._words = query.words[:_MAX_WORDS]
         # A word that records have in the other language or in a SKU is no slip, and no pinyin.
         self._understood = query.understood
@@ -124,9 +126,26 @@ class Speller:
             count = min(map(self._vocabulary.counts.__getitem__, chinese))
             guesses.append((math.log1p(count), chinese))
         if not guesses:
-            return None
+            return self._misspelled_translation(place)
         best = max(guesses)[1]
         return Repair(place, place + 1, best, self._rivals(word) if best is chinese else ())
+
+    def _misspelled_translation(self, place: int) -> Repair | None:
+        """An everyday English word that records have only in Chinese: sattin."""
+        word = self._words[place]
+        # Among Chinese words it is a brand, and so may a short one be anywhere.
+        if len(word) < 5 or any(map(is_han, self._words)):
+            return None
+        choices = [other for other in glossed_english() if other[0] == word[0]]
+        guesses = [
+            (-edits, found[0].records, other)
+            for other, edits in spelled_like(word, choices, 1 if len(word) < 8 else 2)
+            if (found := self._translator.of_all([other]))
+        ]
+        # A real word is no slip just because this collection lacks it.
+        if not guesses or any(in_chinese((word,))):
+            return None
+        return Repair(place, place + 1, [max(guesses)[2]])
 
     def _rivals(self, pinyin: str) -> list[str]:
         return self._vocabulary.sounding_like(pinyin)[1:_MAX_HOMOPHONES]

@@ -1,6 +1,7 @@
 """The one spelling that a facet shows for Ivory, IVORY and ivory."""
 
 import re
+from collections.abc import Callable
 
 from index.engines.protocol import Snapshot, State
 from index.search.field_values import SHARE, SPELLING, FieldValues, fold, split_share
@@ -19,21 +20,30 @@ def _preference(spelling: str) -> tuple[object, ...]:
     return case, normalize(spelling) != spelling.lower(), spelling
 
 
+class _Spelled(dict[str, str]):
+    def __missing__(self, value: str) -> str:
+        return value
+
+
 class Spellings:
     def __init__(self, values: FieldValues) -> None:
         self._folded = values.folded
-        self._known: dict[str, tuple[State, dict[str, str]]] = {}
+        self._known: dict[str, tuple[State, _Spelled]] = {}
 
-    def spell(self, snapshot: Snapshot, name: str, values: list[str]) -> list[str]:
-        """Each of a field's indexed values as it is shown."""
+    def of(self, snapshot: Snapshot, name: str) -> Callable[[str], str]:
+        """Gives a field's indexed value as it is shown."""
         if name.endswith(SHARE):
-            pairs = list(map(split_share, values))
-            materials = self.spell(snapshot, name.removesuffix(SHARE), [m for _, m in pairs])
-            return [f"{n}% {material}" for (n, _), material in zip(pairs, materials, strict=True)]
-        if name not in self._folded or not values:
-            return values
+            spell = self.of(snapshot, name.removesuffix(SHARE))
+
+            def spell_share(value: str) -> str:
+                number, material = split_share(value)
+                return f"{number}% {spell(material)}"
+
+            return spell_share
+        if name not in self._folded:
+            return str
         known = self._known.get(name)
         if known is None or known[0] != snapshot.state:
             seen = sorted(snapshot.values(name + SPELLING), key=_preference, reverse=True)
-            known = self._known[name] = snapshot.state, {fold(each): each for each in seen}
-        return [known[1].get(value, value) for value in values]
+            known = self._known[name] = snapshot.state, _Spelled({fold(s): s for s in seen})
+        return known[1].__getitem__

@@ -20,6 +20,15 @@ def _starting(ordered: Sequence[str], prefix: str) -> Sequence[str]:
     return ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + _LAST)]
 
 
+def spelled_like(word: str, choices: Sequence[str], edits: int) -> list[tuple[str, int]]:
+    """Those within `edits` insertions, deletions, changes or swaps, with how many."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)
+    return [(other, int(distance)) for other, distance, _ in found if distance]
+
+
 class Vocabulary:
     """Each table is built when it is first needed."""
 
@@ -69,13 +78,7 @@ class Vocabulary:
         return sorted(self._by_sound)
 
     def spelled_like(self, word: str, edits: int, same_start: bool) -> list[tuple[str, int]]:
-        """The words within `edits` insertions, deletions, changes or swaps, with how many."""
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
-        choices = _starting(self._alphabetic, word[0] if same_start else "")
-        found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)
-        return [(other, int(distance)) for other, distance, _ in found if distance]
+        return spelled_like(word, _starting(self._alphabetic, word[0] if same_start else ""), edits)
 
     def one_homophone_away(self, word: str, place: int) -> Iterator[str]:
         """The words that have, at `place`, another character with the same sound."""

@@ -79,6 +79,7 @@ def test_a_doubtful_translation_makes_no_whole_match(shop):
     assert shop.ids("red dress", exact=True) == ["red"]
     assert shop.ids("dress -red") == ["blue"]
     assert (shop.ids("hair tie", exact=True), shop.search("hair tie").relaxed) == ([], True)
+    assert shop.search("hair tie").missing == ["hair", "tie"]
 
 
 def test_the_glossary_agrees_with_brute_force(shop):
@@ -123,6 +124,19 @@ def test_a_few_strays_are_translated_for_only_when_nothing_else_is_found(shop, m
     monkeypatch.setattr(translation, "_LEAST_PART", 0.5)
     shop.add("小提琴", "黄铜门把手", "桌布", "Brass telescope")
     assert (shop.ids("黄铜"), shop.ids("望远镜")) == (["黄铜门把手"], ["Brass telescope"])
+
+
+def test_english_is_mended_against_chinese_records(shop):
+    shop.add("缎面枕套", "皮革钱包", "羊毛毯子")
+    for query, expected in {
+        "sattin": (["缎面枕套"], "satin"),
+        "lether walet": (["皮革钱包"], "leather wallet"),
+        "pillow case": (["缎面枕套"], None),
+        "lather": ([], None),  # It is a word.
+        "cottin": ([], None),  # No record has cotton.
+        "羊毛 blankit": (["羊毛毯子"], None),  # It may be a brand.
+    }.items():
+        assert (shop.ids(query), shop.search(query).corrected) == expected, query
 
 
 def test_an_english_word_is_not_taken_for_pinyin(shop):
@@ -204,6 +218,12 @@ def test_missing_words_are_named_and_kept_out_of_whole_matches(shop):
     assert len(shop.collection.matches(SearchRequest("cashmere scarf")).keys) == 2
     assert shop.search("cashmere scarf", exact=True).missing == ["cashmere"]
     assert shop.search("silk scarf", filters={"colour": ["red"]}).missing == []
+
+
+def test_the_best_match_is_not_said_to_lack_a_size_or_a_code_that_it_has(shop):
+    shop.add(Record("a", name="Cedar board 2 in. x 4 in. 18V", sku="HB-4471/250"), "Red paint")
+    for query in ("cedar 2x4 paint", "18v board paint", "hb447 board paint"):
+        assert shop.search(query).missing == ["paint"], query
 
 
 def test_the_longest_queries_can_be_translated(shop):
