@@ -82,9 +82,13 @@ class SpecTranslator:
         text = tidy(value).replace(_GAP, "")
         if not self._chinese:
             text = _CHINESE_UNIT.sub(_with_short_unit, text).replace("、", ",")
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for found in self._known.finditer(normalize_in_place(text)):
-            pieces += [text[done : found.start()], self._words[found[0]]]
+            gap, word = text[done : found.start()], self._words[found[0]]
+            # Sellers pile up words for one thing, such as 丝巾围巾.
+            if pieces[-1:] != [word] or gap.strip(" /,"):
+                pieces += [gap, word]
             done = found.end()
         pieces.append(text[done:])
         rest = " ".join(pieces[::2])
