@@ -20,6 +20,7 @@ from tussah_core.processes import interrupt_on_terminate
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from webapp.app import create_app
+from webapp.console.password import Password
 from webapp.console.schedule import crawling_on_schedule
 from webapp.language import LANGUAGES
 from webapp.security import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
@@ -70,6 +71,8 @@ def run_server(
         addresses = getattr(server, "effective_listen", None)
         port = addresses[0][1] if addresses else server.effective_port
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host) or _in_url(host)
+        if not Password(home).hashed():  # Its own page is public, so it names no command.
+            say("The console at /admin/ is closed until you run `tussah password`.")
         say(f"Serving at http://{shown}:{port}{prefix}/ until Ctrl-C.")
         if crawls:
             stack.enter_context(crawling_on_schedule(app, say))

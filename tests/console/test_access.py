@@ -40,7 +40,12 @@ def test_the_console_is_closed_until_it_has_a_password(app, home):
         for path in addresses(app, method):
             response = app.test_client().open(path, method=method, data={"password": ""})
             assert response.status_code == 403
-            assert "tussah password" in response.text
+            assert "is closed" in response.text and "tussah password" not in response.text
+
+
+def test_the_sign_in_page_names_no_command(app):
+    page = app.test_client().get("/admin/sign-in").text
+    assert "Forgotten it?" in page and "tussah password" not in page
 
 
 def test_every_page_needs_a_session(app):

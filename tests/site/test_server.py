@@ -49,7 +49,7 @@ def test_it_serves_the_good_topics_and_the_sample_web_and_ignores_forwarded_head
     with serving() as (address, said):
         assert address.startswith("http://127.0.0.1:")
         assert "broken is unavailable" in said
-        assert "sample data" in said
+        assert "sample data" in said and "tussah password" in said
         assert f"{address}tea/?q=" in fetch(f"{address}tea/opensearch.xml")[0]
         assert '"total":0' in fetch(f"{address}api/tea/search")[0]
         assert "<html" in fetch(SAMPLE_START)[0]
