@@ -162,6 +162,22 @@ def test_a_typed_price_is_read_on_the_buyers_terms(client):
     assert texts(get(client, "/silk/?q=scarf under 100"), ".price") == ["¥60"]
 
 
+def test_a_price_keeps_its_condition_where_it_has_no_rate(client):
+    assert texts(get(client, "/silk/?q=bulk&currency=JPY"), ".condition") == [
+        "Min. order 1,000 m · No exchange rate from CNY to JPY"
+    ]
+
+
+def test_an_empty_market_says_what_its_bound_left_out(client):
+    page = get(client, "/silk/market?q=scarf under $20/kg")
+    assert texts(page, "p.empty") == ["Nothing passes these filters"]
+    assert texts(page, ".others a")[0].startswith("$/piece")
+
+
+def test_a_bound_too_large_to_convert_is_no_error(client):
+    assert texts(get(client, "/silk/?price_max=1e308&basis=USD/mm&unit=m&currency=CNY"), ".hit h2")
+
+
 def test_the_lowest_price_is_the_one_at_the_buyers_quantity(client):
     def cells(query):
         return texts(get(client, f"/silk/compare?{query}"), "tbody tr:first-child td")

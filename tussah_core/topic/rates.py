@@ -27,6 +27,7 @@ _BUYERS_UNITS = {
 # The one rounding rule. A converted price of at least the first is counted in parts of the second.
 ROUNDING = ((1.0, 1e2), (0.01, 1e4), (0.0, 1e6))
 HALF = 0.5000001  # A half goes up, even where a float falls just short of it.
+_MOST = 1e300  # Converting a visitor's bound may overflow.
 
 
 class Terms(NamedTuple):
@@ -41,7 +42,7 @@ def rounded(price: float) -> float:
     """A computed price as it is shown, filtered, sorted and exported."""
     for least, scale in ROUNDING:
         if price >= least:
-            return math.floor(price * scale + HALF) / scale
+            return math.floor(min(price, _MOST) * scale + HALF) / scale
     return price
 
 

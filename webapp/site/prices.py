@@ -106,7 +106,8 @@ class PriceWriter:
                 note = gettext("No tiers given, so counted as %(price)s", price=top)
         code, wanted = record.currency, self.chosen.currency or self.terms.currency
         if code and not self.rates.rate(code, wanted):
-            note = gettext("No exchange rate from %(a)s to %(b)s", a=code, b=wanted)
+            unrated = gettext("No exchange rate from %(a)s to %(b)s", a=code, b=wanted)
+            note = f"{note} · {unrated}" if note else unrated
         return Quote(*self._both(low, high, record.currency, record.unit), note)
 
     def _condition(self, record: Record, *, too_few: bool) -> str:
