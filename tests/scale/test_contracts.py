@@ -31,6 +31,7 @@ WHOLE = [
     "search/test_typed_price.py",
     "search/test_api.py",
     "site/test_pages.py",
+    "site/test_terms.py",
     "ranking/test_after_a_crawl.py",
     "console/test_topics.py",
     "console/test_verdicts.py",
