@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, islice, zip_longest
 
 import orjson
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from crawler.frontier.cover import fewest_covering
 from crawler.frontier.freshness import EARLY
@@ -17,7 +17,7 @@ from crawler.store.focus_state import FocusState
 from crawler.store.life_cycle import LIVE, Round
 from crawler.store.pages import AT_ONCE, PageState
 from index.catalog.database import chunks
-from index.catalog.tables import cards, pages, records, variant_pages
+from index.catalog.tables import cards, pages, prices, records, variant_pages
 from index.offers import offers_of
 from index.record import Record, decimal_text, id_for
 from index.writing.records import confirm_records
@@ -52,10 +52,13 @@ class _Product:
 
 
 def shop_hosts(connection: Connection, seeds: Iterable[str]) -> set[str]:
-    """Those that have cards, and either records or a seed."""
+    """Those that have many products, or cards and either records or a seed."""
     listed = set(connection.scalars(select(cards.c.host).distinct()))
-    selling = connection.scalars(select(records.c.site).where(LIVE).distinct())
-    return listed.intersection([*selling, *map(host_of, seeds)])
+    products = func.count().filter(records.c.data.contains('"kind":"product"'))
+    query = select(records.c.site, products).where(LIVE).group_by(records.c.site)
+    selling = {host: count for host, count in connection.execute(query) if host}
+    large = {host for host, count in selling.items() if count >= _SMALLEST_SHOP}
+    return large | listed.intersection([*selling, *map(host_of, seeds)])
 
 
 class ShopRefresh:
@@ -155,12 +158,29 @@ class ShopRefresh:
                 confirmed[max(self.listings[at].seen for at, _ in agreeing)].append(url)
                 is_whole = any(product.prices <= set(card.prices) for _, card in agreeing)
                 partly_shown += [] if is_whole else product.parts or [url]
-            elif url in self._changed or self._is_due(state):
+            elif url in self._changed or (self._is_due(state) and url not in self._resting):
                 needed += [url, *product.parts]
             needed += [part for part in product.parts if self._states[part].due == AT_ONCE]
         for seen, urls in confirmed.items():
             self._store_confirmation(urls, seen)
         return needed, partly_shown
+
+    @cached_property
+    def _resting(self) -> set[str]:
+        """Where no listing shows prices and nothing has lately changed, products take turns."""
+        states = [product.state for product in self._products.values()]
+        if self.listings or any(state.failing_since for state in states) or self._has_repriced():
+            return set()
+        due = [state.url for state in states if self._is_due(state) and state.due != AT_ONCE]
+        read = sum(state.fetched >= self._round.started for state in states)
+        return set(self._oldest_first(due)[max(int(_SHARE * len(states)) - read, 0) :])
+
+    def _has_repriced(self) -> bool:
+        lately = self._round.started - _CYCLE * self._round.every
+        change = (prices.c.seen > lately) & (prices.c.seen > records.c.first_seen)
+        query = select(prices.c.key).join(records, records.c.id == prices.c.record_id)
+        urls = records.c.url.in_(select(pages.c.url).where(pages.c.host == self._host))
+        return self._connection.scalar(query.where(urls, change).limit(1)) is not None
 
     def _store_confirmation(self, urls: list[str], seen: float) -> None:
         statement = update(pages).where(pages.c.url == bindparam("which"))
@@ -209,10 +229,10 @@ class ShopRefresh:
             for row in self._connection.execute(query.where(records.c.url.in_(urls))):
                 self._kept.add(row.url)
                 record, state = Record.from_json(orjson.loads(row.data)), self._states[row.url]
-                prices = {decimal_text(offer.price) for offer in offers_of(record).values()}
+                amounts = {decimal_text(offer.price) for offer in offers_of(record).values()}
                 if record.kind == "product" and row.id == id_for(row.url):
                     is_sold_out = record.availability == "OutOfStock" if len(marks) > 1 else None
-                    products[row.url] = _Product(state, prices, is_sold_out)
+                    products[row.url] = _Product(state, amounts, is_sold_out)
                 elif record.kind == "product":  # A row of a price list, which no card shows.
                     products[row.url] = _Product(state, {None})
         parts = select(variant_pages.c.url, variant_pages.c.product).join(

@@ -95,6 +95,16 @@ def test_only_a_product_whose_card_changed_or_vanished_is_fetched(tmp_path):
     assert paths(months) == ["robots.txt", "products/silk-30"]
 
 
+def test_products_that_no_listing_prices_take_turns_until_one_changes(tmp_path):
+    months, shop = one_shop(tmp_path, habits.NoPricesListed, 30)
+    assert months.run(1).days[-1][shop.host].requests <= 10
+    for item in shop.items:
+        item.prices[0] += 1
+    assert [day[shop.host].right for day in months.run(2).days[-2:]] == [6, 30]
+    shop.items[7].prices[0] += 1
+    assert months.run(1).days[-1][shop.host].right == 30
+
+
 @pytest.mark.parametrize("requests", [2, 4, 26])
 def test_a_killed_refresh_loses_no_change(tmp_path, requests):
     months, shop = one_shop(tmp_path, habits.Shop, 30)
