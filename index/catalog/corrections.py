@@ -11,9 +11,9 @@ from index.record import Record, Variant, decimal_text
 # What may be corrected of one variant. Corrections hold these under `variants`, by its key.
 OF_VARIANT = ("price", "availability", "unit")
 OF_PRICE = ("price", "price_max", "tiers")
-# Kept with the corrections, but no parts of a record: what they imply for its other parts, and
-# for each field that was typed with percentages, that text.
-NOTES = ("implied", "shares")
+# Kept with the corrections, but no parts of a record: what they imply for its other parts, for
+# each field that was typed with percentages that text, and the parts that were typed in the price.
+NOTES = ("implied", "shares", "in_price")
 _SHORTEST_RESTATED = 3  # A shorter value, such as a size, also stands for other things.
 
 
@@ -49,6 +49,12 @@ def corrected(data: dict[str, Any], corrections: dict[str, Any]) -> Record:
     record.variants = variants
     span(record)
     return record
+
+
+def without_price(corrections: dict[str, Any]) -> dict[str, Any]:
+    """What was typed in it goes too, or the page's amount would get the editor's currency."""
+    leaving = ("price", "in_price", *corrections.get("in_price", ()))
+    return {name: part for name, part in corrections.items() if name not in leaving}
 
 
 def _fit_prices(record: Record, data: dict[str, Any], corrections: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 from sqlalchemy import ColumnElement, Connection, Row, delete, select
 
-from index.catalog.corrections import NOTES, OF_PRICE
+from index.catalog.corrections import NOTES, OF_PRICE, without_price
 from index.catalog.database import Database, upsert
 from index.catalog.notices import dismiss
 from index.catalog.records import record_of
@@ -64,7 +64,10 @@ def correct(
         checked = read_changes(record, changes, filler)
         if filler and "specs" in checked:
             _respect_specs(checked, earlier, orjson.loads(row.data), filler)
-        corrections = _without(_merged(earlier, checked), undo)
+        corrections = _merged(earlier, checked)
+        corrections["in_price"] = sorted({*earlier.get("in_price", ()), *checked} - {*changes})
+        is_price = tuple(undo) == ("price",)
+        corrections = without_price(corrections) if is_price else _without(corrections, undo)
         if filler:
             shares = corrections.pop("shares", {})
             for field, typed in changes.get("fields", {}).items():
@@ -132,6 +135,7 @@ def _store(
         key: its for key, its in corrections.get("variants", {}).items() if its
     }
     grouped = ("fields", "variants", *NOTES)
+    corrections["in_price"] = [n for n in corrections.get("in_price", ()) if n in corrections]
     kept = {name: part for name, part in corrections.items() if part or name not in grouped}
     stored = orjson.dumps(kept).decode() if kept else None
     change_records(connection, records.c.key == row.key, corrections=stored)

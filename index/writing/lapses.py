@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, Row, func, select, update
 
-from index.catalog.corrections import OF_PRICE, corrected
+from index.catalog.corrections import OF_PRICE, corrected, without_price
 from index.catalog.history import stored_histories
 from index.catalog.notices import Notice, notify
 from index.catalog.tables import prices, records
@@ -24,7 +24,9 @@ def lapse_corrected_prices(connection: Connection, old: Row[Any], record: Record
         for key, offer in offers.items()
         if (old.id, key) not in histories or histories[old.id, key][-1].price != offer.price
     ]
-    kept = {name: part for name, part in corrections.items() if not (changed and name in OF_PRICE)}
+    kept = dict(corrections)
+    if changed:
+        kept = {name: part for name, part in without_price(kept).items() if name not in OF_PRICE}
     if "variants" in kept:
         kept["variants"] = {
             key: {n: part for n, part in parts.items() if not (n == "price" and key in changed)}

@@ -73,6 +73,25 @@ def test_corrected_specs_fill_the_fields_and_the_later_correction_wins(shop):
     assert not edits.edited(shop.database)
 
 
+def test_what_was_typed_in_a_price_leaves_with_it(shop):
+    def crawl(price):
+        record = Record("a", name="绸", price=Decimal(price), currency="CNY", unit="m")
+        with shop.database.write() as connection:
+            put_records(connection, [record], "crawled")
+        return shop.records.get("a")
+
+    def offer(record):
+        return record.price, record.price_max, record.currency, record.unit
+
+    crawl(24)
+    assert offer(correct(shop, {"price": "$20-30/kg"})) == (20, 30, "USD", "kg")
+    assert offer(correct(shop, {}, undo=("price",))) == (24, None, "CNY", "m")
+    assert not edits.edited(shop.database)
+    correct(shop, {"price": "$20/kg"})
+    correct(shop, {"price": "21", "unit": "yd"})  # In its own box, so it stays.
+    assert offer(crawl(25)) == (25, None, "CNY", "yd")
+
+
 @pytest.mark.parametrize(
     ("typed", "read"),
     [
