@@ -45,6 +45,8 @@ _RULE_STEPS: dict[str, Step] = {
     "fetch.blocked": "unblock",
     "scope.denied": "scope",
     "scope.not_allowed": "scope",
+    "scope.private": "seed",
+    "scope.setting": "seed",
     "scope.type": "scope",
 }
 _UNFETCHED = {
@@ -65,7 +67,8 @@ class Answer:
 
     @property
     def advice(self) -> Message | None:
-        is_advised = self.step in _STEPS and self.headline.code != "why.nofollow"  # Its cause is.
+        # The causes of these two give the advice themselves.
+        is_advised = self.step in _STEPS and self.headline.code not in ("why.nofollow", "why.rule")
         return Message(_STEPS[self.step]) if is_advised else None
 
 

@@ -85,6 +85,7 @@ def test_an_editor_questions_marks_and_widens_a_crawl(editor, home, site, shop, 
         "/p/oak-spoon": ("off_topic", "mark"),
         "/secret": ("rule", "scope"),
         "/lost": ("failed", "check"),
+        "/checkout/": ("rule", "seed"),
     }.items():
         assert why(path) == answer, path
 
