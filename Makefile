@@ -4,14 +4,17 @@ export PATH := $(BIN):$(PATH)
 # Tests and benchmarks start hundreds of processes, which should not each compile the source.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-scale lint bench
+.PHONY: demo test test-slow test-scale lint bench
 
 demo: .venv/.run
 	$(BIN)/scrapy crawl silk
 	$(BIN)/tussah serve
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m slow
 
 test-scale: .venv/.dev
 	$(BIN)/pytest -q tests/scale

@@ -126,6 +126,7 @@ def test_error_pages(reader, home):
     assert set().union(*map(english, pages)) == set()
 
 
+@pytest.mark.slow
 def test_what_a_crawl_and_a_trial_met(reader, home, site):
     met = {
         "/silk": Reply(SILK),

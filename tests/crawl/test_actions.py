@@ -1,4 +1,8 @@
+import pytest
+
 from tests.crawl.web import Reply, hub, product, redirect
+
+pytestmark = pytest.mark.slow
 
 
 def listed(kind, entry, *urls):

@@ -6,6 +6,8 @@ import pytest
 
 from tests.crawl.web import Reply, hub, product, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def site(project):

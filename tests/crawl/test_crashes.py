@@ -13,6 +13,8 @@ from index.search.request import SearchRequest
 from tests.crawl.web import Project, hub, product, wait_for
 from tussah_core.processes import Limits, Worker, WorkFailed
 
+pytestmark = pytest.mark.slow
+
 COUNT = 120
 ALL = {f"n{n}" for n in range(COUNT)}
 

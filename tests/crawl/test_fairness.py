@@ -7,6 +7,8 @@ from crawler.frontier.hosts import Hosts
 from tests.crawl.web import hub, product, wait_for
 from tussah_core.messages import Message
 
+pytestmark = pytest.mark.slow
+
 PLAIN_HOME = "<title>Welcome</title><h1>Welcome</h1><a href='/all'>Products</a>"
 
 

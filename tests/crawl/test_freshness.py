@@ -5,6 +5,7 @@ import secrets
 import time
 from decimal import Decimal
 
+import pytest
 from sqlalchemy import update
 
 from crawler.frontier.freshness import due_pages, plan_revisit
@@ -103,6 +104,7 @@ def test_intervals_stay_within_bounds():
         assert state.interval == expected * 100
 
 
+@pytest.mark.slow
 def test_a_changed_topic_reaches_the_queue_and_the_stored_pages(project):
     paths = ["/a/1", "/a/2", "/b/1", "/b/2", "/c/1"]
     site = project.site({path: product(path.replace("/", "")) for path in paths})

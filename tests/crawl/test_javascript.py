@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from tests.crawl.web import Reply, hub, product, redirect
+
+pytestmark = pytest.mark.slow
 
 SHELL = '<html><title>Shop</title><div id="app"></div><script src="/app.js"></script>'
 SCRIPT = """

@@ -2,11 +2,14 @@
 
 import json
 
+import pytest
 from sqlalchemy import delete
 
 from index.catalog.database import upsert
 from index.catalog.tables import labels
 from tests.crawl.web import Reply, hub, product, wait_for
+
+pytestmark = pytest.mark.slow
 
 OWN = """
 import asyncio, os

@@ -21,6 +21,8 @@ from index.catalog.tables import pages, runs
 from tests.crawl.web import hub, product, wait_for
 from tussah_core.errors import TussahError
 
+pytestmark = pytest.mark.slow
+
 HOUR = 3600
 
 

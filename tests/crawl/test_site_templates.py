@@ -3,12 +3,15 @@
 import signal
 from io import BytesIO
 
+import pytest
 from sqlalchemy import delete
 from warcio import StatusAndHeaders, WARCWriter
 
 from crawler.store.templates import outdated_pages
 from index.catalog.tables import observations
 from tests.crawl.web import hub
+
+pytestmark = pytest.mark.slow
 
 OWN = """
 ITEM_PIPELINES = {"own.Log": 300}

@@ -88,14 +88,12 @@ def test_clicks_raise_a_result_and_explain_it(collection):
     assert first.explanation["clicks"] > 0
 
 
-def test_search_shows_another_copy_when_the_best_is_hidden(collection):
+def test_no_copy_takes_the_place_of_a_hidden_record(collection):
     best = next(record for record in collection.records.where() if record.similar)
     total = collection.search(SearchRequest()).total
     edits.hide(collection.database, best.id)
     collection.update()
-    stand_in = hits(collection, best.name)[0].record
-    assert (stand_in.id != best.id, stand_in.similar) == (True, best.similar - 1)
-    assert collection.search(SearchRequest()).total == total
+    assert collection.search(SearchRequest()).total == total - 1
 
 
 def test_words_are_proposed_from_pages_and_searches_until_accepted(crawled, collection):
