@@ -22,7 +22,7 @@ def engine(home, cluster):
 
 
 def document(key, *terms, **fields):
-    return Document(key, dict.fromkeys(terms, 9), " x ", fields, None, 0, False)
+    return Document(key, dict.fromkeys(terms, 9), " x ", fields, None, 0, 0)
 
 
 def build(engine, documents):

@@ -142,7 +142,9 @@ def random_document(chance, key, varied):
         for term in sequence
     }
     text, row = f" {' '.join(sequence)} ", random_row(chance)
-    document = Document(key, impacts, text, *row, chance.randrange(5), int(chance.random() < 0.03))
+    luck = chance.random()
+    standing = (luck < 0.03) - (luck > 0.9)
+    document = Document(key, impacts, text, *row, chance.randrange(5), standing)
     if chance.random() < varied:
         shared = chance.choice([{}, {"shop": row.fields.get("shop", ())}])
         rows = [random_row(chance) for _ in range(chance.randint(1, 6))]
