@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, islice, zip_longest
 
 import orjson
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
 
 from crawler.frontier.cover import fewest_covering
 from crawler.frontier.freshness import EARLY
@@ -28,6 +28,11 @@ _OLD, _CYCLE = 7, 30
 # A round may spend this share of the cost of fetching every kept page, and a small shop's more.
 _SHARE, _SMALLEST_SHOP = 1 / 5, 30
 _FAILING_LISTINGS = 2  # That may come before a shop's products.
+_own = prices.alias()
+# A variant's or tier's price changed, and the product's own, which its card shows, did not.
+_BEHIND_THE_CARD = ~exists().where(
+    _own.c.record_id == prices.c.record_id, _own.c.seen == prices.c.seen, _own.c.variant.is_(None)
+)
 
 
 @dataclass(slots=True)
@@ -105,6 +110,8 @@ class ShopRefresh:
         `useful` are the listings on which a new product would show.
         """
         needed, partly_shown = self._confirm()
+        if partly_shown and self._has_repriced(_BEHIND_THE_CARD):
+            needed += partly_shown
         needed += self._returned()
         of_products = {url for p in self._products.values() for url in (p.state.url, *p.parts)}
         others = [s for s in self._states.values() if self._is_due(s) and s.url not in of_products]
@@ -175,12 +182,12 @@ class ShopRefresh:
         read = sum(state.fetched >= self._round.started for state in states)
         return set(self._oldest_first(due)[max(int(_SHARE * len(states)) - read, 0) :])
 
-    def _has_repriced(self) -> bool:
+    def _has_repriced(self, *how: ColumnElement[bool]) -> bool:
         lately = self._round.started - _CYCLE * self._round.every
         change = (prices.c.seen > lately) & (prices.c.seen > records.c.first_seen)
         query = select(prices.c.key).join(records, records.c.id == prices.c.record_id)
         urls = records.c.url.in_(select(pages.c.url).where(pages.c.host == self._host))
-        return self._connection.scalar(query.where(urls, change).limit(1)) is not None
+        return self._connection.scalar(query.where(urls, change, *how).limit(1)) is not None
 
     def _store_confirmation(self, urls: list[str], seen: float) -> None:
         statement = update(pages).where(pages.c.url == bindparam("which"))

@@ -105,6 +105,15 @@ def test_products_that_no_listing_prices_take_turns_until_one_changes(tmp_path):
     assert months.run(1).days[-1][shop.host].right == 30
 
 
+@pytest.mark.parametrize("habit", [habits.HasVariants, habits.HasTiers])
+def test_once_a_price_changes_behind_its_card_all_such_prices_are_checked(tmp_path, habit):
+    months, shop = one_shop(tmp_path, habit, 20)
+    for item in shop.items:
+        item.prices[1] += 1
+    first, second = (day[shop.host].right for day in months.run(2).days[-2:])
+    assert 0 < first < second == 20
+
+
 @pytest.mark.parametrize("requests", [2, 4, 26])
 def test_a_killed_refresh_loses_no_change(tmp_path, requests):
     months, shop = one_shop(tmp_path, habits.Shop, 30)
