@@ -28,10 +28,12 @@ _OLD, _CYCLE = 7, 30
 # A round may spend this share of the cost of fetching every kept page, and a small shop's more.
 _SHARE, _SMALLEST_SHOP = 1 / 5, 30
 _FAILING_LISTINGS = 2  # That may come before a shop's products.
-_own = prices.alias()
+_other = prices.alias()
 # A variant's or tier's price changed, and the product's own, which its card shows, did not.
 _BEHIND_THE_CARD = ~exists().where(
-    _own.c.record_id == prices.c.record_id, _own.c.seen == prices.c.seen, _own.c.variant.is_(None)
+    _other.c.record_id == prices.c.record_id,
+    _other.c.seen == prices.c.seen,
+    _other.c.variant.is_(None),
 )
 
 
@@ -53,6 +55,8 @@ class _Product:
         return self._fits(card)
 
     def _fits(self, card: StoredCard) -> bool:
+        if self.is_sold_out and card.is_sold_out and not card.prices:
+            return True  # Many themes hide the price, and the card changes when it is back.
         return not self.prices.isdisjoint(card.prices) if self.prices else not card.prices
 
 
@@ -184,7 +188,12 @@ class ShopRefresh:
 
     def _has_repriced(self, *how: ColumnElement[bool]) -> bool:
         lately = self._round.started - _CYCLE * self._round.every
-        change = (prices.c.seen > lately) & (prices.c.seen > records.c.first_seen)
+        # Variants that are joined page by page change a record's prices within one crawl.
+        change = (prices.c.seen > lately) & exists().where(
+            _other.c.record_id == prices.c.record_id,
+            _other.c.variant.is_not_distinct_from(prices.c.variant),
+            _other.c.seen < prices.c.seen - self._round.every / 2,
+        )
         query = select(prices.c.key).join(records, records.c.id == prices.c.record_id)
         urls = records.c.url.in_(select(pages.c.url).where(pages.c.host == self._host))
         return self._connection.scalar(query.where(urls, change, *how).limit(1)) is not None

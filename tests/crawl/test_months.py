@@ -4,6 +4,7 @@ from itertools import pairwise
 from statistics import mean
 
 import pytest
+from sqlalchemy import update
 
 from benchmarks import months_shops as habits
 from benchmarks.months import DAY, Months
@@ -11,6 +12,7 @@ from crawler.frontier.cover import fewest_covering
 from crawler.jobs.schedule import next_crawl
 from index.catalog.notices import current_notices
 from index.catalog.records import Records
+from index.catalog.tables import prices
 from index.writing.edits import correct
 
 
@@ -112,6 +114,30 @@ def test_once_a_price_changes_behind_its_card_all_such_prices_are_checked(tmp_pa
         item.prices[1] += 1
     first, second = (day[shop.host].right for day in months.run(2).days[-2:])
     assert 0 < first < second == 20
+
+
+def test_prices_that_a_first_crawl_put_together_are_no_change(tmp_path):
+    months, _ = one_shop(tmp_path, habits.HasVariants, 30)
+    with months.database() as database, database.write() as connection:
+        of_variants = update(prices).where(prices.c.variant.is_not(None))
+        connection.execute(of_variants.values(seen=prices.c.seen + 5))
+    months.run(1)
+    assert len(paths(months)) <= 10
+
+
+class HidesSoldOutPrices(habits.Shop):
+    def card_price(self, item):
+        return super().card_price(item) if item.number % 2 else "<p>Sold out</p>"
+
+    def product(self, item):
+        button = "<button>Add to cart</button>" if item.number % 2 else "<p>Sold out</p>"
+        return super().product(item, button)
+
+
+def test_a_card_without_a_price_confirms_that_a_product_is_still_sold_out(tmp_path):
+    months, _ = one_shop(tmp_path, HidesSoldOutPrices, 30)
+    months.run(1)
+    assert len(paths(months)) <= 10
 
 
 @pytest.mark.parametrize("requests", [2, 4, 26])
