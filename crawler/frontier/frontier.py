@@ -46,7 +46,7 @@ class Frontier:
         # Shops whose listings are being read. Their other pages wait to see what those show.
         self.held: set[str] = set()
         self._topic = topic
-        self._flying: Counter[str] = Counter()  # Requests, by host.
+        self._in_flight = 0
         self._unstored: Counter[str] = Counter()  # By host: pages whose items are in the pipelines.
         self._asked: set[str] = set()  # The pages of this run.
         self._claimed: set[str] = set()  # Those that components have asked for.
@@ -82,7 +82,7 @@ class Frontier:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._flying or self._unstored)
+        return bool(self._in_flight or self._unstored)
 
     def ask(self, visit: Visit) -> None:
         """Make a visit as soon as its host is free."""
@@ -109,7 +109,7 @@ class Frontier:
         while self.budget > 0 and (visit := self._candidate(now)):
             if self._may_go(visit, now):
                 self.hosts.start(visit.host, now)
-                self._flying[visit.host] += 1
+                self._in_flight += 1
                 if visit.purpose == "page":
                     self.budget -= 1
                     self._asked.add(visit.url)
@@ -127,7 +127,9 @@ class Frontier:
         return hosts - self.hosts.blocked
 
     def working_hosts(self) -> set[str]:
-        return self.waiting_hosts().union(self.held, self._unready, self._unstored, self._flying)
+        return self.waiting_hosts().union(
+            self.held, self._unready, self._unstored, self.hosts.active()
+        )
 
     def given_up(self) -> set[str]:
         """The hosts that still have requests waiting, and that the crawl will not wait for."""
@@ -177,7 +179,7 @@ class Frontier:
 
     def _free_host(self, fetch: Fetch, cause: Message | None) -> None:
         host = fetch.visit.host
-        self._flying -= Counter([host])
+        self._in_flight -= 1
         if not fetch.reached_host:
             self.hosts.spared(host, fetch.ended)
         elif cause:

@@ -67,6 +67,10 @@ class Hosts:
     def __getitem__(self, name: str) -> Host:
         return self._hosts[name]
 
+    def active(self) -> list[str]:
+        """The hosts that a request is on its way to."""
+        return [name for name, host in self._hosts.items() if host.active]
+
     def ready_at(self, name: str) -> float:
         host = self._hosts[name]
         # Counting from the answer keeps the gap whole, however long a request took to arrive.
@@ -156,8 +160,8 @@ class Hosts:
 
     def wait_for(self, names: set[str], now: float) -> Message | None:
         """What keeps a crawl that has requests for these hosts from making one."""
-        if slow := next((name for name, host in self._hosts.items() if host.active), None):
-            return Message("wait.answer", host=slow)
+        if slow := self.active():
+            return Message("wait.answer", host=slow[0])
         if not (name := min(names - self.away, key=self.ready_at, default=None)):
             return None
         host, seconds = self._hosts[name], math.ceil(self.ready_at(name) - now)

@@ -17,6 +17,7 @@ from crawler.store.focus_state import FocusState
 from crawler.store.life_cycle import LIVE, Round
 from crawler.store.pages import AT_ONCE, PageState
 from index.catalog.database import chunks
+from index.catalog.records import IS_PRODUCT
 from index.catalog.tables import cards, pages, prices, records, variant_pages
 from index.offers import offers_of
 from index.record import Record, decimal_text, id_for
@@ -63,7 +64,7 @@ class _Product:
 def shop_hosts(connection: Connection, seeds: Iterable[str]) -> set[str]:
     """Those that have many products, or cards and either records or a seed."""
     listed = set(connection.scalars(select(cards.c.host).distinct()))
-    products = func.count().filter(records.c.data.contains('"kind":"product"'))
+    products = func.count().filter(IS_PRODUCT)
     query = select(records.c.site, products).where(LIVE).group_by(records.c.site)
     selling = {host: count for host, count in connection.execute(query) if host}
     large = {host for host, count in selling.items() if count >= _SMALLEST_SHOP}

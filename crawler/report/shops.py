@@ -11,12 +11,12 @@ from crawler.download.robots import DISALLOWED
 from crawler.extract.catalogue import LIST_PATHS
 from crawler.store.pages import NEEDS_JAVASCRIPT
 from index.catalog.database import chunks
-from index.catalog.records import ALIVE
+from index.catalog.records import ALIVE, IS_PRODUCT
 from index.catalog.tables import hosts, pages, records
 from tussah_core.messages import Message
 from tussah_core.urls import host_of, site_of
 
-_IS_PRODUCT = records.c.data.contains('"kind":"product"') & (records.c.source == "crawled")
+_CRAWLED_PRODUCT = IS_PRODUCT & (records.c.source == "crawled")
 
 # The crawl only guesses that a shop has a list of its products, so a failure is no problem.
 IS_CATALOGUE = or_(*(pages.c.url.contains(path, autoescape=True) for path in LIST_PATHS))
@@ -95,7 +95,9 @@ def _counted(connection: Connection, names: Sequence[str]) -> list[tuple[str, st
     counted = [(row[0], *pair) for row in rows for pair in zip(kinds, row[1:], strict=True)]
     # A product counts once in its shop, even if search shows another shop's copy in its place.
     products = func.count(func.coalesce(records.c.duplicate_of, records.c.key).distinct())
-    kept = select(records.c.site, products).where(records.c.site.in_(names), ALIVE, _IS_PRODUCT)
+    kept = select(records.c.site, products).where(
+        records.c.site.in_(names), ALIVE, _CRAWLED_PRODUCT
+    )
     rows = connection.execute(kept.group_by(records.c.site))
     return counted + [(host, "kept", count) for host, count in rows]
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, Connection, exists, func, select, update
 
+from crawler.analysis.results import KEPT_KINDS
 from crawler.download.robots import DISALLOWED
 from crawler.store.pages import AT_ONCE, MISSES_TO_GO, PageState
 from crawler.store.writer import BatchWriter, Outcome
@@ -120,7 +121,7 @@ def _review_host(
         state, since = page.state, page.state.failing_since or now
         is_believed = state.outcome in _SITES_WORD and not is_doubted
         # Its record has moved, or is a part of another page's.
-        is_spent = state.kind in ("product", "article") and state.outcome == "redirect"
+        is_spent = state.kind in KEPT_KINDS and state.outcome == "redirect"
         is_final = state.misses >= MISSES_TO_GO or (is_spent and not page.has_record)
         was_tried = page.change > round_.position or trouble
         if (
@@ -162,8 +163,8 @@ def _withdrawal(state: PageState, trouble: Message | None, every: float, now: fl
     gone = replace(state, digest=None, on_topic=None, score=None, failing_since=None, fetched=now)
     if state.outcome == "ok":
         gone.outcome, gone.detail = "error", _cause(state, trouble).dump()
-    # Looking whether robots.txt allows a page again costs no request for the page.
     gone.interval = every
+    # Looking whether robots.txt allows a page again costs no request for the page.
     gone.due = AT_ONCE if state.detail == DISALLOWED.dump() else now + every / 2
     return Outcome(gone, withdrawn=True)
 

@@ -23,6 +23,7 @@ ALIVE = (
     & func.coalesce(records.c.site, "").not_in(select(blocked_sites.c.site))
 )
 SEARCHABLE = ALIVE & records.c.duplicate_of.is_(None)
+IS_PRODUCT = records.c.data.contains('"kind":"product"')
 
 
 @dataclass(frozen=True, slots=True)
