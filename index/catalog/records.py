@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Dialect, Row, func, select
 from index.catalog.corrections import corrected
 from index.catalog.database import Database, chunks, counter
 from index.catalog.history import Histories, PricePoint, corrected_histories
-from index.catalog.tables import blocked_sites, records
+from index.catalog.tables import blocked_sites, prices, records
 from index.record import Record, Source
 
 # A record that may be shown, though a better copy may stand in for it.
@@ -121,6 +121,16 @@ class Records:
         """Each record's first price and every change since, oldest first."""
         histories = self.price_histories(record_ids).items()
         return {record_id: points for (record_id, variant), points in histories if not variant}
+
+    def price_spans(self, keys: Sequence[int]) -> list[Row[int, int, int, int]]:
+        """Each key, with when its first and its latest price came, and when it was last seen."""
+        # A price that only an editor gave has no history, and is as old as its record.
+        seen = func.coalesce(prices.c.seen, records.c.first_seen)
+        query = select(records.c.key, func.min(seen), func.max(seen), records.c.last_seen)
+        query = query.outerjoin(prices, prices.c.record_id == records.c.id).group_by(records.c.key)
+        with self.database.read() as connection:
+            pieces = (query.where(records.c.key.in_(piece)) for piece in chunks(keys))
+            return [row for piece in pieces for row in connection.execute(piece).all()]
 
     def price_histories(self, record_ids: Sequence[str]) -> Histories:
         """The same for their variants and tiers too."""

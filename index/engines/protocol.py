@@ -7,6 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tussah_core.errors import TussahError
 
 MAX_IMPACT = 255
@@ -168,6 +171,20 @@ class State(NamedTuple):
     position: int
 
 
+class ScannedField(NamedTuple):
+    values: Sequence[str]  # In rising order.
+    # A column for each row, with its values' places. One past the last place fills it up.
+    places: NDArray[np.intp]
+
+
+class Scan(NamedTuple):
+    """Rows, as parallel arrays."""
+
+    keys: NDArray[np.int64]
+    prices: NDArray[np.float64]  # NaN where a row has none.
+    fields: dict[str, ScannedField]
+
+
 class Snapshot(Protocol):
     """The index as of one commit. Any number of threads may use it."""
 
@@ -190,9 +207,7 @@ class Snapshot(Protocol):
 
     def execute(self, plan: Plan) -> PlanResult: ...
 
-    def scan(
-        self, plan: Plan, fields: Sequence[str]
-    ) -> tuple[list[int], list[float | None], dict[str, list[tuple[str, ...]]]]:
+    def scan(self, plan: Plan, fields: Sequence[str]) -> Scan:
         """The key, converted price and field values of every row that passes.
 
         Documents are in the plan's order, and each one's rows together, the cheapest first.

@@ -42,7 +42,7 @@ def recent_drops(catalog: Records, matches: Matches, rates: Rates, limit: int) -
 
     A product with variants has the latest such drop among those that pass the filters.
     """
-    keys, terms = set(matches.keys), matches.basis.terms if matches.basis else Terms()
+    keys, terms = set(matches.keys.tolist()), matches.basis.terms if matches.basis else Terms()
     moves = select(prices.c.record_id, func.max(prices.c.key).label("latest"))
     if len(keys) <= _FEW_KEYS:
         theirs = select(records.c.id).where(records.c.key.in_(keys))

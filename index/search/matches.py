@@ -1,25 +1,21 @@
 """All that a search finds, for the market, feeds and exports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from index.engines.protocol import Row
+import numpy as np
+from numpy.typing import NDArray
+
+from index.engines.protocol import Scan
 from index.search.picking import VariantPicker
 from index.search.result import OtherPrices, PriceBasis, TypedPrice
 
 
 @dataclass(slots=True)
 class Matches:
-    """Every match in the search's order, as parallel lists, each by its cheapest variant.
-
-    It is made from an engine's scan, which has a key once for each variant that passes.
-    """
-
-    keys: list[int]
-    # In `basis`. None where a record has no price that can be compared.
-    prices: list[float | None]
-    fields: dict[str, list[tuple[str, ...]]]
+    # A key comes once for each variant that passes, the cheapest first. Prices are in `basis`.
+    rows: Scan
+    spellings: dict[str, Callable[[str], str]]  # By field, they give a value as it is shown.
     basis: PriceBasis | None
     picker: VariantPicker
     other_prices: list[OtherPrices] = field(default_factory=list)
@@ -27,22 +23,15 @@ class Matches:
     corrected: str | None = None
     missing: list[str] = field(default_factory=list)
     typed_price: TypedPrice | None = None
-    # By key, a product's other variants that pass, the cheapest first.
-    others: dict[int, list[Row]] = field(default_factory=dict, init=False)
+    # Each match in the search's order, and the price of its cheapest variant or NaN.
+    keys: NDArray[np.int64] = field(init=False)
+    prices: NDArray[np.float64] = field(init=False)
 
     def __post_init__(self) -> None:
-        firsts = []
-        for place, key in enumerate(self.keys):
-            if place and key == self.keys[place - 1]:
-                fields = {name: column[place] for name, column in self.fields.items()}
-                self.others.setdefault(key, []).append(Row(fields, self.prices[place]))
-            else:
-                firsts.append(place)
-        if self.others:
-            self.rearrange(firsts, len(self.keys))
+        firsts = np.diff(self.rows.keys, prepend=-1).nonzero()[0]
+        self.keys, self.prices = self.rows.keys.take(firsts), self.rows.prices.take(firsts)
 
-    def rearrange(self, places: Sequence[int], end: int) -> None:
-        """Puts the matches at `places` in place of the first `end`."""
-        columns: list[list[Any]] = [self.keys, self.prices, *self.fields.values()]
-        for column in columns:
-            column[:end] = [column[place] for place in places]
+    def rearrange(self, places: Sequence[int]) -> None:
+        """Puts the first matches in the order of `places`."""
+        for column in (self.keys, self.prices):
+            column[: len(places)] = column.take(places)

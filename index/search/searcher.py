@@ -120,20 +120,15 @@ class Searcher:
         plan, reading, words = self._plan(snapshot, request, typed_price)
         plan.match = reading.whole if whole else plan.match
         basis, others = self._compare_prices(snapshot, request, plan, typed_price)
-        keys, prices, values = snapshot.scan(plan, fields)
-        for name, column in values.items():
-            spell = self._spellings.of(snapshot, name)
-            sets = {each: tuple(map(spell, each)) for each in set(column)}
-            column[:] = map(sets.__getitem__, column)
-        found = Matches(
-            keys, prices, values, basis, VariantPicker(self.values, plan, reading.named), others
-        )
+        spellings = {name: self._spellings.of(snapshot, name) for name in fields}
+        picker = VariantPicker(self.values, plan, reading.named)
+        found = Matches(snapshot.scan(plan, fields), spellings, basis, picker, others)
         found.corrected, found.typed_price = reading.corrected, typed_price
-        found.missing = self._missing(snapshot, reading, len(keys))
-        answer, first = snapshot.execute(replace(plan, limit=WINDOW)), found.keys[:WINDOW]
+        found.missing = self._missing(snapshot, reading, len(found.keys))
+        answer, first = snapshot.execute(replace(plan, limit=WINDOW)), found.keys[:WINDOW].tolist()
         # A server's index may have moved on between the two calls.
         if answer.keys == first and (boosts := self._boosts(plan, answer, words)):
-            found.rearrange([first.index(ranked.key) for ranked in rank(answer, boosts)], WINDOW)
+            found.rearrange([first.index(ranked.key) for ranked in rank(answer, boosts)])
         return found
 
     def similar(self, snapshot: Snapshot, record: Record, limit: int) -> list[Record]:

@@ -77,7 +77,7 @@ def test_nothing_stops_at_the_result_window(engine, cluster, monkeypatch):
     keys = list(range(30))
     snapshot = build(engine, [document(key, f"{WORD}w{key}", size=(str(key),)) for key in keys])
     assert snapshot.execute(Plan(Match(), limit=25)).keys == keys[:25]
-    assert snapshot.scan(Plan(Match()), [])[0] == keys
+    assert snapshot.scan(Plan(Match()), []).keys.tolist() == keys
     assert len(snapshot.values("size")) == len(snapshot.vocabulary()) == 30
     (stats,) = ask(f"{cluster}/tussah-*/_stats/search")[1]["indices"].values()
     assert stats["total"]["search"]["scroll_current"] == 0
@@ -106,7 +106,7 @@ def test_the_longest_query_is_answered(cluster, open_shop):
 def test_rebuilds_leave_one_index_even_after_a_crash(engine, cluster):
     build(engine, [document(1)])
     engine.writer(rebuild=True).apply([document(2)], [])
-    assert build(engine, [document(3)]).scan(Plan(Match()), [])[0] == [3]
+    assert build(engine, [document(3)]).scan(Plan(Match()), []).keys.tolist() == [3]
     assert len(indexes(cluster)) == 1
 
 

@@ -4,6 +4,7 @@ import random
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from math import isnan
 
 import pytest
 
@@ -64,10 +65,13 @@ def test_scan_gives_every_row_that_passes_in_order(engine, varied):
         plan = brute.random_plan(chance)
         found = brute.ordered(held.values(), plan)
         expected = [(d.key, row) for d in found for row in brute.passing(d, plan)]
-        keys, prices, values = engine.snapshot().scan(plan, ["colour"])
-        assert keys == [key for key, _ in expected]
+        keys, prices, fields = engine.snapshot().scan(plan, ["colour"])
+        assert keys.tolist() == [key for key, _ in expected]
+        prices = [None if isnan(price) else price for price in prices]
         assert prices == [brute.price(row, plan) for _, row in expected]
-        assert values == {"colour": [row.fields.get("colour", ()) for _, row in expected]}
+        values, places = fields["colour"]
+        colours = [tuple(values[p] for p in row if p < len(values)) for row in places.T]
+        assert colours == [row.fields.get("colour", ()) for _, row in expected]
         for row in (row for d in found for row in d.rows):
             assert passes(plan, row) == brute.passes(row, plan, None)
 

@@ -1,6 +1,7 @@
 """A buyer's currency, unit and quantity in searches."""
 
 from decimal import ROUND_HALF_UP, Decimal
+from math import isnan
 
 import pytest
 from hypothesis import given
@@ -38,7 +39,7 @@ def mill(shop):
 def priced(shop, **options):
     found = shop.collection.matches(SearchRequest(sort="price", **options))
     hits = shop.search(sort="price", **options).hits
-    assert [hit.compared_price for hit in hits] == found.prices
+    assert [hit.compared_price for hit in hits] == [None if isnan(p) else p for p in found.prices]
     return [f"{hit.record.id} {hit.compared_price:g}" for hit in hits if hit.compared_price]
 
 

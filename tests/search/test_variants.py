@@ -104,9 +104,9 @@ def test_packs_compare_by_weight_with_no_unit_in_the_topic(shop):
     ]
     assert shown(shop, price_min=500) == [("tin", 30)]
     assert shop.ids(price_min=41, price_max=43, basis="CNY/100 g") == ["loose"]
-    assert shop.collection.matches(SearchRequest(sort="price")).prices == [400, 420, 440]
+    assert shop.collection.matches(SearchRequest(sort="price")).prices.tolist() == [400, 420, 440]
     shop.write_topic(prices={"unit": "100克"})
-    assert shop.collection.matches(SearchRequest(sort="price")).prices == [40, 42, 44]
+    assert shop.collection.matches(SearchRequest(sort="price")).prices.tolist() == [40, 42, 44]
 
 
 def test_searches_equal_a_count_by_hand(shop):
@@ -167,7 +167,7 @@ def test_searches_equal_a_count_by_hand(shop):
 
 def test_the_market_takes_each_value_at_its_own_price(silk):
     matches = silk.collection.matches(SearchRequest("charmeuse"), ["momme", "colour"])
-    assert matches.prices == [198]
+    assert matches.prices.tolist() == [198]
     medians = {value: each.median for value, each in spread_by(matches, "momme", 9).items()}
     assert medians == {"16": 198, "30": 396}
     assert spread_by(matches, "colour", 9)["Ivory"].count == 1

@@ -34,7 +34,7 @@ def export(topic: str, form: str) -> Response:
         abort(429)
     try:
         file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
-        records = _in_order(site.collection.records, matches.keys[:MAX_EXPORT])
+        records = _in_order(site.collection.records, matches.keys[:MAX_EXPORT].tolist())
         found = map(matches.picker.pick, records)
         if for_reading() and form != "jsonl":
             (write_csv if form == "csv" else write_xlsx)(sheet(site, found), file)

@@ -38,7 +38,7 @@ def _entries(site: SiteContext, search: SearchRequest) -> tuple[list[Entry], Lin
     prices.compare_on(matches.basis)
     records = site.collection.records
     entries = []
-    for record in records.by_keys(matches.keys[:ENTRIES]).values():
+    for record in records.by_keys(matches.keys[:ENTRIES].tolist()).values():
         new = card(site, matches.picker.pick(record))
         title = gettext("New: %(name)s", name=new.name)
         entries.append(Entry(_uuid(topic, record.id), record.first_seen or 0, title, new))

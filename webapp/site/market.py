@@ -37,7 +37,7 @@ class _Market:
         self.basis = matches.basis
         site.prices.compare_on(matches.basis)
         self.spread = spread(matches.prices)
-        self.by_field = {name: spread_by(matches, name, values) for name in matches.fields}
+        self.by_field = {name: spread_by(matches, name, values) for name in matches.rows.fields}
         self.trend = trend(matches, site.collection.records, site.prices.rates)
         self.distribution = distribution(matches.prices)
         self.total = len(matches.keys)

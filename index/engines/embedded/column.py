@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from index.engines.embedded.contents import Values
 from index.engines.embedded.rows import Numbers, RowMap, count_owners, run_starts
 from index.engines.embedded.segment import Segment
+from index.engines.protocol import ScannedField
 
 
 class Column:
@@ -46,6 +47,9 @@ class Column:
         wanted[[self._places[value] for value in values if value in self._places]] = True
         allowed: NDArray[np.bool_] = np.logical_or.reduce(wanted[self.layers])
         return allowed.take(self.codes.take(rows))
+
+    def scan(self, rows: Numbers) -> ScannedField:
+        return ScannedField(self.values, self.layers.take(self.codes.take(rows), axis=1))
 
     def commonest(
         self, rows: Numbers, limit: int, selected: Collection[str]

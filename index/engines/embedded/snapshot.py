@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from itertools import pairwise
-from math import isnan
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from index.engines.embedded.column import Column
-from index.engines.embedded.contents import HEADER, Values
+from index.engines.embedded.contents import HEADER
 from index.engines.embedded.facet_table import Counts, FacetTable
 from index.engines.embedded.matching import Documents, Shares, find, score
 from index.engines.embedded.postings import PostingsCache, PostingsReader
@@ -24,6 +23,7 @@ from index.engines.protocol import (
     Match,
     Plan,
     PlanResult,
+    Scan,
     State,
 )
 from tussah_core.topic.rates import HALF, ROUNDING
@@ -109,23 +109,21 @@ class WhooshSnapshot:
         keys, standings = self._keys[top].tolist(), self._standings[top].tolist()
         return PlanResult(len(documents), keys, scores.tolist(), standings, facets, histogram)
 
-    def scan(
-        self, plan: Plan, fields: Sequence[str]
-    ) -> tuple[list[int], list[float | None], dict[str, list[Values]]]:
+    def scan(self, plan: Plan, fields: Sequence[str]) -> Scan:
         if self._with_tiers and plan.prices_tiers:
             return self._with_tiers.scan(plan, fields)
         matches = _passing(*self._filter(plan))
         documents = self._map.documents(matches)
         ordered, _ = self._first(plan, documents, matches, len(documents))
         if self.has_variants:
-            places = np.argsort(ordered)[documents.searchsorted(self._map.owners(matches))]
-            ordered = matches[np.lexsort((self._prices(plan, matches), places))]
-        prices = [None if isnan(p) else p for p in self._prices(plan, ordered).tolist()]
-        values = {}
-        for name in fields:
-            column = self._column(name)
-            values[name] = [column.sets[code] for code in column.codes[ordered].tolist()]
-        return self._keys[self._map.owners(ordered)].tolist(), prices, values
+            places = np.empty(len(self._keys), np.intp)
+            places[ordered] = np.arange(len(ordered))
+            # Complex numbers sort by their real parts first, and quickly if nearly in order.
+            order = places.take(self._map.owners(matches)).astype(complex)
+            order.imag = np.fmin(self._prices(plan, matches), np.inf)
+            ordered = matches.take(order.argsort(kind="stable"))
+        values = {name: self._column(name).scan(ordered) for name in fields}
+        return Scan(self._keys.take(self._map.owners(ordered)), self._prices(plan, ordered), values)
 
     def _find(self, match: Match) -> tuple[Documents, Shares]:
         if last := self._last_found:

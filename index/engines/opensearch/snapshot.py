@@ -2,15 +2,25 @@
 
 from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import islice, zip_longest
 
+import numpy as np
 import orjson
 
 from index.engines.filtering import converted_price, passes
 from index.engines.opensearch import layout, plans
 from index.engines.opensearch.client import ClusterClient, Json
 from index.engines.opensearch.matching import by_share, having
-from index.engines.protocol import PRICE_BASIS, Match, Plan, PlanResult, State, Unavailable
+from index.engines.protocol import (
+    PRICE_BASIS,
+    Match,
+    Plan,
+    PlanResult,
+    Scan,
+    ScannedField,
+    State,
+    Unavailable,
+)
 
 _SCROLL_PATIENCE = "2m"
 
@@ -68,9 +78,7 @@ class OpenSearchSnapshot:
             plans.read_histogram(counted),
         )
 
-    def scan(
-        self, plan: Plan, fields: Sequence[str]
-    ) -> tuple[list[int], list[float | None], dict[str, list[tuple[str, ...]]]]:
+    def scan(self, plan: Plan, fields: Sequence[str]) -> Scan:
         request = plans.RequestWriter(plan, nested=self.has_variants or plan.prices_tiers).hits()
         read = {PRICE_BASIS, *fields, *plan.selections, *(each.field for each in plan.restrictions)}
         keys, prices = [], []
@@ -85,7 +93,8 @@ class OpenSearchSnapshot:
                 prices.append(price)
                 for name in fields:
                     values[name].append(row.fields[name])
-        return keys, prices, values
+        scanned = {name: _scanned(rows) for name, rows in values.items()}
+        return Scan(np.array(keys, np.int64), np.array(prices, float), scanned)
 
     def _search(self, request: Json, **params: str) -> Json:
         return self._client.read("POST", f"/{self._alias}/_search", request, **params)
@@ -122,3 +131,10 @@ class OpenSearchSnapshot:
             if len(counted["buckets"]) < layout.WINDOW:
                 return
             page["after"] = counted["after_key"]
+
+
+def _scanned(rows: Sequence[tuple[str, ...]]) -> ScannedField:
+    values = sorted({value for row in rows for value in row})
+    places = {value: place for place, value in enumerate(values)}
+    layers = [[places.get(value, len(values)) for value in layer] for layer in zip_longest(*rows)]
+    return ScannedField(values, np.array(layers, np.intp).reshape(len(layers), len(rows)))
