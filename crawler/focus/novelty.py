@@ -133,7 +133,7 @@ class Novelty:
         # Views, and cards that say nothing of the topic, wait until the categories have been read.
         rates -= 2 * _are_views(kinds) + self._shops.are_products(nodes)
         # One view of each form comes first, since a sort order may show what no filter does.
-        rates += _are_views(kinds) / (1 + self._shops.forms["tried"][rows["form"]])
+        rates += _are_views(kinds) / (1 + self._shops.forms.counts["tried"][rows["form"]])
         rates = np.where(kinds == Tunnel.FREE, 1, rates) + has_role(rows, Role.CATALOGUE)
         return np.where(rows["shop"], rates - 0.5, 0)
 
@@ -190,7 +190,8 @@ class Novelty:
         found = found[~shops.nodes["lists"][graph["parent"][found]]]
         np.maximum.at(brought, graph["parent"][found], brought[found])
         size = len(self._tried)
-        shops.forms["tried"][:] = np.bincount(shops.nodes["form"][nodes], tried, len(shops.forms))
+        forms = shops.forms.counts
+        forms["tried"][:] = np.bincount(shops.nodes["form"][nodes], tried, len(forms))
         self._tried[:] = np.bincount(tunnels, tried & ~self._are_hubs(nodes, tunnels), size)
         self._gained[:] = np.bincount(tunnels, brought[nodes], size)
         self._width[:] = np.bincount(tunnels, ~shops.copies.are_needless(nodes), size)

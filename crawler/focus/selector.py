@@ -10,6 +10,7 @@ from crawler.focus.demand import Demand
 from crawler.focus.features import ANCHOR_TERMS, CONTEXT_TERMS, Features
 from crawler.focus.graph import NO_NODES, NONE, Graph, UrlState
 from crawler.focus.links import LinkModel
+from crawler.focus.listings import Listings
 from crawler.focus.novelty import Novelty
 from crawler.focus.queue import ABSENT, Queue
 from crawler.focus.shares import Shares
@@ -44,6 +45,7 @@ class LinkSelector:
         self._random = Random(seed)
         self.queue = Queue()
         self.shops = Shops(graph)
+        self._listings = Listings(graph, self.shops)
         self.novelty = Novelty(graph, self.shops)
         self.model = LinkModel(graph, classifier)
         self.tunneling = Tunneling(crawl, graph, self.shops)
@@ -111,7 +113,7 @@ class LinkSelector:
         if self.shops.nodes["shop"][page]:
             weights = self._keywords.slot_weights
             named, hinted = weights[anchors].sum(1) > 0, weights[contexts].sum(1) > 0
-            self.shops.add_links(page, features, wanted, targets, anchors, named, hinted)
+            self._listings.add_links(page, features, wanted, targets, anchors, named, hinted)
             self.tunneling.spare(targets[self.shops.are_wanted(targets)])
             if self._demand and self._demand.nodes["match"][page] >= _ALL_WORDS:
                 # What a search or a category for the words shows need not repeat them.
@@ -223,6 +225,7 @@ class LinkSelector:
     def refresh(self, sources: Array, targets: Array) -> None:
         """Score every waiting URL again, after the pages have been."""
         self.shops.refresh()
+        self._listings.refresh()
         self._hint_at_examples()
         self.novelty.refresh(self.queue.priorities > ABSENT)
         if self._crawl.strategy == "focused":

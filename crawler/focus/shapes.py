@@ -1,10 +1,8 @@
 """What URLs of one kind have in common, for link scores and for telling traps."""
 
 import re
-from collections import Counter
 from typing import NamedTuple, Self
 
-_FEW = 4
 _NUMBERS = re.compile(r"\d+")
 _ROUTE = re.compile(r"(?:\w+=)?(/?[\w.-]+(?:/|%2F)[^&]*)&?")
 _NAME_ENDS = re.compile(r"^[a-z_-]{1,12}(?=#)|\.[\w#]{2,5}$")
@@ -47,35 +45,3 @@ class Shape(NamedTuple):
             "".join(_NAME_ENDS.findall(self.segments[-1])),
         )
         return f"{self.host}/{folder}/{ending}?{'&'.join(k.partition('=')[0] for k in self.keys)}"
-
-
-class Forms:
-    """Sorts one site's URLs into forms such as `collections/*/products/*`.
-
-    A step of a path stays where the site has few to choose from, and is a name where it has many.
-    """
-
-    def __init__(self, shapes: list[Shape]) -> None:
-        self._fixed: set[tuple[object, ...]] = set()
-        groups: dict[tuple[object, ...], list[Shape]] = {}
-        for shape in shapes:
-            groups.setdefault((len(shape.segments),), []).append(shape)
-        while groups:
-            start, members = groups.popitem()
-            if (depth := len(start) - 1) == start[0]:
-                continue
-            counts = Counter(shape.segments[depth] for shape in members)
-            for step, count in counts.items():
-                if len(counts) <= _FEW or (count > _FEW and count * _FEW > len(members)):
-                    self._fixed.add((*start, step))
-            for shape in members:
-                groups.setdefault(self._extended(start, shape.segments[depth]), []).append(shape)
-
-    def _extended(self, start: tuple[object, ...], step: str) -> tuple[object, ...]:
-        return (*start, step) if (*start, step) in self._fixed else (*start, "*")
-
-    def of(self, shape: Shape) -> tuple[object, ...]:
-        form: tuple[object, ...] = (len(shape.segments),)
-        for step in shape.segments:
-            form = self._extended(form, step)
-        return (shape.host, *form, *(key.partition("=")[0] for key in shape.keys))
