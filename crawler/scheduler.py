@@ -107,7 +107,7 @@ class FrontierScheduler(BaseScheduler):
             logger.warning(Message("fetch.failed", url=url, cause=Message("project.no_callback")))
         elif rule := run.focus_state.refusal(url):
             logger.warning(Message("fetch.failed", url=url, cause=rule))
-        elif run.frontier.claim(url) or request.dont_filter:
+        elif run.frontier.asked.claim(url) or request.dont_filter:
             for name in ("If-None-Match", "If-Modified-Since"):  # A copy has another page's.
                 request.headers.pop(name, None)
             before = page_state(run.database, url)

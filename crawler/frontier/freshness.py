@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from sqlalchemy import ColumnElement, Connection, select, update
 from xxhash import xxh3_64_hexdigest
 
-from crawler.store.life_cycle import LIVE, PRICED, Round
+from crawler.store.live_records import LIVE, PRICED
 from crawler.store.pages import AT_ONCE, PageState
-from crawler.store.runs import round_started
+from crawler.store.runs import Round, round_started
 from index.catalog.database import Database, chunks, counter, note, set_note
 from index.catalog.tables import pages, records
 from tussah_core.errors import TussahError

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from crawler.analysis.results import PageAnalysis
-from crawler.frontier.answers import passing_trouble
+from crawler.frontier.trouble import passing_trouble
 from crawler.frontier.visit import Fetch, Visit
 from crawler.store.pages import PageState
 from crawler.store.parameters import Parameters

@@ -6,11 +6,15 @@ from collections.abc import Container, Iterable
 from sqlalchemy import ColumnElement, Connection, select
 
 from crawler.frontier import freshness
+from crawler.frontier.confirmation import confirm_by_cards
+from crawler.frontier.cover import listings_to_read
 from crawler.frontier.frontier import Frontier
-from crawler.frontier.refresh import ShopRefresh, shop_hosts
+from crawler.frontier.refresh import ShopRefresh
+from crawler.frontier.stored_shop import Sales, StoredShop, shop_hosts
 from crawler.frontier.visit import Visit
 from crawler.store.focus_state import FocusState
-from crawler.store.life_cycle import deserted_hosts, has_record, mark_stale, review_failures
+from crawler.store.life_cycle import deserted_hosts, mark_stale, review_failures
+from crawler.store.live_records import has_record
 from crawler.store.pages import PageState
 from crawler.store.writer import BatchWriter, Outcome
 from index.catalog.database import Database
@@ -38,6 +42,7 @@ class Revisits:
         self._seeds = set(freshness.with_landings(database, topic.seeds))
         self._join_round(anew=refresh == "all")
         self._feeds: dict[str, set[str]] = {}  # For each held shop, the other hosts that list it.
+        self._sales: dict[str, Sales] = {}  # For each held shop, what its records said.
         self._deserted: set[str] = set()
         self._revived: set[str] = set()
         # The hosts that have been at work since the crawl began. None in its first round.
@@ -66,8 +71,11 @@ class Revisits:
             shops = {host for host in shops if host not in busy}
             frontier.sources.shops |= shops
             for host in sorted(shops):
-                shop = ShopRefresh(connection, host, self._focus_state, self._round)
-                listings = [state for state in shop.cover() if state.url not in self.asked]
+                sales = self._sales[host] = {}
+                shop = StoredShop(connection, host, self._focus_state, self._round, sales)
+                listings = [
+                    state for state in listings_to_read(shop) if state.url not in self.asked
+                ]
                 self._add(listings, are_listings=True)
                 self._feeds[host] = set(map(host_of, shop.listings)) - {host}
                 frontier.held.add(host)
@@ -106,8 +114,10 @@ class Revisits:
         """Call in the transaction that stores all that has been fetched."""
         for host in self._read_shops(budget):
             self._frontier.held.remove(host)
-            shop = ShopRefresh(connection, host, self._focus_state, self._round)
-            self._add(shop.rest(self._seeds, self._useful)[: self._limit])
+            sales = self._sales.pop(host)
+            shop = StoredShop(connection, host, self._focus_state, self._round, sales)
+            refresh = ShopRefresh(connection, shop, confirm_by_cards(connection, shop))
+            self._add(refresh.pages_to_fetch(self._seeds, self._useful)[: self._limit])
         while self._revived:
             unasked = pages.c.title.is_not(None) & (pages.c.change <= self._round.position)
             self._add(_lost(connection, self._revived.pop(), unasked))

@@ -22,8 +22,8 @@ from crawler.analysis.pool import AnalysisPool
 from crawler.download.errors import Refused, Unreachable
 from crawler.download.responses import has_content, is_turned_away, location
 from crawler.focus import Features
-from crawler.frontier.answers import retry_after
 from crawler.frontier.sources import prepare
+from crawler.frontier.trouble import retry_after
 from crawler.frontier.visit import Fetch, Visit, raw_page
 from crawler.items import RecordItem, item_of
 from crawler.jobs import options

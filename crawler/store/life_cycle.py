@@ -7,11 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select, update
+from sqlalchemy import Connection, func, select, update
 
 from crawler.analysis.results import KEPT_KINDS
 from crawler.download.robots import DISALLOWED
+from crawler.store.live_records import LIVE, PRICED, has_record
 from crawler.store.pages import AT_ONCE, MISSES_TO_GO, PageState
+from crawler.store.runs import Round
 from crawler.store.writer import BatchWriter, Outcome
 from index.catalog.database import Database, chunks
 from index.catalog.notices import Notice, dismiss, notify
@@ -23,24 +25,7 @@ from tussah_core.urls import host_of, is_home_page
 GRACE_DAYS = 14
 _GRACE = GRACE_DAYS * 24 * 3600
 _SEVERAL = 5  # Fewer pages may well all go at once.
-_SITES_WORD = ("missing", "gone", "redirect")
-
-LIVE = (records.c.source == "crawled") & ~records.c.gone
-PRICED = records.c.data.contains('"price":"')
-
-
-def has_record(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    return exists().where(records.c.url == pages.c.url, *conditions)
-
-
-@dataclass(frozen=True, slots=True)
-class Round:
-    """The time in which every price is to be confirmed once. An interrupted crawl's goes on."""
-
-    started: float
-    every: float
-    position: int  # The pages' change counter before this crawl's part of it.
-    is_new: bool  # This crawl began it.
+_DELIBERATE = ("missing", "gone", "redirect")  # Answers that a site gives on purpose.
 
 
 def review_failures(
@@ -91,6 +76,12 @@ class _Failing:
     change: int
 
 
+@dataclass(frozen=True, slots=True)
+class _Doubt:
+    pages: list[PageState]  # The failing ones that have records,
+    total: int  # out of so many.
+
+
 def _failing_pages(connection: Connection) -> dict[str, list[_Failing]]:
     query = select(pages, has_record(LIVE).label("has_record"))
     found = defaultdict(list)
@@ -108,18 +99,11 @@ def _review_host(
     now: float,
 ) -> list[Outcome]:
     """Marks the records that are in doubt, and returns the withdrawal of those that are gone."""
-    held = [page.state for page in failing if page.has_record]
-    # A small shop has no "several", but one that drops a few products still has its front.
-    is_front_failing = any(
-        page.state.kind == "listing" or is_home_page(page.state.url) for page in failing
-    )
-    is_several = len(held) >= (2 if is_front_failing else _SEVERAL)
-    total = len(held) + _sound_pages(connection, host, round_) if is_several else 0
-    is_doubted = is_several and 2 * len(held) > total
+    doubt = _doubt(connection, host, failing, round_)
     leaving, marked = [], []
     for page in failing:
         state, since = page.state, page.state.failing_since or now
-        is_believed = state.outcome in _SITES_WORD and not is_doubted
+        is_believed = state.outcome in _DELIBERATE and not doubt
         # Its record has moved, or is a part of another page's.
         is_spent = state.kind in KEPT_KINDS and state.outcome == "redirect"
         is_final = state.misses >= MISSES_TO_GO or (is_spent and not page.has_record)
@@ -135,15 +119,33 @@ def _review_host(
     for urls in chunks(marked):
         theirs = LIVE & records.c.url.in_(urls) & ~records.c.unconfirmed
         change_records(connection, theirs, unconfirmed=True)
-    if is_doubted:
-        cause = Counter(_cause(state, trouble) for state in held).most_common(1)[0][0]
-        facts = {"host": host, "count": len(held), "total": total, "cause": cause}
-        if sum(page.has_record for page in leaving) == len(held):
-            said = Message("life.shop_left", **facts)
-        else:
-            said = Message("life.shop_doubted", days=GRACE_DAYS, **facts)
-        notify(connection, Notice("shop", host, now, said))
+    if doubt:
+        have_left = sum(page.has_record for page in leaving) == len(doubt.pages)
+        notify(connection, Notice("shop", host, now, _said(host, doubt, trouble, have_left)))
     return [_withdrawal(page.state, trouble, round_.every, now) for page in leaving]
+
+
+def _doubt(
+    connection: Connection, host: str, failing: list[_Failing], round_: Round
+) -> _Doubt | None:
+    """Set if most of the host's records fail together, which points at the host and not at them."""
+    held = [page.state for page in failing if page.has_record]
+    # A small shop has no "several", but one that drops a few products still has its front.
+    is_front_failing = any(
+        page.state.kind == "listing" or is_home_page(page.state.url) for page in failing
+    )
+    if len(held) < (2 if is_front_failing else _SEVERAL):
+        return None
+    total = len(held) + _sound_pages(connection, host, round_)
+    return _Doubt(held, total) if 2 * len(held) > total else None
+
+
+def _said(host: str, doubt: _Doubt, trouble: Message | None, have_left: bool) -> Message:
+    cause = Counter(_cause(state, trouble) for state in doubt.pages).most_common(1)[0][0]
+    facts = {"host": host, "count": len(doubt.pages), "total": doubt.total, "cause": cause}
+    if have_left:
+        return Message("life.shop_left", **facts)
+    return Message("life.shop_doubted", days=GRACE_DAYS, **facts)
 
 
 def _sound_pages(connection: Connection, host: str, round_: Round) -> int:

@@ -117,6 +117,16 @@ def last_full_crawl(database: Database) -> float | None:
     return last
 
 
+@dataclass(frozen=True, slots=True)
+class Round:
+    """The time in which every price is to be confirmed once. An interrupted crawl's goes on."""
+
+    started: float
+    every: float
+    position: int  # The pages' change counter before this crawl's part of it.
+    is_new: bool  # This crawl began it.
+
+
 def round_started(connection: Connection) -> float | None:
     """When prices last became due for confirming."""
     started = note(connection, "round")

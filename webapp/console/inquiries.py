@@ -72,7 +72,7 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool, right: dict[str,
     from crawler.extract.rule_writing import TAUGHT, offered_values, write_rule
     from crawler.focus import Focus
     from crawler.focus.featurizer import Featurizer
-    from crawler.frontier.answers import OBSTACLES
+    from crawler.frontier.trouble import OBSTACLES
     from crawler.page.reading import read_page
     from crawler.sample import serving_sample_web, with_sample_web
     from crawler.store.focus_state import FocusState, as_crawled
