@@ -1,4 +1,8 @@
-"""What a price becomes at the quantity that a buyer orders."""
+"""What a price becomes at the quantity that a buyer orders.
+
+Each tier is a row of the index, and an engine only multiplies by the plan's factors, so new rates
+or a buyer's terms need no rebuild.
+"""
 
 from collections.abc import Sequence
 from decimal import Decimal

@@ -1,4 +1,7 @@
-"""Keeps cookies, and sends each value back exactly as it came."""
+"""Keeps cookies, and sends each value back exactly as it came.
+
+Scrapy's cookie middleware is not used, because it may download a list of domain suffixes.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""Turns the rows of a price list into products."""
+"""Turns the rows of a price list into products.
+
+The reader is the one that imports use. Here the header must name both the product and the price,
+and a row whose price cannot be read is skipped.
+"""
 
 import re
 from collections import Counter

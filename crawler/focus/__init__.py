@@ -1,4 +1,4 @@
-"""Which pages are on topic, and which link to fetch next. Formulas: docs/methods/crawling.md."""
+"""Which pages are on topic, and which link to fetch next. See docs/methods/crawling.md."""
 
 from crawler.focus.classifier import Verdict
 from crawler.focus.explanation import Explanation, Step

@@ -1,4 +1,4 @@
-"""Three ways to tell whether two texts are copies. docs/methods/duplicates.md has the formulas."""
+"""Three ways to tell whether two texts are copies. docs/methods/duplicates.md explains them."""
 
 import hashlib
 

@@ -1,4 +1,8 @@
-"""The final order of the best matches, and the parts of their scores."""
+"""The final order of the best matches, and the parts of their scores.
+
+Reranking by pseudo-relevance feedback, a name's head noun, the distance between words or word
+coverage gave no gain that held on both halves of the judged queries.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -2,7 +2,7 @@
 
 A unit is a Chinese character, a stemmed word or a number. A word is one or more units (真丝, 18v),
 and it is found by its units and by the pairs of neighbouring units inside it. That works however
-the text around it was cut into words.
+the text around it was cut into words, and scoring segmented words as well gained nothing.
 """
 
 import re

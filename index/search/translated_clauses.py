@@ -1,4 +1,7 @@
-"""Weighs translations, and adds them to the clauses of the words that they translate."""
+"""Weighs translations, and adds them to the clauses of the words that they translate.
+
+A word scores by its best translation alone, since adding them up ranked no better.
+"""
 
 import math
 from collections.abc import Sequence

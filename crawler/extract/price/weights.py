@@ -1,4 +1,4 @@
-"""What each feature adds to an amount's score. `docs/methods/extraction.md` describes them."""
+"""What each feature adds to an amount's score. docs/methods/extraction.md has an example."""
 
 ENOUGH = 3.5  # With less, no price is better than a guess.
 

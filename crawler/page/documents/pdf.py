@@ -1,4 +1,7 @@
-"""PDF. The format has no tables, so they are rebuilt from where the characters stand."""
+"""PDF. The format has no tables, so they are rebuilt from where the characters stand.
+
+The further lines of a wrapped cell are not joined to their row.
+"""
 
 import re
 import unicodedata
