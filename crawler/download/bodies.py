@@ -1,9 +1,21 @@
 """Reads and unpacks an answer's body, within the size limit."""
 
+import re
+
 import aiohttp
 
 from crawler.download.errors import Refused, Unreachable
 from crawler.page.compression import Garbled, TooLarge, unpacked
+
+_FROM_THE_START = re.compile(r"bytes[ =]\s*0-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
+
+
+def is_partial(answer: aiohttp.ClientResponse) -> bool:
+    """Some servers answer 206 to every request, with a range that covers the whole file."""
+    if answer.status != 206:
+        return False
+    span = _FROM_THE_START.fullmatch(answer.headers.get("Content-Range", "").strip())
+    return not span or int(span[1]) + 1 < int(span[2])
 
 
 async def read_body(answer: aiohttp.ClientResponse, max_bytes: int) -> bytes:

@@ -14,7 +14,7 @@ from scrapy.responsetypes import responsetypes
 from yarl import URL
 
 from crawler.download.addresses import PublicResolver
-from crawler.download.bodies import read_body
+from crawler.download.bodies import is_partial, read_body
 from crawler.download.causes import NETWORK_ERRORS, cause_of, proxy_name
 from crawler.download.connector import Connector
 from crawler.download.cookies import Cookies, as_text
@@ -129,6 +129,8 @@ class Client:
                 meta["download_latency"] = time.monotonic() - began
                 if http_proxy and answer.status == 407:
                     raise Unreachable("fetch.proxy_login", proxy=proxy_name(http_proxy))
+                if is_partial(answer) and "Range" not in request.headers:
+                    raise Unreachable("fetch.partial")
                 content_type = answer.headers.get("Content-Type", "")
                 if wanted and has_content(answer.status) and not wanted(content_type):
                     raise Refused(

@@ -45,13 +45,14 @@ def topic(**settings):
     return Topic(keywords={"silk": 1}, **settings)
 
 
-def get(topic, *urls, resolver=None, **limits):
+def get(topic, *urls, resolver=None, headers=None, **limits):
     """The last of the pages, all fetched by one client. Every name is loopback's."""
 
     async def go():
         client = Client(topic, resolver=resolver or Stub("127.0.0.1"), **limits)
         try:
-            return [await follow(client.download, Request(clean_url(url))) for url in urls][-1]
+            requests = [Request(clean_url(url), headers=headers) for url in urls]
+            return [await follow(client.download, request) for request in requests][-1]
         finally:
             await client.close()
 

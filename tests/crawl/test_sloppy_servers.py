@@ -25,6 +25,7 @@ from tests.crawl.web import Reply, product
 PAGE = b"<html>silk</html>"
 LONG = b"<html>" + b"silk " * 200_000 + b"</html>"
 OK, LENGTH = b"HTTP/1.1 200 OK\r\n", b"Content-Length: 17\r\n"
+PARTIAL = b"HTTP/1.1 206 Partial Content\r\n"
 CHUNKED, CHUNKS = b"Transfer-Encoding: chunked\r\n", b"11\r\n" + PAGE + b"\r\n0\r\n\r\n"
 
 
@@ -34,6 +35,10 @@ def answer(headers, body=PAGE, start=OK):
 
 def packed(coding, body):
     return answer(b"Content-Encoding: %s\r\nContent-Length: %d\r\n" % (coding, len(body)), body)
+
+
+def ranged(span):
+    return answer(b"Content-Range: %s\r\n" % span + LENGTH, start=PARTIAL)
 
 
 READABLE = {
@@ -67,11 +72,16 @@ READABLE = {
 BROKEN = {
     "half": (answer(LENGTH, PAGE[:9]), "broke before"),
     "half-chunks": (answer(CHUNKED, CHUNKS[:12]), "broke before"),
+    "first-part": (ranged(b"bytes 0-16/99"), "only a part"),
+    "last-part": (ranged(b"bytes 82-98/99"), "only a part"),
+    "part-of-unknown": (ranged(b"bytes 0-16/*"), "only a part"),
+    "unnamed-part": (answer(LENGTH, start=PARTIAL), "only a part"),
     "two-lengths": (answer(LENGTH + b"Content-Length: 5\r\n"), "not valid HTTP"),
     "endless-head": (OK + b"A: b\r\n" * 50_000, "not valid HTTP"),
     "not-gzip": (packed(b"gzip", PAGE), "not valid HTTP"),
 }
 ANSWERS = READABLE | {name: sent for name, (sent, _) in BROKEN.items()}
+ANSWERS["whole-range"] = ranged(b"bytes 0-16/17")
 ANSWERS["long"] = answer(b"Content-Length: %d\r\n" % len(LONG), LONG + b"more")
 
 
@@ -104,6 +114,13 @@ def test_it_is_read_whole_or_in_pieces(ask, name):
 def test_bytes_after_a_long_body_spoil_neither_it_nor_the_next_answer(ask):
     assert ask("long").body == LONG
     assert ask("long", "after-body?pieces", "folded").body == PAGE
+
+
+def test_a_range_is_read_if_it_is_the_whole_page_or_was_asked_for(ask):
+    whole = ask("whole-range")
+    assert whole.body == PAGE
+    url = whole.url.replace("whole-range", "first-part")
+    assert get(topic(seeds=[url]), url, headers={"Range": "bytes=0-16"}).body == PAGE
 
 
 @pytest.mark.parametrize("name", BROKEN)
