@@ -29,7 +29,7 @@ _TRAILS = (
 _SHOPIFY_TYPE = re.compile(r'var meta = \{"product":\{[^{]{0,500}?"type":"([^"\\]+)"')
 
 
-class Step(NamedTuple):
+class Crumb(NamedTuple):
     name: str
     url: str | None = None
 
@@ -54,7 +54,7 @@ def find_categories(
     return next(filter(None, (_specific(_SEPARATOR.split(text)) for text in stated)), [])
 
 
-def _trails(layout: Layout, markup: Markup, tree: LexborHTMLParser) -> Iterator[list[Step]]:
+def _trails(layout: Layout, markup: Markup, tree: LexborHTMLParser) -> Iterator[list[Crumb]]:
     for item in markup.trails:
         yield _marked_steps(item.get("itemlistelement"), layout.page.base)
     blocks = layout.blocks
@@ -76,7 +76,7 @@ def _trails(layout: Layout, markup: Markup, tree: LexborHTMLParser) -> Iterator[
                 yield steps
 
 
-def _marked_steps(elements: Any, base: str) -> list[Step]:
+def _marked_steps(elements: Any, base: str) -> list[Crumb]:
     if isinstance(elements, list) and len(elements) == 1 and isinstance(elements[0], list):
         elements = elements[0]
     listed = [one for one in elements if isinstance(one, dict)] if type(elements) is list else []
@@ -87,12 +87,12 @@ def _marked_steps(elements: Any, base: str) -> list[Step]:
         name, url = one.get("name") or inner.get("name"), inner.get("@id") or inner.get("url")
         if isinstance(name, str):
             name = " ".join(html.unescape(name).split())
-            steps.append(Step(name, clean_url(url, base) if isinstance(url, str) else None))
+            steps.append(Crumb(name, clean_url(url, base) if isinstance(url, str) else None))
     return steps
 
 
-def _shown_steps(lines: list[Block]) -> list[Step]:
-    steps: list[Step] = []
+def _shown_steps(lines: list[Block]) -> list[Crumb]:
+    steps: list[Crumb] = []
     depths = [sum(box.tag == "li" for box in one.box.lineage()) if one.box else 0 for one in lines]
     top = min(filter(None, depths), default=0)
     for block, depth in zip(lines, depths, strict=True):
@@ -102,26 +102,26 @@ def _shown_steps(lines: list[Block]) -> list[Step]:
         for link in block.links:
             if link.anchor and block.text.startswith(link.anchor, link.start):
                 steps += _plain_steps(block.text[end : link.start])
-                steps.append(Step(link.anchor.strip(_EDGES), link.url))
+                steps.append(Crumb(link.anchor.strip(_EDGES), link.url))
                 end = link.start + len(link.anchor)
         steps += _plain_steps(block.text[end:])
     return steps
 
 
-def _plain_steps(text: str) -> list[Step]:
+def _plain_steps(text: str) -> list[Crumb]:
     if lead := words("trail.lead").match(text.lower()):
         rest = text[lead.end() :].lstrip("是 ")
         text = rest if rest[:1] in ":：" else text
-    return [Step(name) for part in _SEPARATOR.split(text) if (name := part.strip(_EDGES))]
+    return [Crumb(name) for part in _SEPARATOR.split(text) if (name := part.strip(_EDGES))]
 
 
-def _is_home(step: Step, place: int) -> bool:
+def _is_home(step: Crumb, place: int) -> bool:
     if words("trail.home").fullmatch(step.name.lower()):
         return True
     return place == 0 and bool(step.url and addresses.is_home(step.url))
 
 
-def _is_own(step: Step, is_last: bool, record: Record, page: Page) -> bool:
+def _is_own(step: Crumb, is_last: bool, record: Record, page: Page) -> bool:
     short, name = squeeze(step.name).rstrip(".…"), squeeze(record.name)
     if short == name or (step.url and step.url not in (page.url, page.canonical)):
         return short == name

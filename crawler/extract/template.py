@@ -11,7 +11,7 @@ from xxhash import xxh32_intdigest
 
 from crawler.extract.evidence import Candidate, Chooser, Value
 from crawler.template.learning import USUAL_PLACE, Template
-from crawler.template.observation import Choice, Observation, Option
+from crawler.template.observation import FieldChoice, HashedCandidate, Observation
 
 MAX_OPTIONS = 10
 PATH_DEPTH = 5
@@ -40,11 +40,13 @@ class TemplateChooser(Chooser):
                 seen[path] += 1  # Plain rows and cells differ only in their order.
                 place = _hash(f"{path} {seen[path]}")
                 line = _hash(f"{path} {one.text}") if one.text else 0
-            options[at] = Option(_hash(_spelling(one.value)), one.score, place, line, one.stated)
+            options[at] = HashedCandidate(
+                _hash(_spelling(one.value)), one.score, place, line, one.stated
+            )
         ranked = [options[at] for at in best]
         picked = self._template.pick(ranked, enough)
         chosen = None if picked is None else ranked[picked].value
-        self.observation[field] = Choice(ranked, enough, chosen)
+        self.observation[field] = FieldChoice(ranked, enough, chosen)
         if picked is None:
             return None
         winner = listed[best[picked]]

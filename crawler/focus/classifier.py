@@ -13,7 +13,7 @@ from crawler.focus.keywords import ARTICLE, LISTING, PRODUCT, Keywords
 from crawler.focus.measures import FEW_PAGES, Neighbours, Scale, logistic
 from crawler.focus.products import ProductEvidence
 from crawler.focus.table import Array, Table
-from crawler.focus.terms import Terms, slots_of
+from crawler.focus.terms import TermCutter, slots_of
 from index.record import Kind
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import host_of
@@ -50,7 +50,7 @@ class PageVector(NamedTuple):
 
 
 class Classifier:
-    def __init__(self, topic: Topic, terms: Terms) -> None:
+    def __init__(self, topic: Topic, terms: TermCutter) -> None:
         self.keywords = Keywords(topic, terms)
         self.vocabulary = TermWeights()
         self._products = ProductEvidence(topic)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from crawler.focus.table import Array, Table
-from crawler.focus.terms import Terms, slots_of
+from crawler.focus.terms import TermCutter, slots_of
 from tussah_core.topic.schema import Topic
 
 
 class Demand:
-    def __init__(self, query: str, topic: Topic, terms: Terms) -> None:
+    def __init__(self, query: str, topic: Topic, terms: TermCutter) -> None:
         self._terms = terms
         groups = [{" ".join(terms.of(word)) for word in group} for group in topic.synonyms]
         # For each word of the query, the slots of all the ways to say it.

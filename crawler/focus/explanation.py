@@ -27,7 +27,7 @@ _STATES: dict[int, CrawlState] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Hop:
     """A page on the way to a URL."""
 
     url: str
@@ -43,7 +43,7 @@ class Explanation:
     on_topic: bool | None = None
     allowance: float | None = None
     # From a seed or other find to the page that links here.
-    path: list[Step] = field(default_factory=list)
+    path: list[Hop] = field(default_factory=list)
     # What each kind of evidence adds to the log-odds of the expected score.
     evidence: dict[str, float] = field(default_factory=dict)
     # The keywords and excluded words in the anchor of the first link to it.
@@ -86,10 +86,10 @@ def _shop_reason(node: int, graph: Graph, selector: LinkSelector) -> tuple[ShopR
     return None, ""
 
 
-def _step(node: int, graph: Graph, selector: LinkSelector) -> Step:
+def _step(node: int, graph: Graph, selector: LinkSelector) -> Hop:
     score = float(graph.nodes["score"][node]) if node in graph.links else None
     allowance = max(float(selector.tunneling.nodes["allowance"][node]), -1)
-    return Step(graph.urls[node], score, allowance)
+    return Hop(graph.urls[node], score, allowance)
 
 
 def _path(node: int, graph: Graph, selector: LinkSelector) -> list[int]:

@@ -20,7 +20,7 @@ from crawler.focus.features import (
 )
 from crawler.focus.goods import GoodsReader
 from crawler.focus.roles import link_roles, shop_facts
-from crawler.focus.terms import Terms
+from crawler.focus.terms import TermCutter
 from crawler.focus.zones import seller_lines, split_title, zone_of
 from crawler.page import Block, Page
 from tussah_core.topic.schema import Topic
@@ -44,7 +44,7 @@ _Sighting = tuple[list[str], list[str]]  # A link's anchor terms and context ter
 
 class Featurizer:
     def __init__(self, topic: Topic) -> None:
-        self._terms = Terms(topic)
+        self._terms = TermCutter(topic)
         self._goods = GoodsReader(self._terms)
 
     def features(

@@ -14,7 +14,7 @@ from crawler.focus.features import Features
 from crawler.focus.graph import NONE, Graph, UrlState
 from crawler.focus.novelty import ShopSummary
 from crawler.focus.selector import LinkSelector
-from crawler.focus.terms import Terms
+from crawler.focus.terms import TermCutter
 from index.record import Kind
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import host_of
@@ -38,7 +38,7 @@ class Focus:
     def __init__(
         self, topic: Topic, admits: Callable[[str], bool], seed: int = 0, query: str = ""
     ) -> None:
-        terms = Terms(topic)
+        terms = TermCutter(topic)
         demand = Demand(query, topic, terms) if query else None
         seeds = [] if topic.uses_sample else topic.seeds
         self._topic = topic

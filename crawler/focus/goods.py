@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from crawler.extract.lexicon import words
-from crawler.focus.terms import Terms
+from crawler.focus.terms import TermCutter
 from tussah_core.text.han import is_han
 from tussah_core.text.imitation import is_imitation
 from tussah_core.text.words import normalize
@@ -16,7 +16,7 @@ _SHARE = re.compile(r"\d ?% ?([^\W\d][^\d,.;:%，。；]{1,24})")
 
 
 class GoodsReader:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: TermCutter) -> None:
         self._terms = terms
         written = [normalize(terms.written[term]) for term in terms.keywords]
         self._keyword = re.compile(f"{longest_of(written)}(?:e?s\\b)?")

@@ -4,7 +4,7 @@ import numpy as np
 
 from crawler.focus.features import Features, Zone
 from crawler.focus.table import Array, Table
-from crawler.focus.terms import SLOTS, Terms, slots_of
+from crawler.focus.terms import SLOTS, TermCutter, slots_of
 from tussah_core.topic.schema import Topic
 
 ARTICLE, PRODUCT, LISTING = range(3)
@@ -18,7 +18,7 @@ _TEMPLATE_PAGES = 3
 class Keywords:
     """The topic's keywords and excluded words, and each page's mentions of them."""
 
-    def __init__(self, topic: Topic, terms: Terms) -> None:
+    def __init__(self, topic: Topic, terms: TermCutter) -> None:
         # A keyword and its synonyms are one concept.
         wanted = {word: topic.keywords[word] for word in terms.keywords.values()}
         names = [*wanted, *dict.fromkeys(terms.excluded.values())]

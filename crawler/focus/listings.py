@@ -95,7 +95,7 @@ class Listings:
         is_novel = (rows["shown_by"] == page) | (rows["filed_by"] == page)
         novel, promising = is_novel.sum(), (is_novel & are_promising(rows)).any()
         nodes["novel"][page], nodes["shown"][page] = novel, len(products)
-        nodes["worth"][page] = max(promising, novel / max(len(products), 1))
+        nodes["novelty"][page] = max(promising, novel / max(len(products), 1))
         repeated = nodes["lists"][page] and not novel and not self._graph.nodes["kept"][page]
         if repeated and has_role(nodes.rows[page], Role.CATALOGUE):
             # A list may say what the pages have. It is at fault if it gives one page again.
@@ -116,10 +116,10 @@ class Listings:
             distinct["shown_by"], distinct["filed_by"][distinct["filed_by"] != distinct["shown_by"]]
         )
         nodes["novel"][:] = np.bincount(firsts[firsts != NONE], minlength=len(nodes))
-        nodes["worth"][:] = np.minimum(nodes["novel"] / np.maximum(nodes["shown"], 1), 1)
+        nodes["novelty"][:] = np.minimum(nodes["novel"] / np.maximum(nodes["shown"], 1), 1)
         promising = distinct[are_promising(distinct)]
         firsts = np.append(promising["shown_by"], promising["filed_by"])
-        nodes["worth"][firsts[firsts != NONE]] = 1
+        nodes["novelty"][firsts[firsts != NONE]] = 1
         nodes["repeated"][:] &= nodes["novel"] == 0
 
 

@@ -21,7 +21,7 @@ from crawler.focus.table import Array, Table
 _START = _RENEWAL = 3
 _PATIENCE, _PATIENCE_RENEWAL = 200, 20  # Pages of a whole shop, and more for each one on topic.
 _PAGEFUL = 10  # The fewest products that a page of a long listing is taken to hold.
-_KEPT_WORTH = 3  # A page that is kept, against a listing that shows only new products.
+_KEPT_YIELD = 3  # A page that is kept, against a listing that shows only new products.
 
 
 class Tunnel(IntEnum):
@@ -166,7 +166,7 @@ class Novelty:
             & ~rows["repeated"]
             & (is_first | ~rows["is_product"])
         )
-        brought: Array = np.maximum(_KEPT_WORTH * is_kept, rows["worth"] * ~rows["is_product"])
+        brought: Array = np.maximum(_KEPT_YIELD * is_kept, rows["novelty"] * ~rows["is_product"])
         return brought
 
     def refresh(self, queued: Array) -> None:

@@ -16,7 +16,7 @@ from crawler.focus.queue import ABSENT, Queue
 from crawler.focus.shares import Shares
 from crawler.focus.shops import Shops
 from crawler.focus.table import Array
-from crawler.focus.terms import Terms, slots_of
+from crawler.focus.terms import TermCutter, slots_of
 from crawler.focus.tunneling import Tunneling
 from tussah_core.topic.schema import Crawl
 from tussah_core.urls import host_of
@@ -34,7 +34,7 @@ class LinkSelector:
         self,
         crawl: Crawl,
         graph: Graph,
-        terms: Terms,
+        terms: TermCutter,
         classifier: Classifier,
         demand: Demand | None,
         seed: int,

@@ -40,7 +40,7 @@ class Shops:
             name=np.uint32,
             novel=np.int32,  # The products that it was first to show, or to put under the topic.
             shown=np.int32,
-            worth=np.float32,  # The novel share of those shown, or 1 if one may be on topic.
+            novelty=np.float32,  # The novel share of those shown, or 1 if one may be on topic.
             repeated=np.bool_,  # It lists products, and none of them is such.
         )
         self.forms = UrlForms(graph, self.nodes)

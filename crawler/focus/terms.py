@@ -30,7 +30,7 @@ def slots_of(terms: Iterable[str]) -> Array:
     return (hashes % SLOTS).astype(np.int32)
 
 
-class Terms(dict[bytes, tuple[str, ...]]):
+class TermCutter(dict[bytes, tuple[str, ...]]):
     """Cuts text into terms. As a mapping, it remembers the terms of each run of letters."""
 
     def __init__(self, topic: Topic) -> None:

@@ -16,7 +16,7 @@ from crawler.frontier.sitemaps import MAX_PER_HOST, ListQueue
 from crawler.frontier.source_problems import cause_of, problem_of
 from crawler.frontier.visit import Fetch, Purpose, Visit
 from crawler.sources.found import MAX_LIST_BYTES, Found
-from crawler.store.cards import Reading
+from crawler.store.cards import CardReading
 from crawler.store.focus_state import FocusState
 from crawler.store.sources import ANNOUNCED, LAST_READ, NOT_FOUND, PROBLEMS, noted
 from crawler.store.writer import BatchWriter, Seed
@@ -189,7 +189,7 @@ class SourcePoller:
         self.backlog.extend((purpose, each) for each in found if not each.is_source)
         self.take_in()
         if sightings := [each.sighting for each in found if each.sighting]:
-            self._writer.feeds[source] = Reading(time.time(), sightings)
+            self._writer.feeds[source] = CardReading(time.time(), sightings)
         if len(found) > len(onward) or visit.purpose == "list":
             self._fruitful.add(source)
         self._note(visit, None if source in self._fruitful else Message("sources.no_results"))

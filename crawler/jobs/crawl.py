@@ -25,7 +25,14 @@ from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.host_counts import add_requests, store_counts
 from crawler.store.pages import page_state
 from crawler.store.review import Chain, reread, settle
-from crawler.store.runs import Tally, begin_run, count_new_records, end_run, results_of, update_run
+from crawler.store.runs import (
+    RunTally,
+    begin_run,
+    count_new_records,
+    end_run,
+    results_of,
+    update_run,
+)
 from crawler.store.site_names import name_sites
 from crawler.store.sources import PROBLEMS
 from crawler.store.templates import SiteTemplates
@@ -57,7 +64,7 @@ class Run:
 
     def __init__(self, home: Home, topic: Topic, options: Options, stack: ExitStack) -> None:
         self.home, self.options, self._stack = home, options, stack
-        self.tally, self._stored = Tally(), Tally()
+        self.tally, self._stored = RunTally(), RunTally()
         self.leases: HostLeases | None = None
         self._revisits: Revisits | None = None  # A crawl for words has none.
         self.begun = False

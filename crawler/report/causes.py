@@ -10,7 +10,7 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from crawler.download.robots import DISALLOWED
-from crawler.report.shops import IS_CATALOGUE, ShopFacts, shop_facts
+from crawler.report.shops import IS_CATALOGUE, ShopReport, shop_reports
 from crawler.store.pages import NOINDEX, page_state
 from crawler.store.runs import RunState
 from crawler.store.seeds import seed_trail
@@ -79,7 +79,7 @@ def causes_of(database: Database, topic: Topic, run: RunState) -> list[Cause]:
             if notice.kind == "shop" and notice.about not in blocked
         ][: 2 * MAX_SHOWN]
         named = blocked | {cause.host for cause in found}
-        shops = [shop for shop in shop_facts(connection, seeds) if shop.host not in named]
+        shops = [shop for shop in shop_reports(connection, seeds) if shop.host not in named]
         found += _barren_shops(connection, topic, shops)
         named |= {cause.host for cause in found}
         sites = set(map(site_of, seeds)) | {shop.host.removeprefix("www.") for shop in shops}
@@ -146,7 +146,7 @@ def _step(remedy: Remedy, cause: Message, host: str) -> Message | str:
     return steps.get(remedy, "")
 
 
-def _barren_shops(connection: Connection, topic: Topic, shops: list[ShopFacts]) -> Iterator[Cause]:
+def _barren_shops(connection: Connection, topic: Topic, shops: list[ShopReport]) -> Iterator[Cause]:
     """The seeds' sites that were read, and gave no product and hardly an article."""
     query = select(records.c.site, func.count()).where(ALIVE, records.c.source == "crawled")
     given: Counter[str] = Counter()

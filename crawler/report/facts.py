@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
-from crawler.report.shops import IS_CATALOGUE, ShopFacts, shop_facts
+from crawler.report.shops import IS_CATALOGUE, ShopReport, shop_reports
 from crawler.store.pages import NEEDS_JAVASCRIPT
 from crawler.store.sources import source_problems
 from index.catalog.database import Database
@@ -56,7 +56,7 @@ class Report:
     curve: list[tuple[int, int]]
     hosts: list[HostFacts]
     problems: list[FailureGroup]
-    shops: list[ShopFacts]
+    shops: list[ShopReport]
     source_problems: list[Message]  # In the latest crawl, each with its remedy.
 
     @property
@@ -90,7 +90,7 @@ class Report:
 
 def report(database: Database, seeds: Sequence[str]) -> Report:
     with database.read() as connection:
-        shops = shop_facts(connection, seeds)
+        shops = shop_reports(connection, seeds)
         problems, sources = _problems(connection), source_problems(connection)
         return Report(_curve(connection), _hosts(connection), problems, shops, sources)
 

@@ -23,7 +23,7 @@ IS_CATALOGUE = or_(*(pages.c.url.contains(path, autoescape=True) for path in LIS
 
 
 @dataclass(frozen=True, slots=True)
-class ShopFacts:
+class ShopReport:
     host: str
     name: str | None
     seen: int  # Products.
@@ -36,7 +36,7 @@ class ShopFacts:
         return self.seen - self.kept
 
 
-def shop_facts(connection: Connection, seeds: Sequence[str]) -> list[ShopFacts]:
+def shop_reports(connection: Connection, seeds: Sequence[str]) -> list[ShopReport]:
     """In the order of the seeds. `www.` makes no difference."""
     landings = _landings(connection, seeds)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -102,7 +102,7 @@ def _counted(connection: Connection, names: Sequence[str]) -> list[tuple[str, st
     return counted + [(host, "kept", count) for host, count in rows]
 
 
-def _facts(host: str, name: str | None, n: Counter[str]) -> ShopFacts:
+def _facts(host: str, name: str | None, n: Counter[str]) -> ShopReport:
     skipped = [
         Message("report.leaves", count=n["leaves"]),
         Message("report.waiting", count=n["waiting"]),
@@ -122,4 +122,4 @@ def _facts(host: str, name: str | None, n: Counter[str]) -> ShopFacts:
     ]
     seen = max(n["seen"], n["kept"] + n["off_topic"])
     skipped = [each for each in skipped if each.params["count"]]
-    return ShopFacts(host, name, seen, n["kept"], n["requests"], skipped)
+    return ShopReport(host, name, seen, n["kept"], n["requests"], skipped)

@@ -21,7 +21,7 @@ _AS_EXPECTED = ("finished", "nothing due")
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class CrawlVerdict:
     grade: Grade
     headline: Message
     ending: Message | None  # Why it stopped, if that matters.
@@ -31,10 +31,12 @@ class Verdict:
 
 def verdict(
     database: Database, topic: Topic, run: RunState | None, failure: Message | None = None
-) -> Verdict | None:
+) -> CrawlVerdict | None:
     """`topic` has all its seeds. `failure` is what ended the crawl's process."""
     if failure:
-        return Verdict("bad", Message("verdict.failed"), None, [Cause(failure, ("settings",))], [])
+        return CrawlVerdict(
+            "bad", Message("verdict.failed"), None, [Cause(failure, ("settings",))], []
+        )
     if not run:
         return None
     found, reason = causes_of(database, topic, run), run.stop_reason
@@ -48,15 +50,15 @@ def verdict(
     has_crawled = Records(database).count(SEARCHABLE & (records.c.source == "crawled"))
     if not has_crawled and (causes or not has_more or reason == "hosts away"):
         unknown = [Cause(Message("verdict.no_reason", name=topic.name), ("seeds",))]
-        return Verdict("bad", Message("verdict.nothing"), aside, found or unknown, [])
+        return CrawlVerdict("bad", Message("verdict.nothing"), aside, found or unknown, [])
     if run.query and not run.tally.new_records:
         words = Message("verdict.no_news", words=run.query, name=topic.name)
         causes.append(Cause(words, ("seeds",)))
     if causes or reason == "nothing on topic":
-        return Verdict("mixed", Message("verdict.mixed", records=total), aside, causes, minor)
+        return CrawlVerdict("mixed", Message("verdict.mixed", records=total), aside, causes, minor)
     if has_more:
-        return Verdict("mixed", Message("verdict.unfinished", records=total), said, [], minor)
-    return Verdict("good", Message("verdict.good", records=total), said, [], minor)
+        return CrawlVerdict("mixed", Message("verdict.unfinished", records=total), said, [], minor)
+    return CrawlVerdict("good", Message("verdict.good", records=total), said, [], minor)
 
 
 def ending(reason: str | None, name: str) -> Message:

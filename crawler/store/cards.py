@@ -26,13 +26,13 @@ class Listing(NamedTuple):
     cards: dict[str, StoredCard]  # By the product's address.
 
 
-class Reading(NamedTuple):
+class CardReading(NamedTuple):
     seen: float
     sightings: Sequence[Sighting]
     is_reread: bool = False  # So a difference is in the reading, and not in the shop.
 
 
-def store_cards(connection: Connection, readings: Mapping[str, Reading]) -> None:
+def store_cards(connection: Connection, readings: Mapping[str, CardReading]) -> None:
     """By the listing's address. One that shows nothing is forgotten."""
     for urls in chunks(list(readings)):
         before: defaultdict[str, dict[str, StoredCard]] = defaultdict(dict)
@@ -62,7 +62,7 @@ def listings_of(connection: Connection, host: str) -> dict[str, Listing]:
 
 
 def _by_host(
-    reading: Reading, before: Mapping[str, StoredCard]
+    reading: CardReading, before: Mapping[str, StoredCard]
 ) -> dict[str, dict[str, StoredCard]]:
     found: defaultdict[str, dict[str, StoredCard]] = defaultdict(dict)
     for url, prices, digest, is_sold_out in reading.sightings:

@@ -15,7 +15,7 @@ _LAST_KEY = select(func.coalesce(func.max(records.c.key), 0)).scalar_subquery()
 
 
 @dataclass(slots=True)
-class Tally:
+class RunTally:
     pages: int = 0
     on_topic: int = 0
     products: int = 0
@@ -39,19 +39,19 @@ class RunState:
     started: float
     updated: float
     query: str  # The words of a crawl on demand.
-    tally: Tally
+    tally: RunTally
     stop_reason: str | None  # None while it runs, and for good if it was killed.
 
 
 def begin_run(connection: Connection, query: str, budget: int) -> int:
     now = time.time()
     added = runs.insert().values(started=now, updated=now, query=query, budget=budget)
-    added = added.values(**asdict(Tally()), last_key=_LAST_KEY)
+    added = added.values(**asdict(RunTally()), last_key=_LAST_KEY)
     connection.execute(added)
     return int(connection.execute(select(func.max(runs.c.id))).scalar_one())
 
 
-def update_run(connection: Connection, run: int, tally: Tally, stored: Tally) -> bool:
+def update_run(connection: Connection, run: int, tally: RunTally, stored: RunTally) -> bool:
     """Add what a worker has done since `stored`. Returns whether the run was asked to stop."""
     counts = {
         name: runs.c[name] + getattr(tally, name) - getattr(stored, name)
@@ -90,7 +90,7 @@ def latest_runs(database: Database, count: int = 1) -> list[RunState]:
             row.started,
             row.updated,
             row.query,
-            Tally(row.pages, row.on_topic, row.products, row.queued, row.new_records),
+            RunTally(row.pages, row.on_topic, row.products, row.queued, row.new_records),
             row.stop_reason,
         )
         for row in rows

@@ -18,7 +18,7 @@ from index.catalog.tables import records, variant_pages
 from index.record import Record, id_for
 
 
-class Reading(NamedTuple):
+class VariantReading(NamedTuple):
     """What a page says now. One that is gone says nothing."""
 
     record: Record | None = None
@@ -38,7 +38,9 @@ class _Part:
         return Record.from_json(orjson.loads(self.data)) if self.data else None
 
 
-def join_variants(connection: Connection, read: Mapping[str, Reading]) -> dict[str, Record | None]:
+def join_variants(
+    connection: Connection, read: Mapping[str, VariantReading]
+) -> dict[str, Record | None]:
     """The record that each affected page should now have. A variant's page has none."""
     named = {url for one in read.values() for url in (one.variant_of, *one.variant_urls) if url}
     parts = _load(connection, variant_pages.c.url, {*read, *named})
@@ -69,7 +71,7 @@ def _load(connection: Connection, column: Column[str], urls: set[str]) -> dict[s
     return {row.url: _Part(*row) for query in queries for row in connection.execute(query)}
 
 
-def _link(parts: dict[str, _Part], url: str, reading: Reading) -> None:
+def _link(parts: dict[str, _Part], url: str, reading: VariantReading) -> None:
     """Replaces what a page said of its product and variants with what it says now."""
     for part in parts.values():
         if (part.product == url) if part.listed else (part.url == url):

@@ -12,7 +12,7 @@ from crawler.analysis.results import PageAnalysis, RawPage
 from crawler.store import cards
 from crawler.store.pages import STATE_COLUMNS, PageState
 from crawler.store.sources import change_notes
-from crawler.store.variant_pages import Reading, join_variants
+from crawler.store.variant_pages import VariantReading, join_variants
 from index.catalog.database import Database, advance, chunks, upsert
 from index.catalog.tables import contents, observations, pages, records, seeds
 from index.record import Record, id_for
@@ -178,11 +178,11 @@ def _with_variants_joined(connection: Connection, batch: list[Outcome]) -> list[
     return [rewritten(outcome) if outcome.state.url in changed else outcome for outcome in batch]
 
 
-def _reading(outcome: Outcome) -> Reading:
+def _reading(outcome: Outcome) -> VariantReading:
     own = next((one for one in outcome.records if one.id == id_for(outcome.state.url)), None)
     if own and (analysis := outcome.analysis):
-        return Reading(own, analysis.variant_of, analysis.variant_urls)
-    return Reading()
+        return VariantReading(own, analysis.variant_of, analysis.variant_urls)
+    return VariantReading()
 
 
 def _write_observations(connection: Connection, batch: list[Outcome]) -> None:

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from crawler.extract.lexicon import words
 from crawler.focus.goods import LISTED, GoodsReader
-from crawler.focus.terms import Terms
+from crawler.focus.terms import TermCutter
 from crawler.suggestions.stock import Item
-from crawler.suggestions.wording import PHRASE, Wording
+from crawler.suggestions.wording import PHRASE, ProductWording
 from tussah_core.text.glossary import glossary
 from tussah_core.text.han import is_han
 from tussah_core.text.stop_words import FUNCTION_WORDS
@@ -31,11 +31,11 @@ class Candidates:
     """The methods that find words give them normalised, the likeliest first."""
 
     def __init__(self, topic: Topic, items: Sequence[Item]) -> None:
-        self._goods = GoodsReader(Terms(topic))
+        self._goods = GoodsReader(TermCutter(topic))
         self._items = [item for item in items if item.is_product]
         self._kept = [item for item in self._items if item.is_kept]
         self._names = {item.url: normalize(item.name) for item in self._items}
-        self.wording = wording = Wording(topic, list(self._names.values()))
+        self.wording = wording = ProductWording(topic, list(self._names.values()))
         self._keywords = {word: wording.key(word) for word in topic.keywords}
         self._keys = {url: wording.key(name) for url, name in self._names.items()}
         self._is_material = _mostly(self._kept, lambda item: item.composition > 0)

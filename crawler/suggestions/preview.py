@@ -9,7 +9,7 @@ from crawler.focus import Features
 from crawler.focus.classifier import ON_TOPIC, Classifier
 from crawler.focus.featurizer import Featurizer
 from crawler.focus.goods import GoodsReader
-from crawler.focus.terms import Terms
+from crawler.focus.terms import TermCutter
 from crawler.suggestions.stock import Item
 from tussah_core.text.words import normalize, stem
 from tussah_core.topic.schema import Topic
@@ -42,7 +42,7 @@ class Preview:
         )
 
     def _accepted(self, topic: Topic, features: dict[str, Features]) -> set[str]:
-        terms = Terms(topic)
+        terms = TermCutter(topic)
         goods, classifier, accepted = GoodsReader(terms), Classifier(topic, terms), set()
         by_trail = {t: goods.category(t) for t in {t for item in self._items for t in item.trails}}
         for item in self._items:

@@ -15,7 +15,7 @@ from crawler.extract.catalogue import is_catalogue, read_catalogue
 from crawler.extract.lexicon import words
 from crawler.focus.goods import GoodsReader
 from crawler.focus.roles import shop_facts
-from crawler.focus.terms import Terms
+from crawler.focus.terms import TermCutter
 from crawler.page import Page
 from crawler.page.model import Unreadable
 from crawler.page.reading import read_page
@@ -85,7 +85,7 @@ def read_stock(database: Database, topic: Topic) -> Stock:
 
 class _Reader:
     def __init__(self, topic: Topic) -> None:
-        self._extractor, self._goods = Extractor(topic), GoodsReader(Terms(topic))
+        self._extractor, self._goods = Extractor(topic), GoodsReader(TermCutter(topic))
         self.items: dict[tuple[str, str], Item] = {}
 
     def read(self, raw: RawPage) -> None:

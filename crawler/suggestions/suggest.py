@@ -8,7 +8,7 @@ from crawler.store.focus_state import as_crawled
 from crawler.suggestions.candidates import Candidates
 from crawler.suggestions.preview import Difference, Preview
 from crawler.suggestions.stock import Item, read_stock
-from crawler.suggestions.words import Example, Suggestion, Suggestions, with_words
+from crawler.suggestions.words import ExamplePage, Suggestion, Suggestions, with_words
 from index.catalog.database import Database
 from index.usage.log import UsageLog
 from tussah_core.topic.analyzer import listed_words
@@ -57,8 +57,8 @@ def suggest(home: Home, name: str) -> Suggestions:
 
 
 def _with_examples(bare: Suggestion, difference: Difference) -> Suggestion:
-    def examples(items: Iterable[Item]) -> list[Example]:
-        return [Example(item.name, item.url) for item in items]
+    def examples(items: Iterable[Item]) -> list[ExamplePage]:
+        return [ExamplePage(item.name, item.url) for item in items]
 
     return bare._replace(
         brings=examples(item for item in difference.gained if item.page),

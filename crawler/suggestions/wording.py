@@ -20,7 +20,7 @@ _ASIDE = re.compile(r"[(\[【][^)\]】]*[)\]】]")
 PHRASE = re.compile(rf"[{HAN}]+|(?<![a-z\d])[a-z]+(?:[ '-][a-z]+)*(?![a-z]*\d)")
 
 
-class Wording:
+class ProductWording:
     """All text is normalised."""
 
     def __init__(self, topic: Topic, names: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from tussah_core.topic.schema import Topic
 Kind = Literal["synonym", "narrower", "category", "left out", "look-alike"]
 
 
-class Example(NamedTuple):
+class ExamplePage(NamedTuple):
     name: str
     url: str
 
@@ -17,9 +17,9 @@ class Suggestion(NamedTuple):
     kind: Kind
     word: str
     keyword: str = ""  # That a synonym stands for.
-    brings: Sequence[Example] = ()  # Stored pages that would come into search.
-    fetches: Sequence[Example] = ()  # Products and menu entries that a crawl would now follow.
-    takes: Sequence[Example] = ()
+    brings: Sequence[ExamplePage] = ()  # Stored pages that would come into search.
+    fetches: Sequence[ExamplePage] = ()  # Products and menu entries that a crawl would now follow.
+    takes: Sequence[ExamplePage] = ()
 
 
 class Suggestions(NamedTuple):

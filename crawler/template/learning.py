@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from crawler.template.observation import Choice, Observation, Option
+from crawler.template.observation import FieldChoice, HashedCandidate, Observation
 
 WINDOW = 30  # Pages. Older ones are forgotten.
 LEAST_PAGES = 4
@@ -20,7 +20,7 @@ class Template(NamedTuple):
     usual: frozenset[int] = frozenset()  # Places.
     boilerplate: frozenset[int] = frozenset()  # Lines.
 
-    def pick(self, options: Sequence[Option], enough: float) -> int | None:
+    def pick(self, options: Sequence[HashedCandidate], enough: float) -> int | None:
         """Which option wins, if any scores enough. A tie goes to the first."""
         # Other pages know no better than this one's markup, if that wins here.
         sure = bool(options) and options[0].stated
@@ -57,7 +57,7 @@ class _Vote(NamedTuple):
     labelled: bool
 
 
-def _votes(choices: Iterable[Choice], key: str) -> dict[int, list[_Vote]]:
+def _votes(choices: Iterable[FieldChoice], key: str) -> dict[int, list[_Vote]]:
     """For each place or line, how it fared on each page that has it and chose a value."""
     votes = defaultdict(list)
     for choice in choices:
@@ -78,7 +78,7 @@ def _share_won(votes: list[_Vote]) -> float:
     return sum(vote.won for vote in votes) / len(votes)
 
 
-def _usual_places(choices: list[Choice]) -> Iterator[int]:
+def _usual_places(choices: list[FieldChoice]) -> Iterator[int]:
     # A page without markup may guess a place that those with markup have shown to be wrong.
     labelled = _votes((one for one in choices if one.winner and one.winner.stated), "place")
     wrong = {place for place, votes in labelled.items() if _share_won(votes) < 0.5}
@@ -91,7 +91,7 @@ def _usual_places(choices: list[Choice]) -> Iterator[int]:
             yield place
 
 
-def _constant_lines(choices: list[Choice], identifying: bool) -> Iterator[int]:
+def _constant_lines(choices: list[FieldChoice], identifying: bool) -> Iterator[int]:
     """Lines that never change, though the value does. A shop may also have all in stock."""
     least = max(LEAST_PAGES, CONSTANT_SHARE * sum(bool(choice.winner) for choice in choices))
     # Products differ in name and code, so a constant one is wrong if there is one that differs.
@@ -103,6 +103,6 @@ def _constant_lines(choices: list[Choice], identifying: bool) -> Iterator[int]:
             yield line
 
 
-def _by_markup(choice: Choice) -> Choice:
+def _by_markup(choice: FieldChoice) -> FieldChoice:
     """Puts what markup states first. One line can beat it on one page, but hardly on them all."""
     return choice._replace(options=sorted(choice.options, key=lambda option: not option.stated))

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 
-class Option(NamedTuple):
+class HashedCandidate(NamedTuple):
     """A candidate, with hashes for its texts."""
 
     value: int
@@ -14,18 +14,18 @@ class Option(NamedTuple):
     stated: bool  # The page's markup gives this value.
 
 
-class Choice(NamedTuple):
-    options: list[Option]  # The best first.
+class FieldChoice(NamedTuple):
+    options: list[HashedCandidate]  # The best first.
     enough: float
     chosen: int | None  # The value that the record got.
 
     @property
-    def winner(self) -> Option | None:
+    def winner(self) -> HashedCandidate | None:
         """What the page would choose alone. A template learns from this, not from itself."""
         return self.options[0] if self.options and self.options[0].score >= self.enough else None
 
 
-Observation = dict[str, Choice]  # By field.
+Observation = dict[str, FieldChoice]  # By field.
 
 
 def dump(observation: Observation) -> str:
@@ -34,6 +34,6 @@ def dump(observation: Observation) -> str:
 
 def load(text: str) -> Observation:
     return {
-        field: Choice([Option(*option) for option in options], enough, chosen)
+        field: FieldChoice([HashedCandidate(*option) for option in options], enough, chosen)
         for field, (options, enough, chosen) in json.loads(text).items()
     }

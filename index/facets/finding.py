@@ -12,7 +12,7 @@ from index.catalog.tables import records
 from index.facets.labels import glossary_row, listed_meanings, meaning_of, own_meanings
 from index.facets.merging import merged
 from index.facets.reading import BRAND
-from index.facets.spellings import Speller, spelling_key
+from index.facets.spellings import ValueSpeller, spelling_key
 from index.facets.store import FoundFields, load_found, save_found
 from index.facets.usage import Usage, usages
 from index.facets.values import dimension_of
@@ -56,7 +56,7 @@ def refresh_found(database: Database, topic: Topic) -> None:
 
 def find_facets(topic: Topic, products: Sequence[Record], known: FoundFields) -> FoundFields:
     """The known facets keep their names, units and order, and new ones follow them."""
-    speller, split = Speller(topic), WordField(FoundField(), topic).read
+    speller, split = ValueSpeller(topic), WordField(FoundField(), topic).read
     meanings = {name: set(map(meaning_of, field.labels)) for name, field in known.items()}
     every = usages(products, split, own_meanings(topic))[:_COMPARED_LABELS]
     every = merged(every, speller, meanings.values())
@@ -113,7 +113,7 @@ def _repeats(usage: Usage, products: Sequence[Record]) -> bool:
     return max(categories, brands) >= _SAME * len(usage.keys)
 
 
-def _field(usage: Usage, before: FoundField | None, speller: Speller) -> FoundField:
+def _field(usage: Usage, before: FoundField | None, speller: ValueSpeller) -> FoundField:
     labels = [label for label, _ in usage.labels.most_common()]
     title = _title(usage, labels)
     for row in filter(None, map(glossary_row, usage.meanings)):

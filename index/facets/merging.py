@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import product
 
 from index.facets.labels import alike_meanings, lexicon, parts_of
-from index.facets.spellings import Speller, spelling_key
+from index.facets.spellings import ValueSpeller, spelling_key
 from index.facets.usage import Usage
 from index.facets.values import dimension_of
 from tussah_core.topic.categories import CATEGORY
@@ -15,7 +15,9 @@ _COMPARED_VALUES = 30
 _SMALL_NUMBERS = frozenset("012345")
 
 
-def merged(usages: Iterable[Usage], speller: Speller, joined: Iterable[set[str]]) -> list[Usage]:
+def merged(
+    usages: Iterable[Usage], speller: ValueSpeller, joined: Iterable[set[str]]
+) -> list[Usage]:
     """Each joins the first before it that means the same. `joined` holds earlier merges."""
     alike = [*alike_meanings(), *joined]
     found: list[Usage] = []
@@ -43,7 +45,7 @@ def _may_join(one: Usage, other: Usage) -> bool:
     return 5 * differing <= len(both)
 
 
-def _mean_the_same(one: Usage, other: Usage, speller: Speller, alike: list[set[str]]) -> bool:
+def _mean_the_same(one: Usage, other: Usage, speller: ValueSpeller, alike: list[set[str]]) -> bool:
     if any(row & {*one.meanings} and row & {*other.meanings} for row in alike):
         return True
     if one.is_known and other.is_known:

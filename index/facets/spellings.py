@@ -43,7 +43,7 @@ def spelling_key(value: str) -> str:
     return _bare(row.english[0]) if row else bare
 
 
-class Speller:
+class ValueSpeller:
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
         self.in_english = lru_cache(None)(self._in_english)

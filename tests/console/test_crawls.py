@@ -11,7 +11,7 @@ from tests.crawl.web import Reply, Site, hub, product, wait_for
 from webapp.app import create_app
 from webapp.console import applying
 
-DESK = "/admin/topics/silk/"
+OVERVIEW = "/admin/topics/silk/"
 
 
 def write_topic(home, **settings):
@@ -28,18 +28,18 @@ def test_a_crawl_is_followed_explained_and_taught(editor, home, site):
         "/held": lambda _: held.wait(60) and Reply(status=403),
     }
     write_topic(home, seeds=[site.url])
-    editor.press(DESK, "Start a crawl")
+    editor.press(OVERVIEW, "Start a crawl")
     wait_for(lambda: "/held" in site.paths)
 
     # The file changes under the crawl, which must not undo the change when it ends.
-    editor.press(f"{DESK}settings", "Save", {"fields/+/title": "Width", "fields/+/unit": "cm"})
-    assert "will be applied when this crawl ends" in text(editor.get(DESK))
+    editor.press(f"{OVERVIEW}settings", "Save", {"fields/+/title": "Width", "fields/+/unit": "cm"})
+    assert "will be applied when this crawl ends" in text(editor.get(OVERVIEW))
     held.set()
     editor.wait_until_idle("silk")
     hits = editor.get("/api/silk/search").json["hits"]
     assert [hit["fields"] for hit in hits] == [{"width": ["114"]}] * 2
 
-    page = editor.get(DESK)
+    page = editor.get(OVERVIEW)
     assert "No promising links were left." in text(page, "#verdict")
     assert "Searchable records2" in text(page, ".figures")
     assert "The site answered with status 404." in text(page)
@@ -48,19 +48,19 @@ def test_a_crawl_is_followed_explained_and_taught(editor, home, site):
 
     assert "The next crawl is due in 1 day." in text(page, ".state").replace("24 hours", "1 day")
     site.hits.clear()
-    editor.press(editor.get(f"{DESK}why", url=f"{site.url}/a"), "Check this page now")
+    editor.press(editor.get(f"{OVERVIEW}why", url=f"{site.url}/a"), "Check this page now")
     editor.wait_until_idle("silk")
     assert "/a" in site.paths and "/b" not in site.paths
 
     marks = {f"mark {site.url}/a": "on", f"mark {site.url}/b": "off"}
-    editor.press(f"{DESK}review", "Save the marks", marks)
+    editor.press(f"{OVERVIEW}review", "Save the marks", marks)
     editor.wait_until_idle("silk")
     assert editor.found("silk") == ["Silk fabric habotai"]
-    why = text(editor.get(f"{DESK}why", url=f"{site.host}/b"))
+    why = text(editor.get(f"{OVERVIEW}why", url=f"{site.host}/b"))
     assert "An editor has marked it as off topic." in why
     assert f"How the crawl came to it {site.url}/" in why
 
-    page = editor.get(f"{DESK}why", url=f"{site.url}/c")
+    page = editor.get(f"{OVERVIEW}why", url=f"{site.url}/c")
     assert "No page that was fetched links to it." in text(page)
     editor.press(page, "Add to the starting pages", follow=False)
     assert home.topic("silk").seeds == [f"{site.url}/", f"{site.url}/c"]
@@ -77,12 +77,12 @@ def test_a_crawl_for_words_is_stopped_from_a_restarted_site(editor, home, site):
 
     later = Editor(create_app(home))
     with closing(later.app.extensions["collections"]):
-        page = later.sign_in(path=DESK)
+        page = later.sign_in(path=OVERVIEW)
         assert "Crawling…" in text(page, ".state")
         assert "See the results for “-s oolong=1”" in text(page, ".state")
         later.press(page, "Stop the crawl")
         later.wait_until_idle("silk")
-        assert "It was stopped." in text(later.get(DESK), "#verdict")
+        assert "It was stopped." in text(later.get(OVERVIEW), "#verdict")
         assert later.found("silk")
 
 
@@ -91,24 +91,24 @@ def test_a_crawl_that_cannot_run_says_why(editor, home, site):
     page = editor.press(editor.get("/silk/", q="twill"), "Crawl for these words")
     assert "Add a starting page first." in text(page, "[role=alert]")
     write_topic(home, seeds=[site.url], sites={site.host: {"headers": {"Key": "${NOT_SET_HERE}"}}})
-    editor.press(DESK, "Start a crawl")
+    editor.press(OVERVIEW, "Start a crawl")
     editor.wait_until_idle("silk")
-    assert "NOT_SET_HERE" in text(editor.get(DESK), "#verdict")
+    assert "NOT_SET_HERE" in text(editor.get(OVERVIEW), "#verdict")
 
 
 def test_changes_left_by_an_earlier_site_are_taken_up_and_a_failure_is_shown(editor, home):
     write_topic(home)
-    editor.get(DESK)
+    editor.get(OVERVIEW)
     applying.ask(home, "silk", "retrain")
     with sole_crawler(home, "silk"):
-        assert "Applying your changes" in text(editor.get(DESK), ".state")
+        assert "Applying your changes" in text(editor.get(OVERVIEW), ".state")
         write_topic(home, crawl={"delay": "soon"})
     editor.wait_until_idle("silk")
-    assert "have not reached the stored pages" in text(editor.get(DESK))
+    assert "have not reached the stored pages" in text(editor.get(OVERVIEW))
     write_topic(home)
-    editor.press(DESK, "Try again")
+    editor.press(OVERVIEW, "Try again")
     editor.wait_until_idle("silk")
-    assert "have not reached" not in text(editor.get(DESK))
+    assert "have not reached" not in text(editor.get(OVERVIEW))
     assert applying.wanted(home, "silk") == []
 
 
@@ -122,9 +122,9 @@ def test_the_console_runs_the_homes_own_pipeline(editor, home, site):
     )
     site.pages["/"] = product("habotai")
     write_topic(home, seeds=[site.url])
-    editor.press(DESK, "Start a crawl")
+    editor.press(OVERVIEW, "Start a crawl")
     editor.wait_until_idle("silk")
-    editor.press(f"{DESK}settings", "Save", {"fields/+/title": "Width", "fields/+/unit": "cm"})
+    editor.press(f"{OVERVIEW}settings", "Save", {"fields/+/title": "Width", "fields/+/unit": "cm"})
     editor.wait_until_idle("silk")
     [hit] = editor.get("/api/silk/search").json["hits"]
     assert (hit["brand"], hit["fields"]) == ("Ours", {"width": ["114"]})
@@ -136,9 +136,9 @@ def test_shops_are_shown_by_name_and_chosen_by_host(editor, home, site):
     site.pages |= {"/": hub("/a", "/cart", head=head), "/a": product("habotai")}
     with closing(Site({"/": product("twill", 30, head=head)})) as namesake:
         write_topic(home, seeds=[site.url, namesake.url])
-        editor.press(DESK, "Start a crawl")
+        editor.press(OVERVIEW, "Start a crawl")
         editor.wait_until_idle("silk")
-    shops = text(editor.get(DESK), "#shops")
+    shops = text(editor.get(OVERVIEW), "#shops")
     assert f"{name} {site.host}" in shops and "Links to a cart, an account or an action: 1" in shops
     assert "Products: 1 seen, 1 kept, 0 left out. Requests: 3." in shops
 

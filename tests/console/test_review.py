@@ -16,7 +16,7 @@ from tests.console.editor import html, text
 from tests.crawl.web import Reply, redirect, wait_for
 from webapp.console import marks
 
-DESK = "/admin/topics/tea/"
+OVERVIEW = "/admin/topics/tea/"
 SHELVES = {
     "Loose leaf": [
         "Jasmine Green Tea",
@@ -65,7 +65,7 @@ def shop(editor, home, site):
     seeds = [site.url + path for path in ("/", *map(path_of, names), "/again", "/old", "/lost")]
     settings = {"keywords": ["tea"], "seeds": seeds, "crawl": {"delay": 0}}
     home.topic_path("tea").write_text(json.dumps(settings | {"scope": {"deny": ["*/secret*"]}}))
-    editor.press(DESK, "Start a crawl")
+    editor.press(OVERVIEW, "Start a crawl")
     editor.wait_until_idle("tea")
     with closing(Database.open(home, "tea")) as database:
         yield database
@@ -90,22 +90,26 @@ def test_an_editor_questions_marks_and_widens_a_crawl(editor, home, site, shop, 
         assert why(path) == answer, path
 
     copy = next(p for p in ("/again", "/p/keemun-black-tea") if why(p)[0] == "duplicate")
-    editor.press(editor.get(f"{DESK}why", url=site.url + copy), "Show it separately", follow=False)
+    editor.press(
+        editor.get(f"{OVERVIEW}why", url=site.url + copy), "Show it separately", follow=False
+    )
     assert editor.found("tea", "keemun") == ["Keemun Black Tea"] * 2
     edits.set_apart(shop, edits.edited(shop)[0].record.id, False)
 
     # Review finds any page, a few at a time.
     monkeypatch.setattr(marks, "PAGE_SIZE", 2)
-    first, second = (editor.get(f"{DESK}review", q="black TEA", page=n) for n in (1, 2))
+    first, second = (editor.get(f"{OVERVIEW}review", q="black TEA", page=n) for n in (1, 2))
     assert html(first).css_first("[rel=next]") and not html(second).css_first("[rel=next]")
     assert (
         len({r.attributes["name"] for p in (first, second) for r in html(p).css("[type=radio]")})
         == 3
     )
-    assert "Oak Spoon" in text(editor.get(f"{DESK}review", q=f"{site.host}/p/oak-spoon/"), "form")
+    assert "Oak Spoon" in text(
+        editor.get(f"{OVERVIEW}review", q=f"{site.host}/p/oak-spoon/"), "form"
+    )
 
     # Each suggestion says what it would change, and then does.
-    wait_for(lambda: html(editor.get(f"{DESK}suggestions")).css_first("[name=narrower]"))
+    wait_for(lambda: html(editor.get(f"{OVERVIEW}suggestions")).css_first("[name=narrower]"))
     _, job = editor.app.extensions["suggestions"]["tea"]
     offered = {each.word: each for each in job.result.result().words}
     assert {each.name for each in offered["oolong"].brings} == {"Tieguanyin Oolong", "Milk Oolong"}
@@ -113,18 +117,18 @@ def test_an_editor_questions_marks_and_widens_a_crawl(editor, home, site, shop, 
     assert offered["loose leaf"].kind == "category" and offered["茶叶"].keyword == "tea"
     assert not offered.keys() & {"kitchen", "spoon", "black tea"}
     ticks = {"narrower": "oolong", "look-alike": "tea towel", "synonym=tea": "茶叶"}
-    editor.press(f"{DESK}suggestions", "Add the ticked words", ticks, follow=False)
+    editor.press(f"{OVERVIEW}suggestions", "Add the ticked words", ticks, follow=False)
     editor.wait_until_idle("tea")
     assert sorted(editor.found("tea")) == sorted(SHELVES["Loose leaf"])
     assert home.topic("tea").synonyms == [["tea", "茶叶"]]
-    review = editor.get(f"{DESK}review")
+    review = editor.get(f"{OVERVIEW}review")
     assert "Milk Oolong" in text(review, "#came") and "Striped Tea Towel" in text(review, "#left")
 
     # A mark from Records tells of all that it took out, and can be undone.
     before = set(editor.found("tea"))
-    editor.press(editor.get(f"{DESK}records", q=f"{site.url}/old"), "Mark as off topic")
+    editor.press(editor.get(f"{OVERVIEW}records", q=f"{site.url}/old"), "Mark as off topic")
     editor.wait_until_idle("tea")
-    review = editor.get(f"{DESK}review")
+    review = editor.get(f"{OVERVIEW}review")
     left = {link.text() for link in html(review).css("#left a")}
     assert left == before - set(editor.found("tea")) and "Assam Black Tea" in left
     editor.press(review, "Undo these marks")

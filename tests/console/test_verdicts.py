@@ -6,7 +6,7 @@ import pytest
 
 from index.catalog.notices import Notice, notify
 from tests.console.editor import html, text
-from tests.console.test_crawls import DESK, write_topic
+from tests.console.test_crawls import OVERVIEW, write_topic
 from tests.crawl.web import Reply, Site, hub, product, redirect
 from tussah_core.messages import Message
 
@@ -33,10 +33,10 @@ def test_each_cause_is_named_and_can_be_mended(editor, home, serve):
     empty = serve({"/": hub()})
     seeds = [good, moved, walled, closed, other, empty]
     write_topic(home, seeds=[s.url for s in seeds], scope={"allow": [s.host for s in seeds]})
-    editor.press(DESK, "Start a crawl")
+    editor.press(OVERVIEW, "Start a crawl")
     editor.wait_until_idle("silk")
 
-    page, log = editor.get(DESK), (home.data("silk") / "crawl.log").read_text("utf-8")
+    page, log = editor.get(OVERVIEW), (home.data("silk") / "crawl.log").read_text("utf-8")
     assert causes(page, good) == ""
     for site, cause, button in [
         (moved, f"{moved_to.url}/, which was not read", "Allow this site"),
@@ -53,20 +53,20 @@ def test_each_cause_is_named_and_can_be_mended(editor, home, serve):
     editor.get("/admin/", lang="en")
 
     # Seeds without products go unasked, and take their problems along.
-    page = editor.press(f"{DESK}settings", "Save", {"seeds": f"{moved.url} {walled.url}"})
+    page = editor.press(f"{OVERVIEW}settings", "Save", {"seeds": f"{moved.url} {walled.url}"})
     assert good.host in text(page, ".question") and closed.host not in text(page, ".question")
     assert len(home.topic("silk").seeds) == 6
     page = editor.press(page, "Save", {f"products {good.host}": "remove"})
     assert "Records that left search: 1." in text(page)
     assert editor.found("silk") == []
-    page = editor.get(DESK)
+    page = editor.get(OVERVIEW)
     assert "found nothing to search" in text(page)
     assert "status 403" in text(page, ".panels") and "robots.txt" not in text(page, ".panels")
 
     walled.pages["/"] = product("satin", 50)
     editor.press(page, "Allow this site")
     editor.wait_until_idle("silk")
-    editor.press(DESK, "Check this site now", {"refresh": walled.host})
+    editor.press(OVERVIEW, "Check this site now", {"refresh": walled.host})
     editor.wait_until_idle("silk")
     assert sorted(editor.found("silk")) == ["Silk fabric satin", "Silk fabric twill"]
     assert "The crawl went well." in text(editor.get("/admin/"))
@@ -77,12 +77,12 @@ def test_each_cause_is_named_and_can_be_mended(editor, home, serve):
     with collection.database.write() as connection:
         notify(connection, Notice("price", record.id, record.last_seen, gave_way))
         notify(connection, Notice("shop", walled.host, record.last_seen, Message("fetch.wall")))
-    page = editor.get(DESK)
+    page = editor.get(OVERVIEW)
     assert "needs your attention" in text(page) and "login or captcha" in text(page, "#verdict")
     link = html(page).css_first("#lapsed a").attributes["href"]
     assert record.name in text(editor.get(link), "h1")
     assert "no longer applies" not in text(editor.press(page, "Dismiss"))
 
-    page = editor.press(f"{DESK}settings", "Save", {"seeds": f"{moved.url} {good.url}"})
+    page = editor.press(f"{OVERVIEW}settings", "Save", {"seeds": f"{moved.url} {good.url}"})
     editor.press(page, "Save", {f"products {walled.host}": "keep"})
-    assert len(editor.found("silk")) == 3 and "went well" in text(editor.get(DESK))
+    assert len(editor.found("silk")) == 3 and "went well" in text(editor.get(OVERVIEW))

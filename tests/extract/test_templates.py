@@ -6,7 +6,7 @@ from crawler.extract import Extractor
 from crawler.extract.template import TemplateChooser
 from crawler.page.reading import read_page
 from crawler.template.learning import Template, learn
-from crawler.template.observation import Choice, Option, dump, load
+from crawler.template.observation import FieldChoice, HashedCandidate, dump, load
 from tussah_core.topic.schema import Topic
 
 EXTRACTOR = Extractor(Topic(keywords={}))
@@ -99,7 +99,11 @@ def test_a_redesign_ends_the_old_template():
 
 
 def observed(field, *options):
-    return {field: Choice([Option(*option, False) for option in options], 0, options[0][0])}
+    return {
+        field: FieldChoice(
+            [HashedCandidate(*option, False) for option in options], 0, options[0][0]
+        )
+    }
 
 
 def test_a_heading_that_every_product_has_is_no_name():

@@ -9,7 +9,7 @@ from crawler.focus import Features, Focus
 from crawler.focus.features import Zone
 from crawler.focus.featurizer import MAX_LINKS
 from crawler.focus.shapes import Shape
-from crawler.focus.terms import Terms
+from crawler.focus.terms import TermCutter
 from crawler.focus.zones import split_title
 from crawler.page.reading import read_page
 from tests.focus.webs import SILK, anywhere, features_of, link, topic_of
@@ -37,7 +37,7 @@ def mentioned(features):
     ],
 )
 def test_the_longest_listed_phrase_wins(text, listed):
-    terms = Terms(SILK)
+    terms = TermCutter(SILK)
     assert [term for term in terms.of(text) if term in terms.listed] == listed
 
 

@@ -64,12 +64,12 @@ def test_three_workers_one_killed_end_as_one_worker_does(project, postgres_url, 
     for site in sites:
         site.hits.clear()
     with ExitStack() as stack:
-        team = [stack.enter_context(project.start("scrapy", "crawl", "trial")) for _ in range(3)]
-        for worker in team:
+        crawls = [stack.enter_context(project.start("scrapy", "crawl", "trial")) for _ in range(3)]
+        for worker in crawls:
             stack.callback(worker.kill)
         wait_for(lambda: time.sleep(0.2) or len(lessees()) == 3)
-        team[0].kill()
-        for worker in team[1:]:
+        crawls[0].kill()
+        for worker in crawls[1:]:
             output = worker.communicate(timeout=150)[0]
             assert worker.returncode == 0 and "no promising links" in output, output
 
@@ -83,10 +83,10 @@ def test_workers_share_one_budget(project, postgres_url, monkeypatch):
     use(project, postgres_url, monkeypatch)
     sites = shops(project, max_pages=100)
     with ExitStack() as stack:
-        team = [stack.enter_context(project.start("scrapy", "crawl", "trial")) for _ in range(2)]
-        for worker in team:
+        crawls = [stack.enter_context(project.start("scrapy", "crawl", "trial")) for _ in range(2)]
+        for worker in crawls:
             stack.callback(worker.kill)
-        assert all("page limit" in worker.communicate(timeout=150)[0] for worker in team)
+        assert all("page limit" in worker.communicate(timeout=150)[0] for worker in crawls)
     assert fetches(sites).total() == len(fetches(sites)) == 100
 
 

@@ -25,7 +25,7 @@ _SHELF = _FILLER | {"shelf", "number"}
 _AREA = _FILLER | {"shelf", "list", "owner", "private"}
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     text: str
     roles: Roles
 
@@ -44,7 +44,7 @@ class Address:
                 route = value
             else:
                 route = key if "/" in key else ""
-            self.steps += [Step(s, roles_of(s)) for s in _ROUTE_BREAK.split(route) if s]
+            self.steps += [PathStep(s, roles_of(s)) for s in _ROUTE_BREAK.split(route) if s]
         self.roles = NAME.union(*(step.roles for step in self.steps))
 
     def action(self) -> str | None:
@@ -57,7 +57,7 @@ class Address:
                 return "/".join(step.text for step in steps)
         keys = NAME.union(*(roles_of(key) for key, _ in self.parameters))
         has_verb = "verb" in self.roles or not keys.isdisjoint(("verb", "weak_verb"))
-        for step, after in zip(self.steps, [*self.steps[1:], Step("", NAME)], strict=False):
+        for step, after in zip(self.steps, [*self.steps[1:], PathStep("", NAME)], strict=False):
             if (
                 (has_verb and not step.roles.isdisjoint(("list", "private")))
                 or ("verb" in step.roles and (self.parameters or says_change(self.roles)))
@@ -88,7 +88,7 @@ class Address:
         return None
 
 
-def _path_steps(texts: list[str], has_query: bool) -> Iterator[Step]:
+def _path_steps(texts: list[str], has_query: bool) -> Iterator[PathStep]:
     """Steps that stand where a name does lose their roles."""
     earlier, on_shelf = NAME, False
     for text, following in zip(texts, [*texts[1:], ""], strict=False):
@@ -104,12 +104,12 @@ def _path_steps(texts: list[str], has_query: bool) -> Iterator[Step]:
                 or (has_argument and roles - _SHELF in ({"verb"}, {"command"}))
             ):
                 roles = NAME
-        yield Step(text, roles)
+        yield PathStep(text, roles)
         earlier |= roles
         on_shelf = "shelf" in roles and roles <= _SHELF and "private" not in earlier
 
 
-def _is_action(steps: list[Step]) -> bool:
+def _is_action(steps: list[PathStep]) -> bool:
     roles = NAME.union(*(step.roles for step in steps))
     return says_change(roles) or ("verb" in roles and any(s.text.isdigit() for s in steps))
 

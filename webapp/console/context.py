@@ -14,7 +14,7 @@ from webapp.site.context import SiteContext
 from webapp.site.prices import PriceWriter
 
 if TYPE_CHECKING:
-    from crawler.report.verdict import Verdict
+    from crawler.report.verdict import CrawlVerdict
 
 
 class ConsoleContext(SiteContext):
@@ -35,7 +35,7 @@ class ConsoleContext(SiteContext):
         return as_crawled(self.topic, self.database)
 
     @cached_property
-    def verdict(self) -> "Verdict | None":
+    def verdict(self) -> "CrawlVerdict | None":
         """Of the latest crawl, unless it is still running."""
         from crawler.report.verdict import verdict
 

@@ -13,7 +13,7 @@ from index.exchange.importing import AUTOMATIC, ImportOptions
 from index.lists import store
 from tussah_core.errors import TussahError, naming_files
 from webapp.console.context import ConsoleContext
-from webapp.console.uploads import Outcome, Upload, Uploads
+from webapp.console.uploads import Upload, UploadResult, Uploads
 from webapp.errors import http_error
 from webapp.language import worded
 from webapp.security import MAX_UPLOAD_BYTES
@@ -96,7 +96,7 @@ def undo(name: str) -> ResponseReturnValue:
     return redirect(console.link("lists"), 303)
 
 
-def _chosen(console: ConsoleContext, held: Upload, outcome: Outcome) -> ImportOptions:
+def _chosen(console: ConsoleContext, held: Upload, outcome: UploadResult) -> ImportOptions:
     """What the form asks for. Nothing is imported with choices that were not previewed."""
     shown, mapping = _mapping(console, held.options), {}
     for place, column in enumerate(outcome.columns):

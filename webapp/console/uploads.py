@@ -29,7 +29,7 @@ _LIMITS = Limits(seconds=3600)
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class UploadResult:
     columns: list[Column]
     report: ImportReport | None = None
     problem: Message | None = None
@@ -48,12 +48,12 @@ class Upload:
             log=self._home.data(self.topic) / "import.log",
         )
 
-    def outcome(self, patience: float = 0) -> Outcome | None:
+    def outcome(self, patience: float = 0) -> UploadResult | None:
         """None while the file is still being read or stored."""
         job = self.job
         if not wait([job.result], patience).done:
             return None
-        return Outcome([], problem=job.failure) if job.failure else job.result.result()
+        return UploadResult([], problem=job.failure) if job.failure else job.result.result()
 
 
 class Uploads:
@@ -91,12 +91,14 @@ class Uploads:
                     shutil.rmtree(folder)
 
 
-def _import(home: Home, topic: str, path: Path, options: ImportOptions) -> Outcome:
+def _import(home: Home, topic: str, path: Path, options: ImportOptions) -> UploadResult:
     try:
         with closing(Collection(home, topic)) as collection:
             report = import_file(collection, path, options)
     except TussahError as error:
-        return Outcome(error.columns if isinstance(error, Unread) else [], problem=error.message)
+        return UploadResult(
+            error.columns if isinstance(error, Unread) else [], problem=error.message
+        )
     if not options.dry_run:
         shutil.rmtree(path.parent, ignore_errors=True)
-    return Outcome(report.columns, report)
+    return UploadResult(report.columns, report)

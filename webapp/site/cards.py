@@ -19,7 +19,7 @@ MAX_TAGS = 4
 MAX_TAG_LENGTH = 30
 
 
-class Card(NamedTuple):
+class ResultCard(NamedTuple):
     record: Record
     href: str
     name: str
@@ -51,9 +51,9 @@ def tick_of(record: Record) -> str:
 
 def card(
     site: SiteContext, record: Record, href: str = "", name: str = "", snippet: str = ""
-) -> Card:
+) -> ResultCard:
     variant = variant_of(record)
-    return Card(
+    return ResultCard(
         record,
         href or site.item_url(record, variant_key(record)),
         name or name_of(record),
@@ -69,7 +69,7 @@ def card(
     )
 
 
-def hit_cards(site: SiteContext, hits: list[Hit], query: str, first: int) -> list[Card]:
+def hit_cards(site: SiteContext, hits: list[Hit], query: str, first: int) -> list[ResultCard]:
     """`first` is the first hit's position. A click on a hit counts for the query."""
     go = f"{site.url}go?q={quote_plus(query)}"
     return [

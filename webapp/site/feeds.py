@@ -15,7 +15,7 @@ from index.search.request import MAX_QUERY_LENGTH, SearchRequest
 from webapp.language import gettext
 from webapp.params import parse_request
 from webapp.site import filters
-from webapp.site.cards import Card, card
+from webapp.site.cards import ResultCard, card
 from webapp.site.context import SiteContext
 from webapp.site.links import Links
 from webapp.site.searching import links_for, read_search
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     id: str
     time: int
     title: str
-    card: Card
+    card: ResultCard
 
 
 def _entries(site: SiteContext, search: SearchRequest) -> tuple[list[Entry], Links, Matches]:

@@ -14,7 +14,7 @@ from crawler.extract.markup.items import (
     text_of,
     types_of,
 )
-from crawler.extract.markup.offers import Offer, amount_of, offers_of, read_offer, stock_of
+from crawler.extract.markup.offers import MarkupOffer, amount_of, offers_of, read_offer, stock_of
 from crawler.extract.markup.products import find_products, own_products
 from crawler.extract.markup.variants import read_variants, traits_of, variant_pages
 from crawler.page import Page
@@ -24,7 +24,7 @@ from tussah_core.trade.currencies import currency_code
 from tussah_core.trade.sale_units import is_sample
 from tussah_core.urls import clean_url
 
-__all__ = ["Markup", "Offer", "read_markup"]
+__all__ = ["Markup", "MarkupOffer", "read_markup"]
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class Markup:
     types: set[str] = field(default_factory=set)  # Of the outermost items, in lower case.
     product: bool = False  # One product is described as this page's own.
     others: int = 0  # How many other products are described.
-    offers: list[Offer] = field(default_factory=list)
+    offers: list[MarkupOffer] = field(default_factory=list)
     variants: list[Variant] = field(default_factory=list)
     variant_urls: list[str] = field(default_factory=list)  # Of those described on other pages.
     describes_variant: bool = False  # A group is described with just one of its variants.
@@ -133,7 +133,7 @@ def _read_open_graph(meta: dict[str, str], markup: Markup) -> None:
 
     currency = currency_code(first("sale_price:currency", "price:currency", "currency").upper())
     if amount := amount_of(first("sale_price:amount", "price:amount", "price"), currency):
-        markup.offers.append(Offer(amount, None, currency, None, "OpenGraph"))
+        markup.offers.append(MarkupOffer(amount, None, currency, None, "OpenGraph"))
     markup.add("availability", first("availability"), "OpenGraph", 1)
     markup.add("brand", first("brand"), "OpenGraph", 2)
     markup.add("sku", first("retailer_item_id", "sku"), "OpenGraph", 1.5)

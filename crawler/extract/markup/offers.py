@@ -20,7 +20,7 @@ _NOT_PAID = re.compile("list|strike|srp|installment|invoice|minimumadvertised|do
 _SOLD_OUT = {"outofstock", "soldout", "discontinued"}
 
 
-class Offer(NamedTuple):
+class MarkupOffer(NamedTuple):
     low: Decimal
     high: Decimal | None
     currency: str | None
@@ -47,7 +47,7 @@ def stock_of(offer: Item) -> Availability | None:
     )
 
 
-def read_offer(offer: Item, source: str) -> Offer | None:
+def read_offer(offer: Item, source: str) -> MarkupOffer | None:
     """The price that anyone pays: not a member's, and not one that a sale has replaced."""
     details = [
         detail
@@ -78,7 +78,7 @@ def read_offer(offer: Item, source: str) -> Offer | None:
     )
 
 
-def _priced(part: Item, offer: Item, source: str) -> Offer | None:
+def _priced(part: Item, offer: Item, source: str) -> MarkupOffer | None:
     code = text_of([part.get("pricecurrency"), offer.get("pricecurrency")])
     currency = currency_code(code.upper())
     low, least, high = (
@@ -87,7 +87,7 @@ def _priced(part: Item, offer: Item, source: str) -> Offer | None:
     )
     if not (low := low or least):
         return None
-    return Offer(low, high if high and high > low else None, currency, None, source)
+    return MarkupOffer(low, high if high and high > low else None, currency, None, source)
 
 
 def _flag(value: object) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crawler.extract.evidence import Candidate, Chooser, weigh
 from crawler.extract.layout import Layout
-from crawler.extract.markup import Markup, Offer
+from crawler.extract.markup import Markup, MarkupOffer
 from crawler.extract.price.options import option_prices
 from crawler.extract.price.terms import read_terms, with_tiers
 from crawler.extract.price.visible import VisiblePrice, visible_prices
@@ -61,7 +61,7 @@ def choose_price(layout: Layout, markup: Markup, local: str | None, chooser: Cho
     seen = max(same, key=lambda one: one.score, default=None)
     offers = [offer for offer in markup.offers if offer.low == best.value]
     listed = [money for money in options if money.low == best.value]
-    readings: list[Offer | Money] = [*offers, *([seen.money] if seen else []), *listed]
+    readings: list[MarkupOffer | Money] = [*offers, *([seen.money] if seen else []), *listed]
     high = next((one.high for one in readings if one.high), None)
     if not seen and not high:
         others = [o for o in markup.offers if o.source == offers[0].source] if offers else options
@@ -84,7 +84,7 @@ def choose_price(layout: Layout, markup: Markup, local: str | None, chooser: Cho
 
 
 def _candidates(
-    layout: Layout, offers: list[Offer], shown: list[VisiblePrice], options: list[Money]
+    layout: Layout, offers: list[MarkupOffer], shown: list[VisiblePrice], options: list[Money]
 ) -> list[Candidate[Decimal]]:
     """Each amount where it is shown, and once more if it is also stated out of sight."""
     has_current = any(one.score >= ENOUGH for one in shown)

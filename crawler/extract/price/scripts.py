@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawler.extract.markup import Offer
+from crawler.extract.markup import MarkupOffer
 from tussah_core.trade.currencies import currency_code
 
 NEAR = 400  # Characters between a price and the name or id that shows whose it is.
@@ -36,7 +36,7 @@ _FOREIGN = re.compile(
 _CURRENCY = re.compile(r"""urrency(?:_?[cC]ode)?\\?["']?\s?[:=]\s?\\?["']([A-Z]{3})""")
 
 
-def scripted_price(tree: LexborHTMLParser, name: str, ids: list[str]) -> Offer | None:
+def scripted_price(tree: LexborHTMLParser, name: str, ids: list[str]) -> MarkupOffer | None:
     """The price beside the product's name or id, or else the only price there is."""
     parts = [
         text
@@ -66,7 +66,7 @@ def scripted_price(tree: LexborHTMLParser, name: str, ids: list[str]) -> Offer |
     first = next(match for rank, match in pool if rank == best)
     high = Decimal(first["high"]) if first["high"] else known[-1]
     currency = _CURRENCY.search(text)
-    return Offer(
+    return MarkupOffer(
         known[0],
         high if high > known[0] else None,
         currency_code(currency[1]) if currency else None,

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from itertools import islice, product
 
-from crawler.extract.variants.lists import Choice, OptionList
+from crawler.extract.variants.lists import ListedOption, OptionList
 from index.record import Variant
 from tussah_core.trade.sale_units import is_sample
 
@@ -54,7 +54,7 @@ def combine(lists: list[OptionList], low: Decimal | None, high: Decimal | None) 
     return variants
 
 
-def _is_full_price(choice: Choice) -> bool:
+def _is_full_price(choice: ListedOption) -> bool:
     return choice.price is not None and not choice.is_surcharge
 
 

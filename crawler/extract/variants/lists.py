@@ -28,7 +28,7 @@ _SHARE = re.compile(r"[(\[]([+-] ?\d{1,3}(?:\.\d\d?)?) ?%[)\]]$")  # A surcharge
 _TRIM = " -–—:,|*"
 
 
-class Choice(NamedTuple):
+class ListedOption(NamedTuple):
     value: str
     price: Decimal | None
     is_surcharge: bool
@@ -39,7 +39,7 @@ class Choice(NamedTuple):
 
 class OptionList(NamedTuple):
     label: str
-    choices: list[Choice]
+    choices: list[ListedOption]
 
     @property
     def is_priced(self) -> bool:
@@ -213,7 +213,9 @@ def _is_paid(text: str, before: Money, money: Money, unit: str | None) -> bool:
     return money.unit == unit and not is_other
 
 
-def _choice(text: str, node: LexborNode, local: str | None, shown: Decimal | None) -> Choice | None:
+def _choice(
+    text: str, node: LexborNode, local: str | None, shown: Decimal | None
+) -> ListedOption | None:
     text, attrs = tidy(text[:2000]), node.attributes
     is_blank = node.tag == "option" and attrs.get("value", "1") in ("", None)
     if (
@@ -247,4 +249,4 @@ def _choice(text: str, node: LexborNode, local: str | None, shown: Decimal | Non
     selected = bool(
         {"selected", "checked"} & attrs.keys() or re.search(r"\b(selected|active)", states)
     )
-    return Choice(value, price, is_surcharge, sold_out, selected, unit) if value else None
+    return ListedOption(value, price, is_surcharge, sold_out, selected, unit) if value else None

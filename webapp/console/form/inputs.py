@@ -9,7 +9,7 @@ from webapp.console.form.kinds import (
     AnyOf,
     Choices,
     Groups,
-    Keywords,
+    KeywordLines,
     Lines,
     Number,
     OneOf,
@@ -41,7 +41,7 @@ SECTIONS = {
     "basics": [
         Input(
             ("keywords",),
-            Keywords(usual=1),
+            KeywordLines(usual=1),
             _("Keywords"),
             _(
                 "What the topic is about, in every language that its pages use. One to a line. "

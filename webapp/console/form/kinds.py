@@ -186,7 +186,7 @@ class Amounts(Lines):
         return [{name.value: text_of(amount)} for name, amount in pairs]
 
 
-class Keywords(Amounts):
+class KeywordLines(Amounts):
     def _new(self, line: str) -> list[Any]:
         if quoted := _QUOTED.fullmatch(line):
             return [{quoted[1]: quoted[2] or ""}]
