@@ -17,7 +17,7 @@ _ENTRIES = {"li", "dt", "dd", "td", "tr", *HEADINGS}
 _ENTRY_BLOCKS = 12
 
 
-def shop_reports(page: Page, record: Record, goods: GoodsReader) -> ShopFacts:
+def shop_facts(page: Page, record: Record, goods: GoodsReader) -> ShopFacts:
     facts = ShopFacts(name=_hash(record.name), canonical=page.canonical or "")
     site_name = page.meta.get("og:site_name")
     trail = [level for level in record.categories if level != site_name]

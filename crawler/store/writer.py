@@ -61,7 +61,7 @@ class BatchWriter:
         self._outcomes: dict[str, Outcome] = {}
         self._seeds: dict[str, Seed] = {}
         self._records: list[Record] = []
-        self.feeds: dict[str, cards.Reading] = {}
+        self.feeds: dict[str, cards.CardReading] = {}
         self.notes: dict[tuple[str, str], object] = {}  # Changes to what is noted of sources.
 
     def __len__(self) -> int:
@@ -145,7 +145,7 @@ def _write_contents(connection: Connection, batch: list[Outcome]) -> None:
 
 def _write_cards(connection: Connection, batch: list[Outcome]) -> None:
     readings = {
-        o.state.url: cards.Reading(
+        o.state.url: cards.CardReading(
             o.state.fetched, o.analysis.sightings if o.analysis else (), o.is_reread
         )
         for o in batch

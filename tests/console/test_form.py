@@ -93,9 +93,9 @@ def test_one_word_and_an_address_make_a_topic(editor, home):
         (kinds.Choices(), "绿茶/红茶", ["绿茶", "红茶"]),
         (kinds.Choices(), "S/M/L\nblack | white", ["S", "M", "L", "black", "white"]),
         (kinds.Choices(), '20/22D\nA/C\n"棉/麻"', ["20/22D", "A/C", "棉/麻"]),
-        (kinds.Keywords(), '"绿茶 latte": 2', ["绿茶 latte"]),
-        (kinds.Keywords(), "绿茶／green tea\nSKF 轴承", ["绿茶", "green tea", "SKF 轴承"]),
-        (kinds.Keywords(), "“绿茶 latte”\nend to end", ["绿茶 latte", "end to end"]),
+        (kinds.KeywordLines(), '"绿茶 latte": 2', ["绿茶 latte"]),
+        (kinds.KeywordLines(), "绿茶／green tea\nSKF 轴承", ["绿茶", "green tea", "SKF 轴承"]),
+        (kinds.KeywordLines(), "“绿茶 latte”\nend to end", ["绿茶 latte", "end to end"]),
     ],
 )
 def test_words_are_parted_where_they_were_meant_to_be(kind, typed, read):
