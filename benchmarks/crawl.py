@@ -1,11 +1,11 @@
 """The whole crawl's speed beside a bare Scrapy spider and the stock stack, in one run.
 
-The data folder holds crawl/ (two link graphs and topics.jsonl) and pages/ (saved pages). Times
-run from starting the process to its exit, when search is up to date.
+The data folder holds crawl/ (two link graphs and topics.jsonl) and shops/. Times run from starting
+the process to its exit, when search is up to date. On a graph, every crawler fetches the same
+number of pages. On shops, each starts at the home pages and goes on until it is done.
 """
 
 import argparse
-import gzip
 import html
 import json
 import lzma
@@ -13,20 +13,29 @@ import subprocess
 import sys
 import tempfile
 import time
-import zlib
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from statistics import median
-
-from selectolax.lexbor import LexborHTMLParser
+from typing import NamedTuple
 
 from benchmarks.loopback import TOPIC, Pages, make_home, serving, start_crawl
+from benchmarks.saved_shops import pages_of, shop_topics
 from index.catalog.database import Database
 from index.catalog.records import Records
 
 PAGE = "<!doctype html><head><title>{0}</title></head><body><main><h1>{0}</h1>{1}</main></body>"
-SHOP_WORDS = ["price", "product", "cart", "shop", "shipping", "商品", "价格", "产品"]
-Job = tuple[Pages, list[str], list[int], int]
+GRAPHS = ("wiki", "mdn-zh")
+GRAPH_PAGES = 3000
+
+
+class Job(NamedTuple):
+    name: str
+    pages: Pages
+    keywords: list[str]
+    starts: list[str]  # Paths, on each site.
+    sites: int = 1
+    budget: int = 0  # For no limit.
 
 
 def graph(data: Path, name: str) -> Job:
@@ -41,72 +50,70 @@ def graph(data: Path, name: str) -> Job:
     def serve(urls: list[str], site: int, path: str) -> tuple[int, bytes]:
         return 200, pages[int(path[3:])]
 
-    return serve, topic["keywords"], topic["seeds"]["near"], 3000
+    starts = [f"/p/{page}" for page in topic["seeds"]["near"]]
+    return Job(name, serve, topic["keywords"], starts, budget=GRAPH_PAGES)
 
 
-def saved_pages(data: Path) -> Job:
-    """Each saved page stands at many addresses, with a line of its own, linking only to those."""
-    pages = []
-    for truth in sorted(data.glob("pages/*/truth.json")):
-        for name, page in json.loads(truth.read_text("utf-8")).items():
-            body = gzip.decompress((truth.parent / "html" / f"{name}.html.gz").read_bytes())
-            tree = LexborHTMLParser(body.decode(page["charset"], errors="replace"))
-            for node in tree.css("base, iframe, frame, link, meta[http-equiv], meta[charset]"):
-                node.decompose(recursive=False)
-            for key in ("href", "data-href", "data-url"):
-                for node in tree.css(f"[{key}]"):
-                    node.attrs[key] = f"/p/{zlib.crc32(str(node.attrs.get(key)).encode()) % 5000}"
-            pages.append(tree.html or "")
-
-    def serve(urls: list[str], site: int, path: str) -> tuple[int, bytes]:
-        if not path[3:].isdecimal():  # Such as a platform's list of products.
-            return 404, b""
-        n = int(path[3:])
-        mark = "".join(chr(97 + int(digit)) for digit in str(n))
-        return 200, pages[n % len(pages)].replace("</title>", f" {mark}</title>", 1).encode()
-
-    return serve, SHOP_WORDS, [0, 1, 2], 1500
+def jobs(data: Path, names: list[str]) -> Iterator[Job]:
+    for name in names:
+        if name in GRAPHS:
+            yield graph(data, name)
+            continue
+        kind, _, wanted = name.partition(":")
+        for topic in shop_topics(data / "shops" / kind):
+            if wanted in ("", topic["name"]):
+                files, title = topic["files"], f"{kind}:{topic['name']}"
+                yield Job(title, pages_of(files), topic["keywords"], ["/"], len(files))
 
 
 def time_one(crawler: str, job: Job) -> tuple[float, int, int | None]:
-    """Pages per second, pages fetched and pages kept."""
-    pages, keywords, starts, budget = job
-    with tempfile.TemporaryDirectory() as folder, serving(pages) as web:
-        seeds = [f"{web.urls[0]}/p/{start}" for start in starts]
+    """Seconds, requests and records kept."""
+    with tempfile.TemporaryDirectory() as folder, serving(job.pages, job.sites) as web:
+        seeds = [url + path for url in web.urls for path in job.starts]
         began = time.perf_counter()
         if crawler == "tussah":
-            # Long tunnels, or it would rightly stop before it has fetched as much as the others.
-            crawl = {"delay": 0, "max_pages": budget, "tunneling": "fixed", "tunnel_steps": 100}
-            scope = {"allow": [f"{web.urls[0]}/*"]}
-            home = make_home(Path(folder), keywords=keywords, seeds=seeds, crawl=crawl, scope=scope)
+            crawl: dict[str, object] = {"delay": 0}
+            if job.budget:  # Long tunnels, or it would rightly stop before the others.
+                crawl |= {"max_pages": job.budget, "tunneling": "fixed", "tunnel_steps": 100}
+            scope = {"allow": [f"{url}/*" for url in web.urls]}
+            topic = {"keywords": job.keywords, "seeds": seeds, "crawl": crawl, "scope": scope}
+            home = make_home(Path(folder), **topic)
             if start_crawl(home).wait():
                 sys.exit("The crawl failed.")
             seconds = time.perf_counter() - began
             with closing(Database.open(home, TOPIC)) as database:
                 kept = Records(database).count()
         else:
-            order = json.dumps({"seeds": seeds, "keywords": keywords, "pages": budget})
+            order = json.dumps({"seeds": seeds, "keywords": job.keywords, "pages": job.budget})
             command = [sys.executable, "-m", "benchmarks.crawl_peers", crawler, order]
             output = subprocess.run(command, check=True, capture_output=True).stdout
             seconds, kept = time.perf_counter() - began, int(output) if output else None
-    return len(web.hits) / seconds, len(web.hits), kept
+    return seconds, len(web.hits), kept
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--sites", nargs="+", default=["wiki", "mdn-zh", "pages"])
-    parser.add_argument("--crawlers", nargs="+", default=["bare", "stock", "tussah"])
-    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument(
+        "--sites",
+        nargs="+",
+        default=[*GRAPHS, "mirrors", "software"],
+        help="graphs, folders of shops, or single topics such as mirrors:tea",
+    )
+    parser.add_argument("--crawlers", nargs="+", default=["bare", "tussah"], help="also: stock")
+    parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
-    for site in args.sites:
-        job = saved_pages(args.data) if site == "pages" else graph(args.data, site)
-        rounds = [{name: time_one(name, job) for name in args.crawlers} for _ in range(args.rounds)]
-        for name in args.crawlers:
-            rate = round(median(each[name][0] for each in rounds), 1)
-            _, fetched, kept = rounds[0][name]
-            figures = {"pages_per_s": rate, "fetched": fetched, "kept": kept}
-            print(json.dumps({"site": site, "crawler": name} | figures), flush=True)
+    for job in jobs(args.data, args.sites):
+        rounds = [[time_one(name, job) for name in args.crawlers] for _ in range(args.rounds)]
+        for name, runs in zip(args.crawlers, zip(*rounds, strict=True), strict=True):
+            times, requests, kept = zip(*runs, strict=True)
+            figures = {
+                "seconds": round(median(times), 2),
+                "range": [round(min(times), 2), round(max(times), 2)],
+                "requests": median(requests),
+                "kept": kept[0],
+            }
+            print(json.dumps({"site": job.name, "crawler": name} | figures), flush=True)
 
 
 if __name__ == "__main__":

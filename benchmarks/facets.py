@@ -2,26 +2,21 @@
 
     python -m benchmarks.facets DATA [--homes FOLDER]
 
-DATA/shops/software and DATA/shops/mirrors each hold topics.jsonl and a SHOP.jsonl.xz for each shop
-that it names. A shop's first line describes it, and each other line is one saved answer. Every
-topic is crawled on loopback. The silk topics of `software` become one, with the keywords of
-topics/silk.yaml, and its facets are compared with that file's fields. facets.toml says which facets
-are junk.
+Every topic of DATA/shops is crawled on loopback. The silk topics of `software` become one, with
+the keywords of topics/silk.yaml, and its facets are compared with that file's fields. facets.toml
+says which facets are junk.
 """
 
 import argparse
-import json
-import lzma
-import re
 import tempfile
 import tomllib
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
 
 from benchmarks.loopback import TOPIC, make_home, serving, start_crawl
+from benchmarks.saved_shops import pages_of, shop_topics
 from index.collection import Collection
 from index.facets.labels import meaning_of
 from index.fields import fill_fields
@@ -30,49 +25,21 @@ from index.search.field_values import FieldValues
 from tussah_core.topic.home import Home
 
 SILK = Home(Path(__file__).parent.parent).topic("silk")
-_ORIGIN = "http://shop.invalid"  # Stands for the shop's own address in the saved answers.
-
-
-class SavedShop:
-    def __init__(self, file: Path) -> None:
-        with lzma.open(file, "rt", encoding="utf-8") as lines:
-            about, *rows = map(json.loads, lines)
-        self._product = re.compile(about.get("product_url", r"/products/([^/?]+)(?:$|\?)"))
-        self._rows = {key: row for row in reversed(rows) for key in self._keys(row["path"])}
-
-    def _keys(self, path: str) -> list[object]:
-        """A product is shown under any of its addresses."""
-        url, product = urlsplit(path), self._product.search(unquote(path))
-        exact = unquote(url.path), frozenset(parse_qsl(url.query, keep_blank_values=True))
-        return [exact, product[1]] if product else [exact]
-
-    def answer(self, path: str, address: str, hops: int = 3) -> tuple[int, bytes]:
-        row = next(filter(None, map(self._rows.get, self._keys(path))), None)
-        if not row or not hops or re.search(r"sitemap|\.atom$|/feed/?$", path):
-            return 404, b""
-        if "location" in row:
-            return self.answer(row["location"].removeprefix(_ORIGIN), address, hops - 1)
-        return row.get("status", 200), row["body"].replace(_ORIGIN, address).encode(
-            errors="replace"
-        )
 
 
 def topics(data: Path) -> Iterator[tuple[str, Any, list[Path]]]:
     """Each one's name, keywords and shops."""
     for kind in ("software", "mirrors"):
         folder = data / "shops" / kind
-        for line in (folder / "topics.jsonl").read_text("utf-8").splitlines():
-            topic = json.loads(line)
-            shops = [folder / f"{shop}.jsonl.xz" for shop in topic["shops"]]
+        for topic in shop_topics(folder):
             if not topic["name"].startswith("silk-"):
-                yield f"{kind}-{topic['name']}", topic["keywords"], shops
+                yield f"{kind}-{topic['name']}", topic["keywords"], topic["files"]
         if kind == "software":
             yield "software-silk", SILK.keywords, sorted(folder.glob("*.jsonl.xz"))
 
 
 def crawl(root: Path, keywords: Any, files: list[Path]) -> None:
-    shops = list(map(SavedShop, files))
-    with serving(lambda urls, n, path: shops[n].answer(path, urls[n]), len(shops)) as web:
+    with serving(pages_of(files), len(files)) as web:
         scope = {"allow": [url.removeprefix("http://") for url in web.urls]}
         home = make_home(root, keywords=keywords, seeds=web.urls, scope=scope, crawl={"delay": 0})
         if start_crawl(home).wait():
