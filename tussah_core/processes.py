@@ -20,6 +20,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, Self, TypeVar
 
@@ -29,10 +30,12 @@ from tussah_core.messages import Message
 T = TypeVar("T")
 
 # The parent's path, since Tussah may be run from a clone without being installed.
-_BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve(%r)"
 _WINDOWS_OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 # A hidden one. With none, each of the job's own children would open a window.
 _WINDOWS_OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+_spares: list["subprocess.Popen[bytes]"] = []
 
 
 class Limits(NamedTuple):
@@ -104,16 +107,7 @@ class Worker(Generic[T]):
         self.close()
 
     def _start(self) -> None:
-        with self._log.open("wb") if self._log else contextlib.nullcontext() as log:
-            self._child = subprocess.Popen(
-                [sys.executable, "-X", "utf8", "-c", _BOOTSTRAP, *map(os.path.abspath, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,  # Ctrl-C is for the parent, which finishes its work first.
-                creationflags=_WINDOWS_OWN_GROUP | (_WINDOWS_OWN_CONSOLE if log else 0),
-            )
+        self._child = _spares.pop() if _spares and not self._log else _start_child(self._log)
         self._alive = True
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         for message in (self._setup, *(message for message, _ in self._pending)):
@@ -175,6 +169,25 @@ class Job(Generic[T]):
         return error.message if isinstance(error, TussahError) else None
 
 
+def start_spare(module: str) -> None:
+    """Start the next worker's child now, so that it loads `module` while this process loads too."""
+    _spares.append(_start_child(None, module))
+
+
+def _start_child(log: Path | None, module: str = "") -> "subprocess.Popen[bytes]":
+    folders = map(os.path.abspath, sys.path)
+    with log.open("wb") if log else contextlib.nullcontext() as errors:
+        return subprocess.Popen(
+            [sys.executable, "-X", "utf8", "-c", _BOOTSTRAP % module, *folders],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            start_new_session=True,  # Ctrl-C is for the parent, which finishes its work first.
+            creationflags=_WINDOWS_OWN_GROUP | (_WINDOWS_OWN_CONSOLE if log else 0),
+        )
+
+
 def _write(outbox: queue.SimpleQueue[bytes | None], pipe: IO[bytes]) -> None:
     with contextlib.suppress(OSError, ValueError), pipe:  # The reader deals with a dead child.
         while message := outbox.get():
@@ -207,15 +220,20 @@ def allow_more_open_files(wanted: int = 4096) -> None:
                 )
 
 
-def serve() -> None:
+def serve(module: str) -> None:
     """The child's side."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":  # The parent may have been told to ignore it.
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=1 << 16)
     # As they load, NumPy and SciPy look at the standard input. On Windows that waits for ever
     # if it is a pipe which another thread is reading.
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(2, 1)  # A library's stray print must not corrupt the answers.
+    spare_the_collector()
+    if module:
+        import_module(module)
     with contextlib.suppress(EOFError, pickle.UnpicklingError):
         factory, arguments, limits = pickle.load(requests)
         if limits and sys.platform == "linux":
@@ -230,12 +248,21 @@ def serve() -> None:
                 answers.write(pickle.dumps(answer))
                 answers.flush()
             arguments = pickle.load(requests)
-            if limits:  # Unlike a signal handler, this also ends a parser that is stuck in C.
-                faulthandler.dump_traceback_later(limits.seconds, exit=True, file=nowhere)
+            _end_after(limits.seconds if limits else 0, nowhere)
             answer = _attempt(work, arguments, limits)
-            faulthandler.cancel_dump_traceback_later()
+            _end_after(0, nowhere)
     sys.stdout.flush()
     os._exit(0)
+
+
+def _end_after(seconds: float, nowhere: int) -> None:
+    """Ends this process then, even if a parser is stuck in C. 0 calls it off."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)  # SIGALRM has no handler, so it is fatal.
+    elif seconds:  # This starts a thread each time, which is slower.
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _attempt(

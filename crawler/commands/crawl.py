@@ -6,7 +6,7 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
 from crawler.commands import plain_errors
-from crawler.jobs.launch import run_to_end
+from crawler.jobs.launch import prepare_to_crawl, run_to_end
 
 
 class Command(crawl.Command):
@@ -19,6 +19,7 @@ class Command(crawl.Command):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 1:
             raise UsageError("Name one topic. `scrapy list` shows them.")
+        prepare_to_crawl()
         with plain_errors(self):
             crawler = self._create_crawler(args[0])
             run_to_end(self.crawler_process, crawler, opts.spargs)  # type: ignore[arg-type]

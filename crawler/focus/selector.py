@@ -153,10 +153,7 @@ class LinkSelector:
         self.reorder(np.array([redirect_target]))
 
     def take(self, busy: Container[str], away: Container[str] | None) -> int | None:
-        # A shop's tunnels run out between one scoring and the next.
-        while (node := self.queue.best(busy)) is not None and self._is_cut_off(node):
-            self.queue.remove(node)
-        if node is None:
+        if (node := self._best_open(busy)) is None:
             return None
         self._shares.catch_up()
         if self._crawl.strategy == "focused" and not self._graph.nodes["seed"][node]:
@@ -174,6 +171,18 @@ class LinkSelector:
         self._shares.charge(node)
         self.mark(node, UrlState.TAKEN)
         self.taken.add(node)
+        return node
+
+    def _best_open(self, busy: Container[str]) -> int | None:
+        """A shop's tunnels run out between one scoring and the next, and for many links at once."""
+        is_cut_off: dict[int, bool] = {}
+        while (node := self.queue.best(busy)) is not None and self.shops.nodes["shop"][node]:
+            if node not in is_cut_off:
+                nodes = self.queue.found_with(node)
+                is_cut_off |= zip(nodes.tolist(), self._are_cut_off(nodes).tolist(), strict=True)
+            if not is_cut_off[node]:
+                break
+            self.queue.remove(node)
         return node
 
     def _owed(self, busy: Container[str], rival: int | None) -> int | None:

@@ -12,13 +12,17 @@ class Table:
     def __init__(self, **columns: Any) -> None:
         self._rows = np.zeros(64, np.dtype(list(columns.items()), align=True))
         self._size = 0
+        self._columns: dict[str, Array] = {}  # Making a view costs more than most uses of one.
 
     def __len__(self) -> int:
         return self._size
 
     def __getitem__(self, column: str) -> Array:
         """A writable view of a column, good until the table next grows."""
-        return self._rows[column][: self._size]
+        view = self._columns.get(column)
+        if view is None:
+            view = self._columns[column] = self._rows[column][: self._size]
+        return view
 
     @property
     def rows(self) -> Array:
@@ -28,6 +32,8 @@ class Table:
         """Add rows of zeros, and say where they are."""
         start = self._size
         self._size += count
+        if count:
+            self._columns.clear()
         if self._size > len(self._rows):
             larger = np.zeros(self._size * 3 // 2, self._rows.dtype)
             larger[:start] = self._rows[:start]
@@ -42,3 +48,4 @@ class Table:
     def restore(self, rows: Array) -> None:
         # Copied, since a file's own layout prints differently and would fail the next checkpoint.
         self._rows, self._size = rows.astype(self._rows.dtype), len(rows)
+        self._columns.clear()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tussah_core.errors import TussahError
 from tussah_core.messages import Message
+from tussah_core.processes import spare_the_collector, start_spare
 from tussah_core.topic.home import Home
 
 if TYPE_CHECKING:
@@ -33,11 +34,21 @@ def enter_home(home: Home) -> "Settings":
     return settings
 
 
+def prepare_to_crawl() -> None:
+    """Before the spider is loaded, which takes as long as a small shop's crawl."""
+    start_spare("crawler.analysis.analyzer")
+    spare_the_collector()
+    # The matrices are small, and idle BLAS threads would spin on the analyzer's core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def run_spider(home: Home, name: str, **arguments: Any) -> None:
     """Scrapy's reactor cannot be restarted, so a process can do this once."""
     from scrapy.crawler import AsyncCrawlerProcess
 
-    process = AsyncCrawlerProcess(enter_home(home))
+    settings = enter_home(home)
+    prepare_to_crawl()
+    process = AsyncCrawlerProcess(settings)
     run_to_end(process, process.create_crawler(name), arguments)
 
 

@@ -11,11 +11,12 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from tussah_core.text.han import HAN
 from tussah_core.text.phrases import phrase_pattern
 
 _FOLDER = Path(__file__).parent
-_LETTER = rf"[^\W\d_{HAN}\u0e00-\u0e7f\u3040-\u30ff\uac00-\ud7af]"  # Of a script with spaces.
+# Latin, Greek, Cyrillic, Hebrew and Arabic, which have spaces. A class that left out the other
+# scripts instead would take ten times as long to compile.
+_LETTER = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿΆΈ-ҁҊ-ԯ\u05d0-\u05ea\u0620-\u064a]"
 _WILDCARDS = {"*": f"{_LETTER}*", "…": ".{0,20}?", "#": r"\d[\d.,]*", " ": r"[\s-]?", "'": "['’]"}
 
 
