@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 COMMIT_SECONDS = 0.1
 IDLE_COMMIT_SECONDS = 1
-COMMIT_SHARE = 0.1
+COMMIT_SHARE = 0.05
 LOG_SECONDS = 5
 
 

@@ -138,8 +138,9 @@ def _descending(values: Array) -> Iterator[int]:
     """Places by falling value, sorting little more than is asked for."""
     left, count = -values, 16
     places = np.arange(len(left))
-    while len(places):
-        split = np.argpartition(left, min(count, len(left) - 1))
+    while len(places) > count:
+        split = np.argpartition(left, count)
         head, tail = split[:count], split[count:]
         yield from places[head[np.argsort(left[head], kind="stable")]].tolist()
         left, places, count = left[tail], places[tail], count * 8
+    yield from places[left.argsort(kind="stable")].tolist()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from crawler.template.learning import WINDOW, Template, learn
 from crawler.template.observation import load
@@ -11,6 +11,12 @@ from index.catalog.tables import observations, pages
 from tussah_core.urls import host_of
 
 _RELEARN_EVERY = 10  # Pages of one site.
+_LATEST = (
+    select(observations.c.choices)
+    .where(observations.c.host == bindparam("host"), observations.c.is_product)
+    .order_by(observations.c.fetched.desc(), observations.c.url)
+    .limit(WINDOW)
+)
 
 
 class SiteTemplates:
@@ -30,14 +36,8 @@ class SiteTemplates:
 
 
 def site_template(database: Database, host: str) -> Template:
-    latest = (
-        select(observations.c.choices)
-        .where(observations.c.host == host, observations.c.is_product)
-        .order_by(observations.c.fetched.desc(), observations.c.url)
-        .limit(WINDOW)
-    )
     with database.read() as connection:
-        return learn([load(text) for text in connection.scalars(latest)])
+        return learn([load(text) for text in connection.scalars(_LATEST, {"host": host})])
 
 
 def outdated_pages(database: Database) -> dict[str, Template]:
