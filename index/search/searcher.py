@@ -267,7 +267,8 @@ class Searcher:
         if comparer.mixed:
             # A facet's count must be the total after clicking it, so a click must not change what
             # a price bound means.
-            counting = Plan(plan.match) if request.bounds_price else replace(plan)
+            unclicked = Plan(plan.match, plan.restrictions)
+            counting = unclicked if request.bounds_price else replace(plan)
             counting.facets = {PRICE_BASIS: _PRICE_BASES}
             counts = snapshot.execute(counting).facets[PRICE_BASIS]
         if not (chosen := comparer.choose(request, dict(counts), typed)):

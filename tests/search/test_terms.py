@@ -43,6 +43,12 @@ def priced(shop, **options):
     return [f"{hit.record.id} {hit.compared_price:g}" for hit in hits if hit.compared_price]
 
 
+def test_a_bound_is_in_the_unit_of_what_the_typed_filters_find(mill):
+    mill.add(offer("shawl", 200, None, brand="Loom"))
+    assert mill.ids("brand:Loom under 250") == ["shawl"]
+    assert mill.ids("brand:Loom", price_max=250) == ["shawl"]
+
+
 def test_prices_are_those_of_the_buyers_terms(mill):
     assert priced(mill) == ["bulk 90", "tiered 100", "yard 100.94", "flat 101.6"]
     assert priced(mill, quantity=99.5) == ["yard 100.94", "flat 101.6", "tiered 109"]
