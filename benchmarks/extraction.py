@@ -28,7 +28,7 @@ from urllib.parse import urlsplit
 import extruct
 from selectolax.lexbor import LexborHTMLParser
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.page.reading import read_page
 from index.record import decimal_text
 from tussah_core.topic.schema import Topic

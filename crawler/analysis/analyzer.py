@@ -6,8 +6,8 @@ from xxhash import xxh3_64_intdigest
 
 from crawler.analysis.directives import directives
 from crawler.analysis.results import KEPT_KINDS, PageAnalysis, RawPage, Sighting, pack_body
-from crawler.extract import Extraction, Extractor
 from crawler.extract.catalogue import catalogue_of, is_catalogue, read_catalogue
+from crawler.extract.extractor import Extraction, Extractor
 from crawler.extract.lexicon import words
 from crawler.extract.page_kind.obstacles import obstacle
 from crawler.extract.site_name import stated_site_name

@@ -1,6 +1,7 @@
 """Says which pages are on topic: from keywords, then also from like pages, links and examples."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 from zlib import crc32
@@ -28,6 +29,7 @@ _ROUNDS = 3
 _EXAMPLE_MARGIN = 4  # The log-odds that an example should have had.
 _EXAMPLE_REACH = 2  # Pages like an example share only about half of its correction.
 _GRADING = 0.5
+_TERMS_SHOWN = 10
 _LINK_SHRINKAGE = 0.5  # An anchor is often a rare name, so a little evidence must count.
 
 
@@ -149,8 +151,26 @@ class Classifier:
         self.vocabulary.update(corpus, link_term_weights, slope * term_weights, examples)
         return scores, relevance
 
-    def terms(self, features: Features, page_vector: PageVector) -> list[tuple[str, float]]:
-        """What each word adds to a page's log-odds, greatest first."""
+    def lessons(self) -> dict[str, Array]:
+        """What `terms` needs of all that was learned."""
+        known = self.vocabulary
+        slots = np.flatnonzero(
+            (known.rarity != 1) | (known.similarity != 0) | (known.examples != 0)
+        )
+        weights = np.array([known.rarity[slots], known.similarity[slots], known.examples[slots]])
+        return {"slots": slots, "slot_weights": weights, "template": self.keywords.template}
+
+    def recall(self, lessons: Mapping[str, Array]) -> None:
+        known, slots = self.vocabulary, lessons["slots"]
+        known.rarity.fill(1)
+        known.rarity[slots], known.similarity[slots], known.examples[slots] = lessons[
+            "slot_weights"
+        ]
+        self.keywords.template = lessons["template"]
+
+    def terms(self, features: Features, kind: Kind | None, url: str) -> list[tuple[str, float]]:
+        """The words that most move a page's score, up or down, with their log-odds."""
+        page_vector = self.read(features, kind, url)
         page, slots, vocabulary = page_vector.page[0], page_vector.page["slots"][0], self.vocabulary
         weights = _TRUST_IN_SIMILARITY[page["kind"]] * vocabulary.similarity[slots]
         learned = vocabulary.vector(slots, page["counts"]) * (weights + vocabulary.examples[slots])
@@ -164,7 +184,8 @@ class Classifier:
         gain = _keyword_odds(np.array([0, speaking])) @ [-1, 1] / speaking if speaking else 1
         for concept, part in zip(concepts, parts, strict=True):
             shares[keywords[concept]] += float(gain * part)
-        return sorted(((n, x) for n, x in shares.items() if n and x), key=lambda t: -abs(t[1]))
+        telling = [(name, share) for name, share in shares.items() if name and share]
+        return sorted(telling, key=lambda term: -abs(term[1]))[:_TERMS_SHOWN]
 
 
 def _keyword_odds(evidence: Array) -> Array:

@@ -1,16 +1,21 @@
 """Why a URL was fetched, or was not."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
-from crawler.focus.classifier import ON_TOPIC
+from crawler.focus.classifier import ON_TOPIC, Classifier
+from crawler.focus.features import ANCHOR_TERMS, Features
 from crawler.focus.graph import NONE, Graph, UrlState
-from crawler.focus.keywords import Keywords
 from crawler.focus.links import PRIOR_WEIGHTS
 from crawler.focus.queue import ABSENT
-from crawler.focus.selector import LinkSelector
+from crawler.focus.selector import SWEEP, LinkSelector
+from crawler.focus.table import Array, Table, pack, unpack
+from crawler.focus.terms import Terms
+from index.record import Kind
+from tussah_core.topic.schema import Topic
 
 CrawlState = Literal[
     "fetched", "queued", "fetching", "cut off", "failed", "redirected", "out of scope", "unknown"
@@ -52,57 +57,97 @@ class Explanation:
     original: str = ""  # For a copy, the address that was fetched.
 
 
-def explain(url: str, graph: Graph, selector: LinkSelector, keywords: Keywords) -> Explanation:
-    node = graph.numbers.get(url)
-    if node is None or node == NONE:
-        return Explanation("unknown" if node is None else "out of scope")
-    model, step = selector.model, _step(node, graph, selector)
-    state = _STATES[graph.nodes["state"][node]]
-    if state == "queued" and selector.queue.priorities[node] == ABSENT:
-        state = "cut off"
-    score, evidence = step.score, {}
-    if score is None:
-        shares = model.evidence(np.array([node]))[0] * model.weights
-        score = float(model.scores(np.array([node]))[0])
-        evidence = {name: float(x) for name, x in zip(PRIOR_WEIGHTS, shares, strict=True) if x}
-    return Explanation(
-        state,
-        score,
-        None if step.score is None else step.score >= ON_TOPIC,
-        step.allowance,
-        [_step(page, graph, selector) for page in _path(node, graph, selector)],
-        evidence,
-        keywords.words_in(model.nodes["anchor"][node]),
-        *(_shop_reason(node, graph, selector) if state == "cut off" else (None, "")),
+def conclusions(graph: Graph, selector: LinkSelector, classifier: Classifier) -> dict[str, Array]:
+    """All that an `Explainer` needs, so that it has nothing to learn again."""
+    table = Table(
+        state=np.int8,
+        seed=np.bool_,
+        parent=np.int32,
+        score=np.float32,  # Of the page, or else the one expected of it.
+        allowance=np.float32,
+        via=np.int32,
+        start=np.bool_,
+        is_read=np.bool_,
+        is_cut_off=np.bool_,
+        shop_reason=np.int8,  # Its place in `ShopReason`, from 1.
+        original=np.int32,
+        anchor=(np.int32, ANCHOR_TERMS),
+        evidence=(np.float32, len(PRIOR_WEIGHTS)),
     )
+    model, copies = selector.model, selector.shops.copies
+    table.append(
+        len(graph.urls),
+        **{name: graph.nodes[name] for name in ("state", "seed", "parent", "score")},
+        **{name: selector.tunneling.nodes[name] for name in ("allowance", "via", "start")},
+        anchor=model.nodes["anchor"],
+    )
+    table["is_read"][list(graph.links)] = True
+    unread = np.flatnonzero(~table["is_read"])
+    for start in range(0, len(unread), SWEEP):
+        nodes = unread[start : start + SWEEP]
+        table["score"][nodes] = model.scores(nodes)
+        table["evidence"][nodes] = model.evidence(nodes) * model.weights
+        cut = nodes[
+            graph.having(UrlState.NEW)[nodes] & (selector.queue.priorities[nodes] == ABSENT)
+        ]
+        spent = selector.novelty.are_spent(cut)
+        reasons = [copies.are_needless(cut), spent & selector.shops.are_products(cut), spent]
+        table["is_cut_off"][cut], table["shop_reason"][cut] = True, np.select(reasons, [1, 2, 3])
+        table["original"][cut] = copies.nodes["fetched"][copies.products_of(cut)]
+    return {
+        "conclusions": table.rows,
+        "urls": pack(graph.urls),
+        "refused": pack([url for url, number in graph.numbers.items() if number == NONE]),
+        **classifier.lessons(),
+    }
 
 
-def _shop_reason(node: int, graph: Graph, selector: LinkSelector) -> tuple[ShopReason | None, str]:
-    nodes, copies = np.array([node]), selector.shops.copies
-    if copies.are_needless(nodes)[0]:
-        return "copy", graph.urls[copies.nodes["fetched"][copies.products_of(nodes)[0]]]
-    if selector.novelty.are_spent(nodes)[0]:
-        return "card" if selector.shops.are_products(nodes)[0] else "repeats", ""
-    return None, ""
+class Explainer:
+    def __init__(self, topic: Topic, arrays: Mapping[str, Array]) -> None:
+        """`arrays` hold a crawl's `conclusions`."""
+        self._nodes = arrays["conclusions"]
+        self.urls = unpack(arrays["urls"]) + unpack(arrays["refused"])  # All that were met.
+        self._classifier = Classifier(topic, Terms(topic))
+        self._classifier.recall(arrays)
 
+    def terms(self, features: Features, kind: Kind | None, url: str) -> list[tuple[str, float]]:
+        return self._classifier.terms(features, kind, url)
 
-def _step(node: int, graph: Graph, selector: LinkSelector) -> Hop:
-    score = float(graph.nodes["score"][node]) if node in graph.links else None
-    allowance = max(float(selector.tunneling.nodes["allowance"][node]), -1)
-    return Hop(graph.urls[node], score, allowance)
+    def explain(self, url: str) -> Explanation:
+        if url not in self.urls:
+            return Explanation("unknown")
+        if (node := self.urls.index(url)) >= len(self._nodes):
+            return Explanation("out of scope")
+        row, hop = self._nodes[node], self._hop(node)
+        reason = (None, *get_args(ShopReason))[row["shop_reason"]]
+        return Explanation(
+            "cut off" if row["is_cut_off"] else _STATES[row["state"]],
+            float(row["score"]),
+            None if hop.score is None else hop.score >= ON_TOPIC,
+            hop.allowance,
+            [self._hop(page) for page in self._path(node)],
+            {name: float(x) for name, x in zip(PRIOR_WEIGHTS, row["evidence"], strict=True) if x},
+            self._classifier.keywords.words_in(row["anchor"]),
+            reason,
+            self.urls[row["original"]] if reason == "copy" else "",
+        )
 
+    def _hop(self, node: int) -> Hop:
+        row = self._nodes[node]
+        score = float(row["score"]) if row["is_read"] else None
+        return Hop(self.urls[node], score, max(float(row["allowance"]), -1))
 
-def _path(node: int, graph: Graph, selector: LinkSelector) -> list[int]:
-    """Back along the tunnel that the allowance came by, then by the way each page was found."""
-    path, tunnel = [node], selector.tunneling.nodes
-    in_tunnel = True
-    while not graph.nodes["seed"][node]:
-        via = int(tunnel["via"][node])
-        in_tunnel = in_tunnel and via != NONE and via not in path
-        node = via if in_tunnel else int(graph.nodes["parent"][node])
-        if node == NONE:
-            break
-        # The two ways may cross, and the loop between the crossings explains nothing.
-        path = path[: path.index(node) + 1] if node in path else [*path, node]
-        in_tunnel &= bool(graph.nodes["score"][node] < ON_TOPIC and not tunnel["start"][node])
-    return path[:0:-1]
+    def _path(self, node: int) -> list[int]:
+        """Back along the tunnel that the allowance came by, then by the way each page was found."""
+        path, nodes = [node], self._nodes
+        in_tunnel = True
+        while not nodes["seed"][node]:
+            via = int(nodes["via"][node])
+            in_tunnel = in_tunnel and via != NONE and via not in path
+            node = via if in_tunnel else int(nodes["parent"][node])
+            if node == NONE:
+                break
+            # The two ways may cross, and the loop between the crossings explains nothing.
+            path = path[: path.index(node) + 1] if node in path else [*path, node]
+            in_tunnel &= (self._hop(node).score or 0) < ON_TOPIC and not nodes["start"][node]
+        return path[:0:-1]

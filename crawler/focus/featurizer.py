@@ -6,8 +6,8 @@ from zlib import crc32
 
 import numpy as np
 
-from crawler.extract import Extraction
 from crawler.extract.cards import Card
+from crawler.extract.extractor import Extraction
 from crawler.focus.features import (
     ANCHOR_TERMS,
     CONTEXT_TERMS,

@@ -9,7 +9,7 @@ import numpy as np
 from crawler.focus.checkpoint import Checkpoint
 from crawler.focus.classifier import ON_TOPIC, Classifier, Verdict
 from crawler.focus.demand import Demand
-from crawler.focus.explanation import Explanation, explain
+from crawler.focus.explanation import Explainer, conclusions
 from crawler.focus.features import Features
 from crawler.focus.graph import NONE, Graph, UrlState
 from crawler.focus.novelty import ShopSummary
@@ -68,10 +68,6 @@ class Focus:
 
     def waiting_counts(self) -> dict[str, int]:
         return self._selector.queue.waiting_counts()
-
-    def urls(self) -> list[str]:
-        """All that were met."""
-        return list(self._graph.numbers)
 
     def refused(self) -> list[str]:
         """The URLs that were met and not admitted."""
@@ -184,14 +180,6 @@ class Focus:
             self._learn()
         return Verdict.of(self._classifier.judge(self._classifier.read(features, kind, url))[0])
 
-    def terms(
-        self, features: Features, count: int = 10, kind: Kind | None = None, url: str = ""
-    ) -> list[tuple[str, float]]:
-        """The words that most move the page's score, up or down, with their log-odds."""
-        if self._taught:
-            self._learn()
-        return self._classifier.terms(features, self._classifier.read(features, kind, url))[:count]
-
     def verdicts(self) -> dict[str, Verdict]:
         """Every observed page, judged again with all that the crawl has shown."""
         self._catch_up()
@@ -220,10 +208,13 @@ class Focus:
     def shops(self) -> dict[str, ShopSummary]:
         return self._selector.novelty.summaries()
 
-    def explain(self, url: str) -> Explanation:
-        return explain(url, self._graph, self._selector, self._classifier.keywords)
+    def explainer(self) -> Explainer:
+        if self._taught:
+            self._learn()
+        return Explainer(self._topic, conclusions(self._graph, self._selector, self._classifier))
 
     def save(self, path: Path) -> None:
+        self._catch_up()
         self._checkpoint().write(path)
 
     @classmethod

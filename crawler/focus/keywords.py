@@ -37,7 +37,7 @@ class Keywords:
         self.mentions = Table(
             page=np.int32, concept=np.int32, zone=np.int8, count=np.uint16, line=np.uint32
         )
-        self._template = np.zeros(1, np.uint32)
+        self.template = np.zeros(1, np.uint32)
 
     def weight_of(self, terms: list[str]) -> float:
         """What a few words, such as a URL's, say of the topic: from -1 to 1."""
@@ -85,12 +85,12 @@ class Keywords:
         lines, first, pages = np.unique(pairs >> 31, return_index=True, return_counts=True)
         _, site, sizes = np.unique(hosts, return_inverse=True, return_counts=True)
         enough = np.maximum(_TEMPLATE_PAGES, sizes[site[pairs[first] & (1 << 31) - 1]] / 2)
-        self._template = np.append(0, lines[pages >= enough]).astype(np.uint32)
+        self.template = np.append(0, lines[pages >= enough]).astype(np.uint32)
 
     def shares(self, pages: Array, mentions: Array) -> tuple[Array, Array, Array]:
         """Page, concept, and the share of the bar that the concept takes the page over."""
         lines = mentions["line"]
-        nearest = self._template[self._template.searchsorted(lines, "right") - 1]
+        nearest = self.template[self.template.searchsorted(lines, "right") - 1]
         mentions = mentions[(nearest != lines) | (lines == 0)]
         page, zone = mentions["page"].astype(np.int64), mentions["zone"]
         kind = pages["kind"][page]

@@ -4,7 +4,7 @@ from itertools import islice
 from urllib.parse import unquote_plus
 from zlib import crc32
 
-from crawler.extract import Extraction
+from crawler.extract.extractor import Extraction
 from crawler.focus.features import Role, ShopFacts
 from crawler.focus.goods import GoodsReader
 from crawler.focus.paging import paging_roles

@@ -26,7 +26,7 @@ _DEMAND_PRIORITY = 10
 _ALL_WORDS = 0.6
 # A link under the first is not worth a fetch while a busy host has one over the second.
 _POOR, _GOOD = 0.15, 0.5
-_SWEEP = 20_000  # URLs scored at once, which bounds the memory that it takes.
+SWEEP = 20_000  # URLs scored at once, which bounds the memory that it takes.
 
 
 class LinkSelector:
@@ -243,8 +243,8 @@ class LinkSelector:
             self._seed_score = self._graph.nodes["score"][seeds].sum() / max(seeds.sum(), 1)
         self.tunneling.settle(sources, targets)
         waiting = np.flatnonzero(self._graph.having(UrlState.NEW))
-        for start in range(0, len(waiting), _SWEEP):
-            self.reorder(waiting[start : start + _SWEEP])
+        for start in range(0, len(waiting), SWEEP):
+            self.reorder(waiting[start : start + SWEEP])
 
     def _hint_at_examples(self) -> None:
         """A card is promising if its name has a word that sets the editor's examples apart."""

@@ -49,3 +49,11 @@ class Table:
         # Copied, since a file's own layout prints differently and would fail the next checkpoint.
         self._rows, self._size = rows.astype(self._rows.dtype), len(rows)
         self._columns.clear()
+
+
+def pack(lines: list[str]) -> Array:
+    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+
+
+def unpack(array: Array) -> list[str]:
+    return array.tobytes().decode().splitlines()

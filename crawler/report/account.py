@@ -2,31 +2,34 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from sqlalchemy import Row, select
 
 from crawler.analysis.results import KEPT_KINDS
-from crawler.download.fetch import robots_refusal
-from crawler.download.robots import DISALLOWED
-from crawler.focus import Explanation, Features
+from crawler.focus import Explainer, Explanation, Features
+from crawler.page.documents import document_type
 from crawler.page.model import Unreadable
-from crawler.page.reading import read_page
 from crawler.report.unfollowed import unfollowed_link
 from crawler.sample import serving_sample_web
 from crawler.store.addresses import product_page, same_page, stored_addresses
-from crawler.store.focus_state import FocusState, as_crawled
-from crawler.store.pages import NOINDEX, PageState, page_state, stored_copies
+from crawler.store.focus_state import FocusBasis, FocusState, as_crawled
+from crawler.store.pages import DISALLOWED, NOINDEX, PageState, page_state, stored_copies
+from crawler.store.parameters import Parameters
 from index.catalog.database import Database
 from index.catalog.records import ALIVE, record_of
 from index.catalog.tables import contents, records
 from tussah_core.errors import TussahError
 from tussah_core.messages import Message
+from tussah_core.processes import Job, Limits
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import routed_url
+
+_REPLAY_SECONDS = 120
 
 # What an editor can do about it. The console has a button for each.
 Step = Literal[
@@ -87,16 +90,17 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
     if not (url := routed_url(typed_url.strip())):
         raise TussahError("fetch.not_an_address", url=typed_url)
     crawled = as_crawled(topic, database)
-    focus_state = FocusState(home.data(topic.name), crawled, database)
-    way = list(_way(database, focus_state, url))
+    basis = FocusBasis(home.data(topic.name), crawled, database)
+    explainer = basis.saved_explainer() or _replayed(home, crawled)
+    way = list(_way(database, explainer, basis.parameters, url))
     url = way[-1].params["target"] if way else url
-    state, link = page_state(database, url), focus_state.focus.explain(url)
+    state, link = page_state(database, url), explainer.explain(url)
     with database.read() as connection:
         features = connection.scalar(select(contents.c.features).where(contents.c.url == url))
     terms = []
     if state and features:
-        terms = focus_state.focus.terms(Features.from_bytes(features), kind=state.kind, url=url)
-    record, rule = _record_at(database, url), focus_state.refusal(url)
+        terms = explainer.terms(Features.from_bytes(features), state.kind, url)
+    record, rule = _record_at(database, url), basis.refusal(url)
     if record and record.alive:
         answer = _of_record(record, state)
     elif rule:
@@ -108,25 +112,37 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
     else:
         with serving_sample_web([topic]):
             answer = _of_unfetched(database, crawled, url, link)
-    return Account(url, way, answer, state, link, terms, focus_state.labels.get(url))
+    return Account(url, way, answer, state, link, terms, basis.labels.get(url))
 
 
-def _way(database: Database, focus_state: FocusState, url: str) -> Iterator[Message]:
+def _replayed(home: Home, topic: Topic) -> Explainer:
+    """Learning from the stored pages takes more time and memory than a site can spare."""
+    return Job(partial(_replay, home, topic), limits=Limits(_REPLAY_SECONDS)).result.result()
+
+
+def _replay(home: Home, topic: Topic) -> Explainer:
+    with closing(Database.open(home, topic.name)) as database:
+        return FocusState(home.data(topic.name), topic, database).focus.explainer()
+
+
+def _way(
+    database: Database, explainer: Explainer, parameters: Parameters, url: str
+) -> Iterator[Message]:
     with database.read() as connection:
         stored = stored_addresses(connection, url)
     # Links may carry a parameter that the fetched page has done without.
-    bare = focus_state.parameters.strip(url)
-    known = same_page(bare, [*stored, *focus_state.focus.urls()]) or same_page(bare, stored)
+    bare = parameters.strip(url)
+    known = same_page(bare, [*stored, *explainer.urls]) or same_page(bare, stored)
     if known and known != url:
         yield Message("why.known_as", url=url, target=known)
         url = known
     seen = {url}
-    while (onward := _onward(database, focus_state, url)) and onward.params["target"] not in seen:
+    while (onward := _onward(database, explainer, url)) and onward.params["target"] not in seen:
         seen.add(url := onward.params["target"])
         yield onward
 
 
-def _onward(database: Database, focus_state: FocusState, url: str) -> Message | None:
+def _onward(database: Database, explainer: Explainer, url: str) -> Message | None:
     """To the page that stands for this one."""
     if (record := _record_at(database, url)) and not record.gone:
         return None
@@ -136,7 +152,7 @@ def _onward(database: Database, focus_state: FocusState, url: str) -> Message | 
     with database.read() as connection:
         if product := product_page(connection, url):
             return Message("why.variant", url=url, target=product)
-    original = "" if state else focus_state.focus.explain(url).original
+    original = "" if state else explainer.explain(url).original
     return Message("why.copy", url=url, target=original) if original else None
 
 
@@ -166,7 +182,7 @@ def _of_record(record: Row[Any], state: PageState | None) -> Answer:
 def _of_page(database: Database, topic: Topic, state: PageState, record: Row[Any] | None) -> Answer:
     if state.outcome != "ok" and (state.digest is None or state.outcome == "redirect"):
         step: Step | None = "check" if state.due is not None and state.outcome != "trap" else None
-        step = "ask" if state.detail == DISALLOWED.dump() else step
+        step = "ask" if state.detail == DISALLOWED else step
         if record:
             return Answer(Message("why.gone", day=_day(record.last_seen)), step, _trouble(state))
         if step == "ask":
@@ -182,15 +198,17 @@ def _of_page(database: Database, topic: Topic, state: PageState, record: Row[Any
         return Answer(Message("why.not_a_product"), "rule")
     for _, raw in stored_copies(database, [state.url]):
         with suppress(Unreadable):
-            if read_page(raw.url, raw.body, raw.content_type).filetype not in topic.scope.types:
+            if (document_type(raw.body) or "html") not in topic.scope.types:
                 return Answer(Message("why.rule"), "scope", Message("fetch.unwanted_type"))
     return Answer(Message("why.dropped"), "pipelines")
 
 
 def _of_unfetched(database: Database, topic: Topic, url: str, link: Explanation) -> Answer:
     """No step would help if robots.txt forbids the page, so the site is asked for that."""
+    from crawler.download.fetch import robots_refusal  # Slow to load.
+
     trouble = robots_refusal(topic, url)
-    if trouble == DISALLOWED:
+    if trouble and trouble.dump() == DISALLOWED:
         return Answer(Message("why.forbidden"), "ask")
     if code := _UNFETCHED.get(link.shop_reason or link.state):
         return Answer(Message(code), "seed", trouble)

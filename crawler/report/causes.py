@@ -9,9 +9,8 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from crawler.download.robots import DISALLOWED
 from crawler.report.shops import IS_CATALOGUE, ShopReport, shop_reports
-from crawler.store.pages import NOINDEX, page_state
+from crawler.store.pages import DISALLOWED, NOINDEX, page_state
 from crawler.store.runs import RunState
 from crawler.store.seeds import seed_trail
 from crawler.store.sources import source_problems
@@ -135,7 +134,7 @@ def _lost_seeds(
 
 def _step(remedy: Remedy, cause: Message, host: str) -> Message | str:
     """For the causes that do not say themselves what to do."""
-    if cause == DISALLOWED:
+    if cause.dump() == DISALLOWED:
         return Message("verdict.ask_the_owner")
     steps = {
         "allow": Message("verdict.allow", host=host),
@@ -148,6 +147,8 @@ def _step(remedy: Remedy, cause: Message, host: str) -> Message | str:
 
 def _barren_shops(connection: Connection, topic: Topic, shops: list[ShopReport]) -> Iterator[Cause]:
     """The seeds' sites that were read, and gave no product and hardly an article."""
+    if all(shop.kept for shop in shops):
+        return
     query = select(records.c.site, func.count()).where(ALIVE, records.c.source == "crawled")
     given: Counter[str] = Counter()
     for site, count in connection.execute(query.group_by(records.c.site)):
@@ -208,7 +209,7 @@ def _failures(
     query = select(pages.c.host, pages.c.detail, count, func.min(pages.c.url)).where(
         pages.c.run == run.id,
         pages.c.outcome.in_(["error", "wall", "refused", "unreadable"]),
-        pages.c.detail != DISALLOWED.dump(),
+        pages.c.detail != DISALLOWED,
         pages.c.host.not_in(named),
         ~IS_CATALOGUE,
     )

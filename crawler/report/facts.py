@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from sqlalchemy import ColumnElement, Connection, case, func, select
+from sqlalchemy import ColumnElement, Connection, Row, case, exists, func, select
 
 from crawler.report.shops import IS_CATALOGUE, ShopReport, shop_reports
 from crawler.store.pages import NEEDS_JAVASCRIPT
@@ -92,11 +92,12 @@ def report(database: Database, seeds: Sequence[str]) -> Report:
     with database.read() as connection:
         shops = shop_reports(connection, seeds)
         problems, sources = _problems(connection), source_problems(connection)
-        return Report(_curve(connection), _hosts(connection), problems, shops, sources)
+        harvest = connection.execute(select(records.c.url, records.c.site).where(_HARVESTED)).all()
+        curve = _curve(connection, Counter(url for url, _ in harvest))
+        return Report(curve, _hosts(connection, harvest), problems, shops, sources)
 
 
-def _curve(connection: Connection) -> list[tuple[int, int]]:
-    given = Counter(connection.scalars(select(records.c.url).where(_HARVESTED)))
+def _curve(connection: Connection, given: Counter[str]) -> list[tuple[int, int]]:
     fetched = connection.scalars(select(pages.c.url).where(_STORED).order_by(pages.c.sequence))
     gains = [given.pop(url, 0) for url in fetched]
     # The rest came with no page of their own, so the curve starts from them.
@@ -108,12 +109,12 @@ def _count(condition: ColumnElement[bool]) -> ColumnElement[int]:
     return func.count(case((condition, 1)))
 
 
-def _hosts(connection: Connection) -> list[HostFacts]:
-    given = Counter(connection.scalars(select(records.c.site).where(_HARVESTED)))
+def _hosts(connection: Connection, harvest: Sequence[Row[str, str]]) -> list[HostFacts]:
+    given = Counter(site for _, site in harvest)
     query = select(
         pages.c.host,
         _count(_STORED),
-        _count(_STORED & pages.c.url.in_(select(records.c.url).where(_HARVESTED))),
+        _count(_STORED & exists().where(records.c.url == pages.c.url, _HARVESTED)),
         _count(pages.c.on_topic & (pages.c.kind == "product")),
         _count(pages.c.outcome == "error"),
         _count(pages.c.detail == NEEDS_JAVASCRIPT),

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, or_, select
 
-from crawler.download.robots import DISALLOWED
 from crawler.extract.catalogue import LIST_PATHS
-from crawler.store.pages import NEEDS_JAVASCRIPT
+from crawler.store.pages import DISALLOWED, NEEDS_JAVASCRIPT
 from index.catalog.database import chunks
 from index.catalog.records import ALIVE, IS_PRODUCT
 from index.catalog.tables import hosts, pages, records
@@ -79,7 +78,7 @@ def _landings(connection: Connection, seeds: Sequence[str]) -> dict[str, bool]:
 def _counted(connection: Connection, names: Sequence[str]) -> list[tuple[str, str, int]]:
     """Each host's pages and products, by what became of them."""
     stored = pages.c.digest.is_not(None)
-    disallowed = pages.c.detail == DISALLOWED.dump()
+    disallowed = pages.c.detail == DISALLOWED
     kinds = {
         "off_topic": stored & (pages.c.kind == "product") & ~pages.c.on_topic,
         "robots": disallowed,

@@ -2,18 +2,19 @@
 
 import re
 from contextlib import suppress
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 from sqlalchemy import select
 
 from crawler.analysis.directives import directives
-from crawler.page.model import Unreadable
-from crawler.page.reading import read_page
+from crawler.analysis.results import RawPage
 from crawler.store.addresses import same_page
 from crawler.store.pages import stored_copies
 from index.catalog.database import Database
 from index.catalog.tables import pages
 from tussah_core.messages import Message
+from tussah_core.processes import Limits, Worker, WorkFailed
 from tussah_core.urls import host_of, site_of
 
 MAX_SEARCHED, MAX_PARSED = 2000, 200
@@ -35,12 +36,24 @@ def unfollowed_link(database: Database, url: str) -> Message | None:
         if all(word in raw.body for word in words)
         and (host_of(raw.url) == host_of(url) or site_of(url).encode() in raw.body)
     )
-    for raw in islice(likely, MAX_PARSED):
-        with suppress(Unreadable):
-            page = read_page(raw.url, raw.body, raw.content_type)
-            follows_none = page.nofollow or "nofollow" in directives(raw.robots)
-            links = [link for block in page.blocks for link in block.links]
-            anchors = {link.url: link.anchor for link in links if link.nofollow or follows_none}
-            if found := same_page(url, anchors):
-                return Message("scope.button", label=anchors[found], page=raw.url)
+    pending = islice(likely, MAX_PARSED)
+    if not (first := next(pending, None)):
+        return None
+    reader: Worker[Message | None] = Worker(partial, _unfollowed_on, url, limits=Limits())
+    with reader:
+        for raw in chain([first], pending):
+            with suppress(WorkFailed):
+                if found := reader.submit(raw).result():
+                    return found
     return None
+
+
+def _unfollowed_on(url: str, raw: RawPage) -> Message | None:
+    from crawler.page.reading import read_page  # Only the sandbox parses pages.
+
+    page = read_page(raw.url, raw.body, raw.content_type)
+    follows_none = page.nofollow or "nofollow" in directives(raw.robots)
+    links = [link for block in page.blocks for link in block.links]
+    anchors = {link.url: link.anchor for link in links if link.nofollow or follows_none}
+    found = same_page(url, anchors)
+    return Message("scope.button", label=anchors[found], page=raw.url) if found else None

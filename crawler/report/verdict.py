@@ -6,6 +6,8 @@ It is worked out when it is asked for, so a cause that has been mended is gone a
 from dataclasses import dataclass
 from typing import Literal
 
+from sqlalchemy import exists, select
+
 from crawler.report.causes import Cause, causes_of, untried_seed
 from crawler.store.runs import RunState
 from index.catalog.database import Database
@@ -47,7 +49,9 @@ def verdict(
         said, has_more = Message("verdict.untried", url=url), True
     # Beside a fault, "no links are left" would only sound like success.
     aside = None if reason in _AS_EXPECTED else said
-    has_crawled = Records(database).count(SEARCHABLE & (records.c.source == "crawled"))
+    with database.read() as connection:
+        crawled = exists().where(SEARCHABLE, records.c.source == "crawled")
+        has_crawled = connection.scalar(select(crawled))
     if not has_crawled and (causes or not has_more or reason == "hosts away"):
         unknown = [Cause(Message("verdict.no_reason", name=topic.name), ("seeds",))]
         return CrawlVerdict("bad", Message("verdict.nothing"), aside, found or unknown, [])

@@ -14,7 +14,8 @@ from pathlib import Path
 from sqlalchemy import Connection, select
 from xxhash import xxh3_64_hexdigest
 
-from crawler.focus import Features, Focus, Verdict
+from crawler.focus import Explainer, Features, Focus, Verdict
+from crawler.focus.checkpoint import read_explainer
 from crawler.sample import with_sample_web
 from crawler.store.pages import PageState, page_state
 from crawler.store.parameters import Parameters
@@ -52,18 +53,15 @@ def as_crawled(topic: Topic, database: Database) -> Topic:
     return topic
 
 
-class FocusState:
+class FocusBasis:
+    """The rules and marks that a focus goes by. A checkpoint holds while they stay the same."""
+
     def __init__(
-        self,
-        folder: Path,
-        topic: Topic,
-        database: Database,
-        query: str = "",
-        no_browser: Message | None = None,
+        self, folder: Path, topic: Topic, database: Database, no_browser: Message | None = None
     ) -> None:
         """With `no_browser`, sites that need one are left as they are, for that cause."""
         self._no_browser = no_browser
-        self._folder, self._topic, self._database, self._query = folder, topic, database, query
+        self._folder, self._topic, self._database = folder, topic, database
         self._scope = ScopeRules(topic)
         with database.read() as connection:
             self._blocked = set(connection.scalars(select(blocked_sites.c.site)))
@@ -79,10 +77,6 @@ class FocusState:
                 counter(connection, "rewrites"),
             )
         self._name = xxh3_64_hexdigest(repr(basis).encode())
-        self.position = 0
-        self.done_by_others: set[str] = set()
-        self.focus = self._restore() or self._begin()
-        self.catch_up()
 
     def refusal(self, url: str) -> Message | None:
         """The rule that keeps a URL out of the crawl, if any."""
@@ -91,6 +85,31 @@ class FocusState:
         if self._no_browser and self._topic.site(host_of(url)).javascript:
             return self._no_browser
         return self._scope.refusal(url)
+
+    def saved_explainer(self) -> Explainer | None:
+        """None if there is no checkpoint, or if pages have been stored since."""
+        with self._database.read() as connection:
+            return read_explainer(self._path(counter(connection, "pages")), self._topic)
+
+    def _path(self, position: int) -> Path:
+        return self._folder / f"focus-{self._name}-{position}.npz"
+
+
+class FocusState(FocusBasis):
+    def __init__(
+        self,
+        folder: Path,
+        topic: Topic,
+        database: Database,
+        query: str = "",
+        no_browser: Message | None = None,
+    ) -> None:
+        super().__init__(folder, topic, database, no_browser)
+        self._query = query
+        self.position = 0
+        self.done_by_others: set[str] = set()
+        self.focus = self._restore() or self._begin()
+        self.catch_up()
 
     def page(self, url: str) -> PageState | None:
         return page_state(self._database, url)
@@ -156,7 +175,7 @@ class FocusState:
         if self._query:
             return
         self.catch_up(own)
-        target = self._folder / f"focus-{self._name}-{self.position}.npz"
+        target = self._path(self.position)
         unfinished = self._folder / f"focus-unfinished-{os.getpid()}.npz"
         self.focus.save(unfinished)
         replace_file(unfinished, target)

@@ -26,6 +26,7 @@ Result = Literal[
 MISSES_TO_GO = 2  # In a row. An answer that is final counts as so many.
 AT_ONCE = 0  # The `due` of a page that the next crawl must ask for, whatever listings say.
 NEEDS_JAVASCRIPT = Message("fetch.javascript").dump()
+DISALLOWED = Message("fetch.disallowed").dump()
 NOINDEX = Message("fetch.noindex").dump()
 
 

@@ -9,9 +9,9 @@ from sqlalchemy import select
 from xxhash import xxh3_64_intdigest
 
 from crawler.analysis.results import RawPage
-from crawler.extract import Extraction, Extractor
 from crawler.extract.cards import Card
 from crawler.extract.catalogue import is_catalogue, read_catalogue
+from crawler.extract.extractor import Extraction, Extractor
 from crawler.extract.lexicon import words
 from crawler.focus.goods import GoodsReader
 from crawler.focus.roles import shop_facts

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.page.reading import read_page
 from tests.console.editor import html, text, values_of
 from tests.crawl.web import product

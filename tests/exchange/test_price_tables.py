@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.extract.pricelist import listed_products
 from crawler.page.reading import read_page
 from tests.exchange.test_import import workbook

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.page.reading import read_page
 from tests.exchange.test_import import workbook
 from tussah_core.errors import TussahError

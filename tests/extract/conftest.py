@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.page.reading import read_page
 from index.fields import fill_fields
 from tussah_core.topic.schema import Topic

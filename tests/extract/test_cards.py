@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.page.reading import read_page
 from tussah_core.topic.schema import Topic
 

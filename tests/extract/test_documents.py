@@ -8,7 +8,7 @@ import openpyxl
 import pptx
 import pytest
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.page import Unreadable
 from crawler.page.reading import read_page
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.extract.page_kind.obstacles import obstacle
 from crawler.page import Unreadable
 from crawler.page.reading import read_page

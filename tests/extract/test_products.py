@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.page.reading import read_page
 from crawler.sample.web import build_web
 from index.record import Tier

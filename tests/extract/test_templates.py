@@ -2,7 +2,7 @@
 
 import json
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.extract.template import TemplateChooser
 from crawler.page.reading import read_page
 from crawler.template.learning import Template, learn

@@ -117,7 +117,7 @@ def test_marks_decide_their_own_pages_and_pages_like_them():
     for url in soaps[:2]:
         focus.teach(url, web.features[url], False)
     assert web.kept(focus) == web.wanted
-    assert dict(focus.terms(web.features[soaps[5]], kind="product"))["deterg"] < 0
+    assert dict(focus.explainer().terms(web.features[soaps[5]], "product", ""))["deterg"] < 0
     assert not focus.observe(soaps[0], web.features[soaps[0]], "product").score
 
 
@@ -133,6 +133,6 @@ def test_examples_count_before_any_crawl_and_are_not_queued():
 
 def test_terms_are_the_pages_own_words_for_and_against():
     features = features_of(SILK, "<p>Silks from the Silk Road</p>", "Habutai")
-    terms = dict(Focus(SILK, anywhere).terms(features))
+    terms = dict(Focus(SILK, anywhere).explainer().terms(features, None, ""))
     assert terms.keys() == {"silk", "habutai", "silk road"}
     assert terms["silk road"] < 0 < terms["silk"]

@@ -107,7 +107,11 @@ def test_of_sure_links_the_nearer_to_a_seed_on_topic_is_first_unless_listed(seed
     seen(focus, link("/two"), url=A + "one")
     body = f"<p>silk silk {link('/far', 'silk')} silk silk</p>"
     focus.observe(A + "two", features_of(TOPIC, body, "Silk"), kind)
-    assert 0.5 < focus.explain(A + "silk/near").score < focus.explain(A + "far").score
+    assert (
+        0.5
+        < focus.explainer().explain(A + "silk/near").score
+        < focus.explainer().explain(A + "far").score
+    )
     assert drain(focus) == order
 
 
@@ -117,7 +121,7 @@ def test_a_links_expected_score_is_a_chance_that_follows_the_results():
         web = Web(TOPIC).put(A, "Silk", "".join(map(link, urls)))
         for url in urls:
             web.put(url, title, "<p>text</p>")
-        return web.crawl(A, budget=30)[0].explain(urls[-1]).score
+        return web.crawl(A, budget=30)[0].explainer().explain(urls[-1]).score
 
     assert 0 < expected("Wool") < 0.2
     assert 0.8 < expected("Silk") < 1
@@ -186,7 +190,7 @@ def test_a_revisit_queues_new_links_and_counts_old_ones_once():
     seen(twice, link("/a"))
     seen(twice, link("/a"))
     assert once.verdicts() == twice.verdicts()
-    assert once.explain(A + "a") == twice.explain(A + "a")
+    assert once.explainer().explain(A + "a") == twice.explainer().explain(A + "a")
     assert not seen(twice, link("/a") + link("/b"), "Wool").on_topic
     assert not twice.verdicts()[A].on_topic
     assert twice.queued == 2
@@ -197,7 +201,7 @@ def test_a_redirects_target_takes_its_place():
     seen(focus, f"<p>{link('/poor')} {'wool ' * 20}</p>{link('/old', 'silk')}")
     focus.redirected(A + "old", A + "new")
     focus.verdicts()
-    assert [step.url for step in focus.explain(A + "new").path] == [A, A + "old"]
+    assert [step.url for step in focus.explainer().explain(A + "new").path] == [A, A + "old"]
     assert drain(focus) == "new poor"
     focus.redirected(A + "new", A + "old")
     assert focus.queued == 0
@@ -225,7 +229,7 @@ def test_a_tunnel_is_as_long_as_its_allowance(crawl, longest):
         web, island = chain(length, **crawl)
         focus, order = web.crawl(A + "s")
         assert (island in order) == (length == longest)
-    assert focus.explain(island).state == "cut off"
+    assert focus.explainer().explain(island).state == "cut off"
 
 
 def test_near_misses_cost_less_than_foreign_pages():
@@ -263,17 +267,17 @@ def test_a_shorter_path_found_later_opens_a_tunnel_again():
     focus, _ = web.crawl(A + "s")
     web.put(A + "near", "Silk", link(A + "p2"))
     assert island in web.crawl(A + "near", focus=focus)[1]
-    assert names(step.url for step in focus.explain(island).path) == "near p2 p3"
+    assert names(step.url for step in focus.explainer().explain(island).path) == "near p2 p3"
 
 
 def test_explaining_a_cut_off_url_shows_the_allowance_running_out():
     web, island = chain(3, tunneling="fixed")
     focus, _ = web.crawl(A + "s")
-    found = focus.explain(island)
+    found = focus.explainer().explain(island)
     assert [step.allowance for step in found.path] == [2, 2, 2, 1, 0]
     assert (found.allowance, found.on_topic) == (-1, None)
-    assert focus.explain(A + "p0").on_topic
-    assert focus.explain(A + "other").state == "unknown"
+    assert focus.explainer().explain(A + "p0").on_topic
+    assert focus.explainer().explain(A + "other").state == "unknown"
 
 
 HOSTS = st.sampled_from([f"h{n}" for n in range(20)])

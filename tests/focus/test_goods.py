@@ -81,7 +81,7 @@ def test_links_that_a_shop_cut_off_say_why():
         web.put(f"{SHOP}all?order={n}", "All", f"<ul>{cards('new')}</ul>", "listing")
     web.put(SHOP + "all", "All", f"<ul>{cards('all')}</ul>{views}", "listing")
     focus, order = web.crawl(SHOP + "all")
-    reasons = {url: focus.explain(url) for url in web.features.keys() - order}
+    reasons = {url: focus.explainer().explain(url) for url in web.features.keys() - order}
     assert {each.shop_reason for url, each in reasons.items() if "?" in url} == {"repeats"}
     assert "card" in {each.shop_reason for each in reasons.values()}
     copies = {url: each.original for url, each in reasons.items() if each.shop_reason == "copy"}

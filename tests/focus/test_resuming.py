@@ -1,6 +1,7 @@
 import pytest
 
 from crawler.focus import Features, Focus
+from crawler.focus.checkpoint import read_explainer
 from tests.focus.webs import SILK, Web, add_shop, anywhere, topic_of
 
 
@@ -18,7 +19,9 @@ def test_replaying_stored_features_rebuilds_the_crawl(shop):
     for url in order:
         again.observe(url, Features.from_bytes(web.features[url].to_bytes()), web.kinds[url])
     assert again.verdicts() == first.verdicts()
-    assert all(again.explain(url) == first.explain(url) for url in web.features)
+    assert all(
+        again.explainer().explain(url) == first.explainer().explain(url) for url in web.features
+    )
 
 
 def test_replaying_under_other_keywords_judges_by_them(shop):
@@ -40,6 +43,20 @@ def test_a_checkpoint_carries_on_and_offers_again_what_was_in_flight(shop, tmp_p
     assert (again.verdicts(), again.queued) == (verdicts, queued)
     order += web.crawl(focus=again)[1]
     assert len(order) == len(set(order)) and in_flight in order
+
+
+def test_a_checkpoint_explains_as_the_crawl_would_after_learning_again(shop, tmp_path):
+    web, home = shop
+    focus, order = web.crawl(home, budget=30)
+    focus.teach(order[-1], web.features[order[-1]], False)
+    focus.save(path := tmp_path / "focus.npz")
+    saved = read_explainer(path, SILK)
+    learned = Focus.load(path, SILK, web.features.__contains__).explainer()
+    for url, features in web.features.items():
+        assert saved.explain(url) == learned.explain(url)
+        assert saved.terms(features, "product", url) == learned.terms(features, "product", url)
+    path.write_bytes(path.read_bytes()[:-500])
+    assert read_explainer(path, SILK) is None
 
 
 def test_an_empty_crawl_can_be_saved(tmp_path):

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from random import Random
 
-from crawler.extract import Extractor
+from crawler.extract.extractor import Extractor
 from crawler.focus import Focus
 from crawler.focus.featurizer import Featurizer
 from crawler.page.reading import read_page

@@ -23,7 +23,6 @@ from tussah_core.topic.scope import ScopeRules
 from tussah_core.urls import host_of
 
 if TYPE_CHECKING:
-    from crawler.report.account import Account
     from crawler.suggestions.words import Suggestions
 
 P = ParamSpec("P")
@@ -66,7 +65,7 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool, right: dict[str,
     """
     from crawler.download.fetch import fetch
     from crawler.download.responses import content_type
-    from crawler.extract import Extractor
+    from crawler.extract.extractor import Extractor
     from crawler.extract.page_kind.obstacles import obstacle
     from crawler.extract.rule_faults import rule_faults
     from crawler.extract.rule_writing import TAUGHT, offered_values, write_rule
@@ -109,7 +108,7 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool, right: dict[str,
         verdict.score,
         verdict.on_topic,
         learned,
-        focus.terms(features, kind=extraction.kind, url=page.url),
+        focus.explainer().terms(features, extraction.kind, page.url),
         extraction.records,
         extraction.sources,
         ScopeRules(topic).refusal(page.url),
@@ -121,13 +120,6 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool, right: dict[str,
         written,
         {name: [] for name in TAUGHT} | offered_values(page) if page.tree else {},
     )
-
-
-def account_for(home: Home, topic: Topic, url: str) -> Account:
-    from crawler.report.account import account
-
-    with closing(Database.open(home, topic.name)) as database:
-        return account(home, topic, database, url)
 
 
 def suggested_words(home: Home, name: str) -> Suggestions:

@@ -19,7 +19,6 @@ from webapp.console import effects
 from webapp.console.access import go_back
 from webapp.console.context import ConsoleContext
 from webapp.console.form.kinds import address
-from webapp.console.inquiries import account_for, inquire
 from webapp.console.jobs import jobs
 
 PAGE_SIZE = 15
@@ -122,11 +121,11 @@ def mark(name: str) -> ResponseReturnValue:
 
 
 def why(name: str) -> ResponseReturnValue:
+    from crawler.report.account import account
+
     console, typed = ConsoleContext(name), request.args.get("url", "").strip()
     try:
-        account = (
-            inquire(account_for, console.home, console.topic, address(typed)) if typed else None
-        )
+        found = typed and account(console.home, console.topic, console.database, address(typed))
     except TussahError as error:
         return console.page("why", typed=typed, problem=error.message), 400
-    return console.page("why", typed=typed, account=account)
+    return console.page("why", typed=typed, account=found)
