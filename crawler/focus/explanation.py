@@ -13,7 +13,7 @@ from crawler.focus.links import PRIOR_WEIGHTS
 from crawler.focus.queue import ABSENT
 from crawler.focus.selector import SWEEP, LinkSelector
 from crawler.focus.table import Array, Table, pack, unpack
-from crawler.focus.terms import Terms
+from crawler.focus.terms import TermCutter
 from index.record import Kind
 from tussah_core.topic.schema import Topic
 
@@ -107,7 +107,7 @@ class Explainer:
         """`arrays` hold a crawl's `conclusions`."""
         self._nodes = arrays["conclusions"]
         self.urls = unpack(arrays["urls"]) + unpack(arrays["refused"])  # All that were met.
-        self._classifier = Classifier(topic, Terms(topic))
+        self._classifier = Classifier(topic, TermCutter(topic))
         self._classifier.recall(arrays)
 
     def terms(self, features: Features, kind: Kind | None, url: str) -> list[tuple[str, float]]:
