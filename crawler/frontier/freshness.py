@@ -81,20 +81,6 @@ def due_after_changes(database: Database, topic: Topic) -> None:
         set_note(connection, "fetched with", json.dumps([ways, types]))
 
 
-def with_landings(database: Database, urls: Sequence[str]) -> list[str]:
-    """The URLs, and those that they redirect to."""
-    found, new = dict.fromkeys(urls), list(urls)
-    query = select(pages.c.detail).where(pages.c.outcome == "redirect")
-    with database.read() as connection:
-        while new:
-            batches = [
-                connection.scalars(query.where(pages.c.url.in_(p))).all() for p in chunks(new)
-            ]
-            new = [url for batch in batches for url in batch if url not in found]
-            found |= dict.fromkeys(new)
-    return list(found)
-
-
 def make_due_now(database: Database, what: str) -> set[str]:
     """For "all", a site or a page's URL. Returns the pages.
 

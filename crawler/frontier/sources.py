@@ -11,13 +11,13 @@ from scrapy import Request
 from scrapy.settings import BaseSettings
 
 from crawler.download.responses import has_content, location
-from crawler.frontier.freshness import with_landings
 from crawler.frontier.sitemaps import MAX_PER_HOST, ListQueue
 from crawler.frontier.source_problems import cause_of, problem_of
 from crawler.frontier.visit import Fetch, Purpose, Visit
 from crawler.sources.found import MAX_LIST_BYTES, Found
 from crawler.store.cards import CardReading
 from crawler.store.focus_state import FocusState
+from crawler.store.redirects import with_landings
 from crawler.store.sources import ANNOUNCED, LAST_READ, NOT_FOUND, PROBLEMS, noted
 from crawler.store.writer import BatchWriter, Seed
 from index.catalog.database import Database
@@ -137,7 +137,7 @@ class SourcePoller:
             self._take(visit, [Found(url) for url in [clean_url(link, visit.url)] if url])
         elif response and has_content(response.status) and not fetch.error:
             self._take(visit, fetch.found)
-        elif visit.purpose == "engine" and fetch.status == 404:  # How some say "no results".
+        elif visit.purpose == "engine" and fetch.status == 404:  # This may mean "no results".
             self._take(visit, [])
         elif fetch.may_retry:  # Noted now, since the crawl may end before the host has rested.
             self._note(visit, cause_of(self._topic, fetch))

@@ -12,7 +12,7 @@ from crawler.analysis.pool import AnalysisPool
 from crawler.download.chromium import why_no_browser
 from crawler.download.proxies import Proxies
 from crawler.download.sites import SiteExtras
-from crawler.frontier.freshness import make_due, revisit_often, with_landings
+from crawler.frontier.freshness import make_due, revisit_often
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.sources import queries_for
 from crawler.frontier.visit import Visit
@@ -24,6 +24,7 @@ from crawler.sources.found import Found
 from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.host_counts import add_requests, store_counts
 from crawler.store.pages import page_state
+from crawler.store.redirects import with_landings
 from crawler.store.review import Chain, reread, settle
 from crawler.store.runs import (
     RunTally,

@@ -16,6 +16,7 @@ from crawler.store.focus_state import FocusState
 from crawler.store.life_cycle import deserted_hosts, mark_stale, review_failures
 from crawler.store.live_records import has_record
 from crawler.store.pages import PageState
+from crawler.store.redirects import with_landings
 from crawler.store.writer import BatchWriter, Outcome
 from index.catalog.database import Database
 from index.catalog.tables import hosts, pages
@@ -23,7 +24,7 @@ from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import host_of
 
-_TRIES = 2  # Lost records of a deserted shop that each round asks for.
+_TRIES = 2  # The lost pages that each round tries in a shop which has no record left.
 
 
 class Revisits:
@@ -39,7 +40,7 @@ class Revisits:
         freshness.due_after_changes(database, topic)
         freshness.rescale_intervals(database, every)
         self.asked = freshness.make_due_now(database, refresh) if refresh else set()
-        self._seeds = set(freshness.with_landings(database, topic.seeds))
+        self._seeds = set(with_landings(database, topic.seeds))
         self._join_round(anew=refresh == "all")
         self._feeds: dict[str, set[str]] = {}  # For each held shop, the other hosts that list it.
         self._sales: dict[str, Sales] = {}  # For each held shop, what its records said.
@@ -99,7 +100,7 @@ class Revisits:
                 self._frontier.ask(Visit(state.url, before=state, is_listing=True))
             else:
                 self._frontier.revisit(state, urgent=state.url in self.asked)
-            self._frontier.budget += self._slow is not None  # Each round has its own.
+            self._frontier.budget += self._slow is not None  # A later round adds to the budget.
 
     def notice(self, outcome: Outcome) -> None:
         host = host_of(outcome.state.url)
@@ -124,7 +125,7 @@ class Revisits:
 
     def _read_shops(self, budget: float) -> list[str]:
         frontier = self._frontier
-        if budget <= self._reserve and self._slow is None:  # A later round brings its own.
+        if budget <= self._reserve and self._slow is None:  # Later rounds add to the budget.
             return list(frontier.held)
         return [
             host

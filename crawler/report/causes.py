@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from crawler.report.shops import IS_CATALOGUE, ShopReport, shop_reports
 from crawler.store.pages import DISALLOWED, NOINDEX, page_state
+from crawler.store.redirects import trails
 from crawler.store.runs import RunState
-from crawler.store.seeds import seed_trail
 from crawler.store.sources import source_problems
 from index.catalog.database import Database
 from index.catalog.notices import current_notices
@@ -99,7 +99,7 @@ def causes_of(database: Database, topic: Topic, run: RunState) -> list[Cause]:
 def untried_seed(database: Database, topic: Topic) -> str | None:
     """Such as one that was added, or let into the scope, since the last crawl."""
     with database.read() as connection:
-        ends = (seed_trail(connection, seed)[-1] for seed in topic.seeds[:MAX_SEEDS_CHECKED])
+        ends = (trail[-1] for trail in trails(connection, topic.seeds[:MAX_SEEDS_CHECKED]).values())
         return next((url for url in ends if not _count(connection, pages.c.url == url)), None)
 
 
@@ -113,8 +113,8 @@ def _lost_seeds(
 ) -> Iterator[Cause]:
     """Why each seed, or the page that its redirects end at, was not read."""
     rules = ScopeRules(topic)
-    for seed in topic.seeds[:MAX_SEEDS_CHECKED]:
-        for url in seed_trail(connection, seed):
+    for seed, trail in trails(connection, topic.seeds[:MAX_SEEDS_CHECKED]).items():
+        for url in trail:
             if cause := Message("fetch.blocked") if host_of(url) in blocked else rules.refusal(url):
                 remedies = _REMEDIES.get(cause.code, ("seeds",))
                 break

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, or_, select
 
 from crawler.extract.catalogue import LIST_PATHS
 from crawler.store.pages import DISALLOWED, NEEDS_JAVASCRIPT
+from crawler.store.redirects import trails
 from index.catalog.database import chunks
 from index.catalog.records import ALIVE, IS_PRODUCT
 from index.catalog.tables import hosts, pages, records
@@ -56,22 +57,16 @@ def shop_reports(connection: Connection, seeds: Sequence[str]) -> list[ShopRepor
 
 def _landings(connection: Connection, seeds: Sequence[str]) -> dict[str, bool]:
     """The last address tried for each seed, and whether that redirects to one that was not."""
-    tried: dict[str, str] = {}  # With where each redirects to, if anywhere.
-    wanted = list(seeds)
-    while wanted:
-        query = select(*pages.c["url", "outcome", "detail"])
-        rows = [
-            r for p in chunks(wanted) for r in connection.execute(query.where(pages.c.url.in_(p)))
-        ]
-        tried |= {row.url: row.detail if row.outcome == "redirect" else "" for row in rows}
-        wanted = [tried[row.url] for row in rows if tried[row.url] and tried[row.url] not in tried]
+    found = trails(connection, seeds).values()
+    tried = {}  # A trail ends at a redirect only if that leads back into it.
+    for ends in chunks([trail[-1] for trail in found]):
+        query = select(*pages.c["url", "outcome", "detail"]).where(pages.c.url.in_(ends))
+        for url, outcome, detail in connection.execute(query):
+            tried[url] = detail if outcome == "redirect" and detail else url
     landings = {}
-    for url in seeds:
-        met = set()
-        while url not in met and tried.get(url) in tried:
-            met.add(url)
-            url = tried[url]
-        landings[url] = bool(tried.get(url)) and url not in met
+    for *before, end in found:
+        leaves = bool(before) and end not in tried
+        landings[before[-1] if leaves else tried.get(end, end)] = leaves
     return landings
 
 

@@ -1,10 +1,11 @@
 """What follows from a change to a topic's seeds."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import delete, update
 
+from crawler.store.redirects import trails, with_landings
 from index.catalog.database import Database, advance, note, set_note
 from index.catalog.notices import dismiss
 from index.catalog.tables import hosts, pages, seeds
@@ -13,21 +14,12 @@ from tussah_core.urls import site_of
 _NOTE = "seeds"
 
 
-def seed_trail(connection: Connection, seed: str) -> list[str]:
-    """The seed, and each address that its redirects are known to lead to."""
-    trail, target = [seed], select(pages.c.detail).where(pages.c.outcome == "redirect")
-    while (url := connection.scalar(target.where(pages.c.url == trail[-1]))) and url not in trail:
-        trail.append(url)
-    return trail
-
-
-def seed_sites(database: Database, urls: Iterable[str]) -> set[str]:
-    with database.read() as connection:
-        return {site_of(url) for seed in urls for url in seed_trail(connection, seed)}
+def seed_sites(database: Database, urls: Sequence[str]) -> set[str]:
+    return set(map(site_of, with_landings(database, urls)))
 
 
 def forget_typed_seed(database: Database, url: str) -> None:
-    """One that was given on the command line is in the catalog, and not in the file."""
+    """A seed that was given on the command line is in the catalog, and not in the topic file."""
     with database.write() as connection:
         connection.execute(delete(seeds).where(seeds.c.url == url, seeds.c.origin == "typed"))
 
@@ -41,8 +33,7 @@ def follow_seeds(database: Database, urls: list[str]) -> None:
     kept = seed_sites(database, urls)
     with database.write() as connection:
         set_note(connection, _NOTE, json.dumps(urls))
-        for seed in set(before).difference(urls):
-            trail = seed_trail(connection, seed)
+        for trail in trails(connection, list(set(before).difference(urls))).values():
             left = {site_of(url) for url in trail} - kept
             names = [host for site in left for host in (site, f"www.{site}")]
             # A page with a stored copy may have records, and a redirect may have moved some.
