@@ -30,7 +30,6 @@ class HostFacts:
     pages: int
     fruitful: int  # Pages that gave a record.
     products: int
-    errors: int
     scripted: int  # Pages that look as if they need JavaScript.
     walled: int  # Pages that answered with a login or captcha, or 401 or 403.
     records: int
@@ -116,7 +115,6 @@ def _hosts(connection: Connection, harvest: Sequence[Row[str, str]]) -> list[Hos
         _count(_STORED),
         _count(_STORED & exists().where(records.c.url == pages.c.url, _HARVESTED)),
         _count(pages.c.on_topic & (pages.c.kind == "product")),
-        _count(pages.c.outcome == "error"),
         _count(pages.c.detail == NEEDS_JAVASCRIPT),
         _count(pages.c.outcome == "wall"),
         func.max(hosts.c.name),

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Dialect, Row, func, select
 
 from index.catalog.corrections import corrected
 from index.catalog.database import Database, chunks, counter
-from index.catalog.history import Histories, PricePoint, corrected_histories
+from index.catalog.history import Histories, corrected_histories
 from index.catalog.tables import blocked_sites, prices, records
 from index.record import Record, Source
 
@@ -116,11 +116,6 @@ class Records:
     def count(self, condition: ColumnElement[bool] = SEARCHABLE) -> int:
         with self.database.read() as connection:
             return connection.scalar(select(func.count(records.c.key)).where(condition)) or 0
-
-    def price_history(self, record_ids: Sequence[str]) -> dict[str, list[PricePoint]]:
-        """Each record's first price and every change since, oldest first."""
-        histories = self.price_histories(record_ids).items()
-        return {record_id: points for (record_id, variant), points in histories if not variant}
 
     def price_spans(self, keys: Sequence[int]) -> list[Row[int, int, int, int]]:
         """Each key, with when its first and its latest price came, and when it was last seen."""

@@ -62,9 +62,9 @@ def test_a_shop_over_time(project):
     assert now["corrected"].price == 70
     assert now["same"].last_seen > before["same"].last_seen
     with project.database() as database:
-        history = Records(database).price_history([now["cheaper"].id, now["corrected"].id])
-    assert [point.price for point in history[now["cheaper"].id]] == [Decimal("88.2"), 80]
-    assert len(history[now["corrected"].id]) == 1
+        history = Records(database).price_histories([now["cheaper"].id, now["corrected"].id])
+    assert [point.price for point in history[now["cheaper"].id, None]] == [Decimal("88.2"), 80]
+    assert len(history[now["corrected"].id, None]) == 1
     same, cheaper = (project.state(f"{site.url}/{name}") for name in ("same", "cheaper"))
     assert same.interval > 24 * 3600 > cheaper.interval
 
@@ -173,5 +173,5 @@ def test_tokens_ids_and_temporary_moves(project):
     assert {name for name, record in now.items() if record.unconfirmed} == {"i0"}
     assert {now[name].price for name in ("moved", "s0", "s3")} == {99}
     with project.database() as database:
-        (history,) = Records(database).price_history([now["moved"].id]).values()
+        (history,) = Records(database).price_histories([now["moved"].id]).values()
     assert [point.price for point in history] == [88, 99]

@@ -188,7 +188,7 @@ def test_when_most_of_a_shop_is_missing_the_shop_is_doubted_and_the_editor_told(
     assert months.run(1).days[-1][shop.host].right == 8
     assert ["no longer applies" in notice for notice in notices(months)] == [True]
     with months.database() as database:
-        history = Records(database).price_history([first.id])[first.id]
+        history = Records(database).price_histories([first.id])[first.id, None]
     assert [point.price for point in history] == [1, first.price + 1]
 
 

@@ -163,7 +163,10 @@ def test_importing_again_neither_duplicates_nor_merges(load):
 def test_a_new_price_for_an_sku_updates_its_record(load, tea):
     load("name,sku,price\na,A1,10\n")
     (record,) = load("name,sku,price\na,A1,8\n")
-    assert [point.price for point in tea.records.price_history([record.id])[record.id]] == [10, 8]
+    assert [point.price for point in tea.records.price_histories([record.id])[record.id, None]] == [
+        10,
+        8,
+    ]
 
 
 def test_next_months_list_may_be_renumbered_and_restocked(load):

@@ -44,8 +44,8 @@ def put(tea, tmp_path):
 def histories(tea):
     """Each searchable record's prices."""
     ids = [record.id for record in tea.records.where()]
-    held = tea.records.price_history(ids)
-    return [[int(point.price) for point in held.get(each, ())] for each in ids]
+    held = tea.records.price_histories(ids)
+    return [[int(point.price) for point in held.get((each, None), ())] for each in ids]
 
 
 def state(tea):

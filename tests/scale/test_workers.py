@@ -98,14 +98,14 @@ def test_migrate_moves_everything_and_backup_brings_it_back(
     corrected = next(record for record in project.records().values() if record.price)
     with project.database() as database:
         correct(database, corrected.id, {"name": "Silk corrected"})
-        history = Records(database).price_history([corrected.id])
+        history = Records(database).price_histories([corrected.id])
     before, fetched = project.run("tussah", "export", "trial"), set(fetches(sites))
 
     use(project, postgres_url, monkeypatch)
     assert "copied and verified" in project.run("tussah", "migrate")
     assert project.run("tussah", "export", "trial") == before
     with project.database() as database:
-        assert Records(database).price_history([corrected.id]) == history
+        assert Records(database).price_histories([corrected.id]) == history
     assert "already holds" in project.run("tussah", "migrate", code=1)
 
     project.set(crawl={"delay": 0})

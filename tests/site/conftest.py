@@ -82,25 +82,31 @@ def stock():
     return [*teas, pot, replace(pot, id="pot-abroad", tiers=[], **abroad), guide, copy, odd, *loose]
 
 
+def stocked_app(tmp_path_factory, topics, before, now):
+    """The body of an `app` fixture. The first topic gets the records of ten days ago and of now."""
+    root = tmp_path_factory.mktemp("home")
+    (root / "topics").mkdir()
+    for name, text in topics.items():
+        (root / "topics" / f"{name}.yaml").write_text(text, encoding="utf-8")
+    app = create_app(Home(root))
+    collection = app.extensions["collections"].get(next(iter(topics)))
+    with collection.database.write() as connection:
+        put_records(connection, before, "crawled", seen=time.time() - 10 * DAY)
+        put_records(connection, now, "crawled")
+    collection.update()
+    yield app
+    app.extensions["collections"].close()
+
+
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
     """A site with a full topic, an empty one and a broken one."""
-    root = tmp_path_factory.mktemp("home")
-    (root / "topics").mkdir()
-    for name, text in {"tea": TOPIC, "empty": "keywords: [x]", "broken": "keywords: [x"}.items():
-        (root / "topics" / f"{name}.yaml").write_text(text, encoding="utf-8")
-    app = create_app(Home(root))
-    tea = app.extensions["collections"].get("tea")
     now = stock()
     # Ten days ago, the pot and teas 1 to 30 cost twice as much, and tea 31 less.
     before = [replace(record, price=record.price * 2) for record in [*now[:30], now[45]]]
     before.append(replace(now[30], price=Decimal(1)))
-    with tea.database.write() as connection:
-        put_records(connection, before, "crawled", seen=time.time() - 10 * DAY)
-        put_records(connection, now, "crawled")
-    tea.update()
-    yield app
-    app.extensions["collections"].close()
+    topics = {"tea": TOPIC, "empty": "keywords: [x]", "broken": "keywords: [x"}
+    yield from stocked_app(tmp_path_factory, topics, before, now)
 
 
 @pytest.fixture

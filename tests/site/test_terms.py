@@ -11,13 +11,10 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from index.record import Record
-from index.writing.records import put_records
 from tests.search.test_terms import offer, tiers
 from tests.site.browser import assert_accessible
-from tests.site.conftest import DAY
+from tests.site.conftest import stocked_app
 from tests.site.test_pages import ATOM, get, href, table, texts, total
-from tussah_core.topic.home import Home
-from webapp.app import create_app
 from webapp.formats import currency_sign
 
 TOPIC = """
@@ -62,20 +59,10 @@ def stock():
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    root = tmp_path_factory.mktemp("home")
-    (root / "topics").mkdir()
-    (root / "topics" / "silk.yaml").write_text(TOPIC, encoding="utf-8")
-    app = create_app(Home(root))
-    silk = app.extensions["collections"].get("silk")
-    with silk.database.write() as connection:
-        tiered, flat, _, _, bulk, *_ = stock()
-        before = [replace(one, price=Decimal(142)) for one in (flat, bulk)]
-        before += [replace(tiered, tiers=tiers((109, 1, 99), (108, 100, 999), (100, 1000, None)))]
-        put_records(connection, before, "crawled", seen=time.time() - 10 * DAY)
-        put_records(connection, stock(), "crawled")
-    silk.update()
-    yield app
-    app.extensions["collections"].close()
+    tiered, flat, _, _, bulk, *_ = stock()
+    before = [replace(one, price=Decimal(142)) for one in (flat, bulk)]
+    before += [replace(tiered, tiers=tiers((109, 1, 99), (108, 100, 999), (100, 1000, None)))]
+    yield from stocked_app(tmp_path_factory, {"silk": TOPIC}, before, stock())
 
 
 def link(page, selector, words):

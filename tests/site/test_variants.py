@@ -1,6 +1,5 @@
 """Variants, packs, tax and shares on the site's pages and in its files."""
 
-import time
 from dataclasses import replace
 from decimal import Decimal
 
@@ -8,13 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from index.record import Record
-from index.writing.records import put_records
 from tests.search.test_variants import charmeuse, product, variant
 from tests.site.browser import WIDTHS, assert_accessible
-from tests.site.conftest import DAY
+from tests.site.conftest import stocked_app
 from tests.site.test_pages import get, href, table, texts, total
-from tussah_core.topic.home import Home
-from webapp.app import create_app
 
 TOPIC = """
 title: 丝绸 | Silk
@@ -50,17 +46,7 @@ def stock(heavy):
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    root = tmp_path_factory.mktemp("home")
-    (root / "topics").mkdir()
-    (root / "topics" / "silk.yaml").write_text(TOPIC, encoding="utf-8")
-    app = create_app(Home(root))
-    silk = app.extensions["collections"].get("silk")
-    with silk.database.write() as connection:
-        put_records(connection, stock(420), "crawled", seen=time.time() - 10 * DAY)
-        put_records(connection, stock(396), "crawled")
-    silk.update()
-    yield app
-    app.extensions["collections"].close()
+    yield from stocked_app(tmp_path_factory, {"silk": TOPIC}, stock(420), stock(396))
 
 
 def test_a_card_leads_to_the_variant_that_it_shows(client):

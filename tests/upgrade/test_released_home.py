@@ -44,7 +44,10 @@ def test_it_opens_whole_and_can_be_reprocessed(old):
     assert_whole(old)
     cheaper = old.records()["cheaper"].id
     with old.database() as database:
-        assert [p.price for p in Records(database).price_history([cheaper])[cheaper]] == [88, 70]
+        assert [p.price for p in Records(database).price_histories([cheaper])[cheaper, None]] == [
+            88,
+            70,
+        ]
         facts = report(database, [])
     assert {problem.cause.text("zh") for problem in facts.problems} == {
         "网站返回了状态码 500。",

@@ -40,7 +40,6 @@ class TopicError(TussahError):
     """Every mistake found in one topic file."""
 
     def __init__(self, path: Path, problems: list[Problem]) -> None:
-        self.path = path
         self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.line)
         lines = [problem.located(path) for problem in self.problems[:MAX_SHOWN]]
         if len(self.problems) > MAX_SHOWN:
