@@ -12,7 +12,7 @@ _CONTROLS = bytes.maketrans(bytes([*range(32), 127]), b" " * 33)
 
 def mend_head(head: bytes) -> tuple[int, bytes] | None:
     """The status and a well-formed head, or None if there is no status line."""
-    if not (status := _STATUS.search(head)):  # What is before it belongs to the last answer.
+    if not (status := _STATUS.search(head)):  # Earlier bytes are the previous answer's.
         return None
     lines = [b"HTTP/%s %s " % (status[1] or b"1.1", status[2])]
     lengths: set[int] = set()

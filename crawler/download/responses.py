@@ -57,7 +57,7 @@ def location(response: Response) -> str | None:
 
 
 def is_turned_away(response: Response) -> bool:
-    """Firewalls use any status, so this is all that gives no page and says nothing about it."""
+    """Whether a status gives no page and does not say that it is gone. Firewalls may use any."""
     if response.status in _BAD_ADDRESS:
         return "Retry-After" in response.headers
     status = response.status

@@ -1,4 +1,8 @@
-"""The products that a page shows as cards: each one's address, name and price."""
+"""The products that a page shows as cards: each one's address, name and price.
+
+`Layout.cards` answers another question, which blocks are not about the page's own product. It must
+never take that product's box for a card, and needs no name or price from those that it finds.
+"""
 
 import re
 from collections import defaultdict

@@ -26,7 +26,7 @@ _LIKE_PAGES, _LINKED_PAGES = 8, 4
 # By kind. A shop's pages all resemble and link to each other, whatever they sell.
 _TRUST_IN_SIMILARITY = np.array([1, 0.15, 0.15])
 _ROUNDS = 3
-_EXAMPLE_MARGIN = 4  # The log-odds that an example should have had.
+_EXAMPLE_MARGIN = 4  # The log-odds that learning aims to give an editor's example.
 _EXAMPLE_REACH = 2  # Pages like an example share only about half of its correction.
 _GRADING = 0.5
 _TERMS_SHOWN = 10

@@ -38,7 +38,7 @@ class Copies:
         self._owners: dict[Token, int] = {}
         self._rule_numbers: dict[object, int] = {}
         self._rules = Table(proofs=np.float32, refuted=np.bool_)
-        self._rules.grow(1)  # For URLs that are no suspects. Nothing proves it.
+        self._rules.grow(1)  # Rule 0 is that of URLs which are not suspected, and is never proven.
         self.nodes = Table(
             original=np.int32,  # The product's first address, which may be this one.
             rule=np.int32,
@@ -78,7 +78,11 @@ class Copies:
         )
 
     def _rule_of(self, node: int) -> int:
-        """A card surely leads to a product, so the token alone is its rule. Other links may not."""
+        """The rule by which a URL is suspected. All the URLs of one rule are proven together.
+
+        A card surely leads to a product, so its rule is just the shared token. Another link may
+        lead anywhere, so its rule is the form of its URL.
+        """
         url, original = self._graph.urls[node], self._graph.urls[self.nodes["original"][node]]
         shape = Shape.of(url)
         form: object
@@ -116,7 +120,7 @@ class Copies:
             self.nodes["fetched"][original] = node
 
     def _check(self, node: int) -> None:
-        """Let a fetched page speak for or against the rule that made it, or its twin, a suspect."""
+        """Compare a fetched page with its supposed original, to prove or refute their rule."""
         self.take(node)
         page = self.nodes.rows[node]
         first = self.nodes["fetched"][page["original"]]

@@ -63,8 +63,9 @@ class TermWeights:
     """What was last learned of each term, by slot, for the pages and links that come after."""
 
     def __init__(self) -> None:
-        # IDF as a share of the greatest; a term's weight in a link; and the log-odds that a unit
-        # of its TF-IDF gives a page, for being like other pages and like the editor's examples.
+        # `rarity` is a term's IDF as a share of the greatest, and `term_weights` its weight in a
+        # link. `similarity` and `examples` are the log-odds that a unit of its TF-IDF gives a page,
+        # for being like other pages on topic and like the editor's examples.
         self.rarity, self.term_weights, self.similarity, self.examples = np.zeros(
             (4, SLOTS), np.float32
         )

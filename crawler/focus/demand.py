@@ -21,7 +21,7 @@ class Demand:
         self._own_words = [word for word in self._words if not np.isin(word, topical).any()]
         self.nodes = Table(
             match=np.float32,  # From 0 to 1.
-            has_words=np.bool_,  # Its address or a link has all of them, but for the topic's.
+            has_words=np.bool_,  # Its address or a link has the query's words, keywords aside.
         )
 
     def extend(self, urls: list[str]) -> None:

@@ -72,7 +72,7 @@ _HEADER = struct.Struct("<5I")
 class Features:
     # The arrays name terms by their place here. The first is empty, and pads rows.
     terms: list[str]
-    counts: Array  # Of the page's own terms, which come first, weighted by zone.
+    counts: Array  # Weighted by zone, for the page's own terms, which come first.
     length: int  # Of the main text, in terms.
     mentions: Array
     urls: list[str]

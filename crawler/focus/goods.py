@@ -10,7 +10,7 @@ from tussah_core.text.imitation import is_imitation
 from tussah_core.text.words import normalize
 from tussah_core.trade.units import longest_of
 
-MIXED = 0.5  # How surely a product under "Hats & Gloves" is a hat.
+MIXED = 0.5  # The chance that a product under "Hats & Gloves" is a hat.
 LISTED = re.compile(r"[,&/+、，和与及]|\band\b")
 _SHARE = re.compile(r"\d ?% ?([^\W\d][^\d,.;:%，。；]{1,24})")
 

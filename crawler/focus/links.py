@@ -34,11 +34,11 @@ SEARCH_WEIGHTS = {
     "rarest word of the anchor": -1.8,
 }
 _PRIOR_BIAS = -6.0
-_SURE, _SURE_PAGES = 0.85, 3  # The search is over when so many pages have this relevance.
+_SURE, _SURE_PAGES = 0.85, 3  # The topic counts as reached once so many pages have this relevance.
 _STIFFNESS = 3.0  # The pull toward the prior weights.
 _FITTING_STEPS = 8
 _CONTEXTS = 3
-_REACH = 3  # Links either side that count as beside a link.
+_REACH = 3  # How many links on either side count as a link's neighbours.
 _UNTRIED = 3  # A page's own relevance counts as this many of its links' results.
 
 

@@ -98,7 +98,7 @@ class Listings:
         nodes["novelty"][page] = max(promising, novel / max(len(products), 1))
         repeated = nodes["lists"][page] and not novel and not self._graph.nodes["kept"][page]
         if repeated and has_role(nodes.rows[page], Role.CATALOGUE):
-            # A list may say what the pages have. It is at fault if it gives one page again.
+            # A shop's own list may repeat its listings. It is stuck only if it repeats itself.
             parent = self._graph.nodes["parent"][page]
             repeated = np.array_equal(products, self._shops.shown_on(parent))
             repeated &= has_role(nodes.rows[parent], Role.CATALOGUE)
@@ -129,5 +129,5 @@ def _narrows(listing: str, url: str, shows_products: bool) -> bool:
     if not listing.split("/", 3)[3]:  # Every address adds to the home page's.
         start, _, query = url.partition("?")
         return shows_products and start == listing and "/" not in query
-    # One more step from a page without products is a category of it.
+    # Below a page without products, an address with one more step is a subcategory.
     return own < pieces and (shows_products or len(pieces - own) > 1)

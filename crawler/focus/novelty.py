@@ -17,15 +17,16 @@ from crawler.focus.graph import NONE, Graph, UrlState
 from crawler.focus.shops import Shops, are_promising, has_role
 from crawler.focus.table import Array, Table
 
-# Pages that a tunnel may waste before it has brought anything, and for each page that has.
+# A tunnel may waste `_START` pages, and `_RENEWAL` more for each page that brings something new.
 _START = _RENEWAL = 3
-_PATIENCE, _PATIENCE_RENEWAL = 200, 20  # Pages of a whole shop, and more for each one on topic.
+# A whole shop may use `_PATIENCE` pages, and `_PATIENCE_RENEWAL` more for each one on topic.
+_PATIENCE, _PATIENCE_RENEWAL = 200, 20
 _PAGEFUL = 10  # The fewest products that a page of a long listing is taken to hold.
-_KEPT_YIELD = 3  # A page that is kept, against a listing that shows only new products.
+_KEPT_YIELD = 3  # What a kept page counts for, where a listing of only new products counts for 1.
 
 
 class Tunnel(IntEnum):
-    """A shop has one tunnel of each kind, but of the last two it has one for each form of URL."""
+    """A kind of link. A shop has one tunnel for each, or from `FORM` on, one per form of URL."""
 
     FREE = 0  # Never cut off.
     CARDS = 1
@@ -58,7 +59,7 @@ class Novelty:
         self._by_shop = Table(mostly_articles=np.bool_, patience=np.int32, products=np.int32)
 
     def governs(self, host: str) -> bool:
-        """A wiki or a blog that sells a few things is crawled like any other site."""
+        """Whether a host is crawled as a shop. A wiki or blog that sells a few things is not."""
         shop = self._shops.hosts.get(host, 0)
         return shop > 0 and not self._of_shops("mostly_articles")[shop]
 
@@ -107,8 +108,8 @@ class Novelty:
         parents = self._shops.nodes.rows[self._graph.nodes["parent"][nodes]]
         known = self._of_shops("products")[rows["shop"]] / np.maximum(parents["shown"], _PAGEFUL)
         start = np.where(kinds == Tunnel.PAGING, _START + known, start)
-        # A shop whose own list is whole has no more to show, but for its categories and articles.
-        # A few looks at the rest tell whether it is.
+        # If a shop's own list has all its products, only its categories and articles can add
+        # anything. Its other links get just enough pages to check that the list is complete.
         briefs = [
             ((kinds == Tunnel.CARDS) & ~self._catalogues.are_listed(nodes), _START),
             ((kinds == Tunnel.FORM) & (width > _START), 1),

@@ -12,7 +12,7 @@ _LONGEST_ANCHOR = 20
 
 
 def paging_roles(page: Page) -> dict[str, Role]:
-    """Pages are read in order, so that the first under a second address is never asked for."""
+    """Only the next page is followed, so page 1 is never fetched again under another address."""
     links = [link for block in page.blocks for link in block.links if not link.nofollow]
     numbered = {link.url: place for link in links if (place := _number_in(link))}
     roles = dict.fromkeys(numbered, Role.OTHER_PAGE)

@@ -8,7 +8,7 @@ from crawler.focus.table import Array
 from tussah_core.topic.schema import Topic
 
 _CATEGORY = 1.3  # The evidence of a sure category, where 1 is just enough.
-_DOUBT = 0.2  # What is left of the evidence for a look-alike.
+_DOUBT = 0.2  # The share of its evidence that a look-alike keeps.
 _MOST = 0.55
 
 

@@ -14,9 +14,10 @@ from crawler.focus.graph import NONE, Graph, UrlState
 from crawler.focus.queue import ABSENT, Queue
 from tussah_core.urls import site_of
 
-# Also the most requests in a row that a share can waste.
+# Each request costs a host one credit, so this is also the most that its share can waste in a row.
 MAX_CREDIT = 20
-# So a seed's site keeps its share while a tenth of its pages are on topic, and another while half.
+# The credits for a page on topic. So a seed's site keeps its share while a tenth of its pages are
+# on topic, and any other site while half are.
 _SEED_EARNS, _OTHER_EARNS = 10, 2
 
 

@@ -24,7 +24,7 @@ class Shops:
         self.nodes = Table(
             shop=np.int32,
             form=np.int32,
-            roles=np.uint8,  # All that any link to it had.
+            roles=np.uint8,  # The `Role` flags of all the links to it.
             in_content=np.bool_,  # Linked from outside a menu, or found in a sitemap.
             is_late=np.bool_,  # It was added to a page that had been read before.
             narrows=np.bool_,  # Its first link was from a listing whose address it adds to.
@@ -33,7 +33,7 @@ class Shops:
             category=np.float32,  # How surely a listing that shows it is of the topic.
             shown_by=np.int32,  # The first page that showed it,
             filed_by=np.int32,  # and the first listing of the topic that did.
-            # Once it is fetched.
+            # The rest is known once the page is fetched.
             is_product=np.bool_,
             lists=np.bool_,  # It shows products outside its menus and sidebars.
             is_hub=np.bool_,  # It shows none, and was the first to link to several other pages.
@@ -41,7 +41,7 @@ class Shops:
             novel=np.int32,  # The products that it was first to show, or to put under the topic.
             shown=np.int32,
             novelty=np.float32,  # The novel share of those shown, or 1 if one may be on topic.
-            repeated=np.bool_,  # It lists products, and none of them is such.
+            repeated=np.bool_,  # It lists products, and none of them is novel.
         )
         self.forms = UrlForms(graph, self.nodes)
 

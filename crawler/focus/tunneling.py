@@ -84,7 +84,7 @@ class Tunneling:
             earned = self.steps * np.minimum(relevance / _FULL_RELEVANCE, 1) ** 2
             foreign = np.where(page["listing"], 0, 1 - relevance / ON_TOPIC)
             cost = np.maximum(foreign, _LEAST_COST)
-        # All that is cut off is alike, which bounds the rounds that `settle` takes.
+        # All spent allowances get one value, which bounds the rounds that `settle` takes.
         left = np.maximum(own["allowance"] - cost, -1)
         passed = np.where(score >= ON_TOPIC, np.maximum(earned, left), left)
         if self._variable and len(self._shops.hosts) > 1:

@@ -8,8 +8,8 @@ import numpy as np
 from crawler.frontier.stored_shop import StoredShop
 from crawler.store.pages import AT_ONCE, PageState
 
-_FAILING_LISTINGS = 2  # That may come before a shop's products.
-_SECONDS = 1  # The best choice found by then is good enough.
+_FAILING_LISTINGS = 2  # The most failing listings that are tried before a shop's products.
+_SECONDS = 1  # The solver's time limit. The best choice found by then is good enough.
 _PREFERENCE = 0.001  # So that a score only ever decides a tie.
 
 

@@ -159,7 +159,8 @@ class Frontier:
     def stored(self, outcome: Outcome) -> None:
         url = outcome.state.url
         self._unstored -= Counter([host_of(url)])
-        if self._focus_state.parameters.strip(url) != url:  # It was on its way as that was learned.
+        # A parameter of its address may have turned out to be noise while it was being fetched.
+        if self._focus_state.parameters.strip(url) != url:
             self.prober.changed.add(host_of(url))
 
     def hand_over(self, fetch: Fetch) -> None:
@@ -195,7 +196,7 @@ class Frontier:
         if visit.purpose == "page" and (claimed or visit.url in self._focus_state.done_by_others):
             self.asked.taken.discard(visit.url)
             return False
-        if visit.is_listing and visit.host not in self.held:  # Its shop could not wait for it.
+        if visit.is_listing and visit.host not in self.held:  # Its shop's refresh has gone on.
             return False
         if visit.purpose == "page" and (address := self._moves.clean_address(visit)):
             self.asked.taken.discard(visit.url)
@@ -272,7 +273,7 @@ class Frontier:
         return outcome
 
     def _new_links(self, visit: Visit, features: Features) -> Iterator[str]:
-        """Those that may be followed. A share button links somewhere new from every page."""
+        """The page's unseen links that may be followed, without other sites' share buttons."""
         for url in features.urls:
             own = host_of(url) == visit.host or "?" not in url
             if own and not (

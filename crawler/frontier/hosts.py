@@ -12,13 +12,15 @@ from tussah_core.messages import Message
 PATIENCE = 120
 MAX_FAILURES = 5
 MAX_REST = 3600
-# Chosen and not yet read. Scrapy lets CONCURRENT_REQUESTS_PER_DOMAIN of them download at once.
+# The most requests to one host that are chosen and not yet answered. Scrapy lets
+# CONCURRENT_REQUESTS_PER_DOMAIN of them download at once.
 MAX_PARALLEL = 32
 # A host that hangs holds its connection until the timeout. So these shares of all connections are
 # the most for first requests to hosts that have yet to prove themselves, and for further requests
 # to those or to hosts that have fallen silent. The rest are always left for hosts that answer.
 _FOR_FIRST, _FOR_FURTHER = 1 / 2, 1 / 4
-_PROOF = 2  # Answers: robots.txt, which may come from a cache in front of it, and one more.
+# A host has proved itself after this many answers. robots.txt alone may have come from a cache.
+_PROOF = 2
 
 
 @dataclass(slots=True)
@@ -153,7 +155,7 @@ class Hosts:
         self.review(name, now)
 
     def block(self, names: set[str], now: float) -> None:
-        """These, and no others."""
+        """Block these hosts, and unblock all others."""
         changed, self.blocked = self.blocked ^ names, names
         for name in changed:
             self.review(name, now)

@@ -16,7 +16,8 @@ from crawler.store.pages import PageState
 from crawler.store.parameters import Parameters
 from tussah_core.urls import host_of, parameters_of, without_parameters
 
-_PROOFS = 2  # One page may be what the site shows when it is given no id.
+# The pages that must do without a parameter. One might be what the site shows when given no id.
+_PROOFS = 2
 _TOKEN = re.compile(r"(?=.*\d).{6,}|(?=.*[a-z][A-Z])[\w-]{8,}")
 
 

@@ -13,7 +13,7 @@ from crawler.store.pages import AT_ONCE, PageState
 from index.catalog.tables import pages, prices, records
 
 _OLD = 7  # A page that has not been fetched for this many rounds is old.
-# A round may spend this share of the cost of fetching every kept page, and a small shop's more.
+# A round may make this share of the requests that fetching every kept page would take.
 _SHARE = 1 / 5
 _other = prices.alias()
 # A variant's or tier's price changed, and the product's own, which its card shows, did not.
@@ -74,7 +74,7 @@ class ShopRefresh:
         return needed
 
     def _to_ask_with(self, url: str) -> PageState:
-        """A site that dates a page by its text may call it unmodified at a new price."""
+        """A page whose card has changed is asked for in full, since a 304 may hide a new price."""
         state = self._shop.states[url]
         return replace(state, etag=None, last_modified=None) if url in self._changed else state
 
@@ -120,7 +120,7 @@ class ShopRefresh:
         return max(whole - spent - needed, (1 + needed // 10) * shop.round.is_new)
 
     def _in_turn(self, lanes: list[set[str]]) -> Iterator[str]:
-        """One from each. Another lane leads in each round."""
+        """One URL from each lane in turn. Each round starts with another lane."""
         lead = int(self._shop.round.started / self._shop.round.every) % len(lanes)
         ordered = map(self._oldest_first, lanes[lead:] + lanes[:lead])
         return filter(None, chain.from_iterable(zip_longest(*ordered)))

@@ -34,7 +34,7 @@ class ListQueue:
             yield heapq.heappop(waiting)[2]
 
     def restart(self, busy: Container[str]) -> list[str]:
-        """Forgets and returns those of the hosts that are not busy, and that have had them all."""
+        """Forgets and returns the lists of each host that is not busy and has none waiting."""
         again = [
             url
             for url in self._known

@@ -11,7 +11,7 @@ from crawler.store.pages import PageState, Result
 from tussah_core.messages import Message
 from tussah_core.urls import is_home_page
 
-_SAME_TITLE = 50  # Of 100.
+_SAME_TITLE = 50  # The least similarity, out of 100, at which a title counts as unchanged.
 
 
 def stand_in(analysis: PageAnalysis, visit: Visit) -> tuple[Result, Message] | None:

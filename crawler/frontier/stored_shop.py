@@ -62,7 +62,7 @@ class StoredProduct:
 
 
 def shop_hosts(connection: Connection, seeds: Iterable[str]) -> set[str]:
-    """Those that have many products, or cards and either records or a seed."""
+    """The hosts to refresh as shops: with many products, or cards and either records or a seed."""
     listed = set(connection.scalars(select(cards.c.host).distinct()))
     products = func.count().filter(IS_PRODUCT)
     query = select(records.c.site, products).where(LIVE).group_by(records.c.site)
@@ -125,7 +125,7 @@ class StoredShop:
 
     @cached_property
     def _cards_are_trusted(self) -> bool:
-        """Not for the round after old pages have turned out to be gone, though still listed."""
+        """False for one round after products that were still listed turned out to be gone."""
         lately = self.round.started - 1.5 * self.round.every
         belied = sum(
             lately < (product.state.failing_since or 0) < self.round.started

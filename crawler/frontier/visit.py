@@ -25,12 +25,12 @@ class Visit:
     purpose: Purpose = "page"
     before: PageState | None = None  # Set for a revisit.
     request: Request | None = None  # Made by a component, or for a step of a redirect.
-    address: str | None = None  # What that asks for, which may hold a session id.
+    address: str | None = None  # The URL that `request` asks for, which may hold a session id.
     about: str = ""  # The origin that a robots.txt is for, or the words that a source is asked.
     source: str = ""  # The sitemap, feed, engine or form that it is for, whatever the redirects.
     failures: int = 0
     trail: tuple[str, ...] = ()  # The URLs that redirected here.
-    gist: int = 0  # For a probe, that of the page with the parameter that `about` names.
+    gist: int = 0  # For a probe: the page's gist when it had the parameter named in `about`.
     is_listing: bool = False  # Read for its cards, which are to confirm stored products.
     is_move: bool = False  # A stored page now redirects here.
 

@@ -35,9 +35,9 @@ def run_to_join(connection: Connection) -> int | None:
 class HostLeases:
     def __init__(self, connection: Connection, worker: int, run: int) -> None:
         self._id, self._run = worker, run
-        self._held: dict[str, float] = {}  # Since when.
+        self._held: dict[str, float] = {}  # By host: since when its lease has been held.
         self._leaving: set[str] = set()
-        self._taken: dict[str, float] = {}  # With when each may first be asked.
+        self._taken: dict[str, float] = {}  # New leases, and when each host may first be asked.
         self._renewed = 0.0
         self.all_idle = False
         self.budget_left = math.inf  # Of all the workers together.

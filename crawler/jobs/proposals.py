@@ -27,8 +27,8 @@ from tussah_core.text.words import normalize
 from tussah_core.topic.home import Home
 
 _PAGES = 1000
-_CHARACTERS = 500  # Of each page.
-_KEYWORDS = 20  # Of each page.
+_CHARACTERS = 500  # Read from each page.
+_KEYWORDS = 20  # Taken from each page.
 _SEARCHES = 20_000
 _EXAMPLES = 3
 

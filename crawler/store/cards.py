@@ -29,7 +29,7 @@ class Listing(NamedTuple):
 class CardReading(NamedTuple):
     seen: float
     sightings: Sequence[Sighting]
-    is_reread: bool = False  # So a difference is in the reading, and not in the shop.
+    is_reread: bool = False  # From the stored copy, so a difference is no change in the shop.
 
 
 def store_cards(connection: Connection, readings: Mapping[str, CardReading]) -> None:

@@ -24,7 +24,7 @@ from tussah_core.urls import host_of, is_home_page
 
 GRACE_DAYS = 14
 _GRACE = GRACE_DAYS * 24 * 3600
-_SEVERAL = 5  # Fewer pages may well all go at once.
+_SEVERAL = 5  # Fewer failing pages put no shop in doubt, since so few may well go at once.
 _DELIBERATE = ("missing", "gone", "redirect")  # Answers that a site gives on purpose.
 
 
@@ -130,7 +130,7 @@ def _doubt(
 ) -> _Doubt | None:
     """Set if most of the host's records fail together, which points at the host and not at them."""
     held = [page.state for page in failing if page.has_record]
-    # A small shop has no "several", but one that drops a few products still has its front.
+    # A small shop cannot lose several pages, so there a failing home page or listing is the sign.
     is_front_failing = any(
         page.state.kind == "listing" or is_home_page(page.state.url) for page in failing
     )
@@ -149,7 +149,7 @@ def _said(host: str, doubt: _Doubt, trouble: Message | None, have_left: bool) ->
 
 
 def _sound_pages(connection: Connection, host: str, round_: Round) -> int:
-    """Those kept that speak for the host. A price that this round has not reached says nothing."""
+    """How many pages with records still work, leaving out prices that this round has not seen."""
     speaks = has_record(LIVE, (records.c.last_seen >= int(round_.started)) | ~PRICED)
     sound = (pages.c.host == host) & pages.c.failing_since.is_(None) & speaks
     return connection.scalar(select(func.count()).select_from(pages).where(sound)) or 0

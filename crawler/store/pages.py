@@ -17,13 +17,13 @@ Result = Literal[
     "redirect",  # `detail` is the target.
     "missing",  # Not found once, or no longer the product that it was.
     "gone",
-    "error",  # May pass.
+    "error",  # A failure that may pass.
     "refused",  # By robots.txt, or our rules on addresses, types and sizes.
     "unreadable",
     "wall",  # A login or captcha page.
     "trap",
 ]
-MISSES_TO_GO = 2  # In a row. An answer that is final counts as so many.
+MISSES_TO_GO = 2  # A page is gone after so many misses in a row. A 410 counts as all of them.
 AT_ONCE = 0  # The `due` of a page that the next crawl must ask for, whatever listings say.
 NEEDS_JAVASCRIPT = Message("fetch.javascript").dump()
 DISALLOWED = Message("fetch.disallowed").dump()

@@ -14,13 +14,14 @@ from index.catalog.database import upsert
 from index.catalog.tables import pages, parameters
 from tussah_core.urls import host_of, routed_url, without_parameters
 
-_TRUSTED_SECONDS = 14 * 24 * 3600  # That one matters, since a page may have changed meanwhile.
+# A parameter that seemed to matter is tried again after this, since the page may just have changed.
+_TRUSTED_SECONDS = 14 * 24 * 3600
 
 
 class Parameters:
     def __init__(self, connection: Connection) -> None:
         self._noise: defaultdict[str, set[str]] = defaultdict(set)
-        self._at_some: defaultdict[str, set[str]] = defaultdict(set)  # Of each host's addresses.
+        self._at_some: defaultdict[str, set[str]] = defaultdict(set)  # Noise only on some pages.
         self._decided: set[tuple[str, str]] = set()
         self._unstored: list[dict[str, object]] = []
         recent = parameters.c.tried > time.time() - _TRUSTED_SECONDS

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from crawler.template.observation import FieldChoice, HashedCandidate, Observation
 
-WINDOW = 30  # Pages. Older ones are forgotten.
+WINDOW = 30  # A template is learned from a site's latest so many pages.
 LEAST_PAGES = 4
-USUAL_SHARE = 0.8  # Of the pages that have the place.
-CONSTANT_SHARE = 0.9  # Of all pages.
+USUAL_SHARE = 0.8  # A place is the usual one if it wins on this share of the pages that have it.
+CONSTANT_SHARE = 0.9  # A line is constant if this share of all pages have it.
 LATEST = 3  # A place that lost on this many pages in a row has been redesigned.
-USUAL_PLACE = 3.0  # The weight of that feature.
+USUAL_PLACE = 3.0  # What standing in the usual place adds to a candidate's score.
 
 _IDENTIFYING = ("name", "sku")
 
