@@ -37,7 +37,7 @@ _STATED_COST = re.compile(
 _HALVES = re.compile(r"([^a-z]*[^a-z ]) ?([a-z][a-z ]*)|([a-z ]*[a-z]) ?([^a-z]+)")
 
 
-class Role(NamedTuple):
+class ColumnRole(NamedTuple):
     name: str
     rank: int = LAST  # Of several columns, the lowest has the role.
 
@@ -62,7 +62,7 @@ def states_cost(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def role_of(header: str) -> Role | None:
+def role_of(header: str) -> ColumnRole | None:
     if len(header) > MAX_TITLE or is_cost(header):
         return None
     words = words_of(header)
@@ -72,28 +72,28 @@ def role_of(header: str) -> Role | None:
         return role
     first = _known(re.split(r"&| and |[及与和、]", bare)[0])  # As in "Goods & specification".
     if first and first.name in ("name", "item", "text"):
-        return Role(first.name)
+        return ColumnRole(first.name)
     is_name = WORDS["named"].search(bare) and not WORDS["attribute"].search(bare)
-    return Role("name") if is_name else None
+    return ColumnRole("name") if is_name else None
 
 
 def _key(words: str) -> str:
     return re.sub(r"[\W_]+", "", words)
 
 
-def _known(words: str) -> Role | None:
+def _known(words: str) -> ColumnRole | None:
     key, label = _key(words), label_key(words)
     for pattern, role, rank in _ROLES:
         if pattern.fullmatch(key) and not (label.endswith("#") and role == "item"):
-            return Role(role, rank)
+            return ColumnRole(role, rank)
     if label == "#":
-        return Role("row_number")
+        return ColumnRole("row_number")
     if MODEL_LABEL.fullmatch(label) or key == "规格型号":
-        return Role("model")
-    return Role("sku") if SKU_LABEL.fullmatch(label) else None
+        return ColumnRole("model")
+    return ColumnRole("sku") if SKU_LABEL.fullmatch(label) else None
 
 
-def _bilingual(words: str) -> Role | None:
+def _bilingual(words: str) -> ColumnRole | None:
     """A header such as "品名 Description". In 店铺ID the halves are no translation."""
     if words.isascii() or not (halves := _HALVES.fullmatch(re.sub(r"[^\w ]", "", words))):
         return None
@@ -107,7 +107,7 @@ def _bilingual(words: str) -> Role | None:
     return chinese if chinese and chinese.name != "item" else None
 
 
-def _price(header: str, words: str, bare: str) -> Role | None:
+def _price(header: str, words: str, bare: str) -> ColumnRole | None:
     if WORDS["not_price"].search(bare) or (_known(bare) and not PRICE_WORD.search(bare)):
         return None
     if not PRICE_WORD.search(words):
@@ -118,5 +118,5 @@ def _price(header: str, words: str, bare: str) -> Role | None:
             return None
     for kind, rank in _RANKS.items():
         if WORDS[kind].search(words):
-            return Role("price", rank)
-    return Role("price", 1 if WORDS["plain_price"].search(bare) else LAST)
+            return ColumnRole("price", rank)
+    return ColumnRole("price", 1 if WORDS["plain_price"].search(bare) else LAST)

@@ -19,7 +19,7 @@ from index.exchange.columns import (
     role_of,
     words_of,
 )
-from index.exchange.steps import Step, quantity_in, step_label
+from index.exchange.steps import PriceStep, quantity_in, step_label
 from tussah_core.trade.currencies import SIGNS, currency_code
 from tussah_core.trade.prices import parse_price
 
@@ -41,7 +41,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 @dataclass(slots=True, eq=False)
 class Meanings:
     roles: dict[str, str] = field(default_factory=dict)  # The column that has each.
-    steps: list[Step] = field(default_factory=list)
+    steps: list[PriceStep] = field(default_factory=list)
     usual_price: str | None = None  # For rows in which the column of offers is blank.
     ignored: dict[str, LeftOut | None] = field(default_factory=dict)
     guessed_name: bool = False
@@ -235,9 +235,9 @@ def _date_in(header: str) -> tuple[str, tuple[int, int, int]]:
     return re.sub(r"\W", "", _DATE.sub("", words)), (date[0], date[1], date[2])
 
 
-def _steps(titled: list[str], samples: Samples, under: Mapping[str, str]) -> list[Step]:
+def _steps(titled: list[str], samples: Samples, under: Mapping[str, str]) -> list[PriceStep]:
     paired = [
-        Step(price, "", count)
+        PriceStep(price, "", count)
         for count, price in pairwise(samples)
         if price in titled and (role := role_of(re.sub(r" \d$", "", count)))
         if role.name in ("quantity", "min_order")
@@ -254,17 +254,22 @@ def _steps(titled: list[str], samples: Samples, under: Mapping[str, str]) -> lis
         # Beside a price, a column such as 10-20cm is something else.
         is_open = any(size.is_span and not size.most for size in sizes.values())
         if titled and is_open:
-            return [Step(titled[0], ""), *(Step(column, column) for column in sizes)]
+            return [PriceStep(titled[0], ""), *(PriceStep(column, column) for column in sizes)]
         sizes = {} if titled else sizes
     has_base = len(titled) > 1 and not step_label(titled[0]) and titled[0] not in under
     if has_base and sizes and all(size.is_span for size in sizes.values()):
-        return [Step(titled[0], ""), *(Step(column, step_label(column)) for column in sizes)]
+        return [
+            PriceStep(titled[0], ""),
+            *(PriceStep(column, step_label(column)) for column in sizes),
+        ]
     if len(sizes) > 1:
-        return [Step(column, under.get(column) or step_label(column)) for column in sizes]
+        return [PriceStep(column, under.get(column) or step_label(column)) for column in sizes]
     if titled and not any(PRICE_WORD.search(words_of(column)) for column in titled):
         # 一级(元/斤) and 二级(元/斤) are two variants.
         under = {column: re.split("[(（]", column)[0].strip() for column in titled} | dict(under)
-    options = [Step(c, under[c]) for c in samples if c in titled and _is_option(under.get(c, ""))]
+    options = [
+        PriceStep(c, under[c]) for c in samples if c in titled and _is_option(under.get(c, ""))
+    ]
     return options if len(options) > 1 and titled[0] in under else []
 
 

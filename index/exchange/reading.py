@@ -25,19 +25,19 @@ from index.exchange.meanings import Meanings
 from index.exchange.rows import RowReader
 from index.exchange.sheets import NamedCells
 from index.exchange.shop_products import ShopProducts
-from index.exchange.tables import NoHeader, Table
+from index.exchange.tables import NoHeader, SheetTable
 from index.exchange.values import BadRow
 from index.record import Record
 from tussah_core.errors import TussahError
 from tussah_core.messages import Message
 from tussah_core.topic.schema import Topic
 
-__all__ = ["Column", "Reading", "Row"]
+__all__ = ["Column", "ImportedRow", "Reading"]
 
 _EXPORTED = ROLES - {"item", "row_number", "quantity"}
 
 
-class Row(NamedTuple):
+class ImportedRow(NamedTuple):
     place: Message
     record: Record | BadRow
     cells: dict[str, Any]
@@ -59,7 +59,7 @@ class Reading:
             if meaning not in MEANINGS and meaning not in _EXPORTED:
                 raise TussahError("table.unknown_meaning", meaning=meaning, meanings=MEANINGS)
         # For each table of products, whether one has a price. None is a file that is no table.
-        self._priced: dict[Table | None, bool] = {}
+        self._priced: dict[SheetTable | None, bool] = {}
 
     @property
     def columns(self) -> list[Column]:
@@ -74,7 +74,7 @@ class Reading:
         doubts = self._reader.prices.notation.doubts.values()
         return list(dict.fromkeys([*unpriced, *doubts, *self._findings.notices()]))
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[ImportedRow]:
         try:
             for entry in read_rows(self._path, self._findings, self._encoding):
                 if isinstance(entry, NamedCells):
@@ -89,10 +89,10 @@ class Reading:
                     self._findings.add_column(header, SPEC, None, "")
             raise
 
-    def _row(self, entry: NamedCells) -> Row:
+    def _row(self, entry: NamedCells) -> ImportedRow:
         place, cells, meanings, table, section, notes = entry
         if isinstance(cells, BadRow):
-            return Row(place, cells, {})
+            return ImportedRow(place, cells, {})
         assert meanings
         # In JSON and in our own exports, 1.125 is never a thousand and more.
         exact = table is None or "filetype" in meanings.roles or "checksums" in cells
@@ -105,7 +105,7 @@ class Reading:
         try:
             record = self._reader.read(cells, meanings, section, notes, exact)
         except BadRow as problem:
-            return Row(place, problem, {})
+            return ImportedRow(place, problem, {})
         if "image" in meanings.roles and not record.image:
             self._findings.pictures += bool(values.stated(cells[meanings.roles["image"]]))
         if meanings.ignored:
@@ -122,8 +122,12 @@ class Reading:
                 self._findings.others[Message("table.cost_remarks", column=header)] = None
 
     def _counted(
-        self, table: Table | None, place: Message, record: Record | BadRow, cells: dict[str, Any]
-    ) -> Row:
+        self,
+        table: SheetTable | None,
+        place: Message,
+        record: Record | BadRow,
+        cells: dict[str, Any],
+    ) -> ImportedRow:
         if not (isinstance(record, BadRow) or self._priced.get(table)):
             self._priced[table] = record.price is not None or record.kind != "product"
-        return Row(place, record, cells)
+        return ImportedRow(place, record, cells)

@@ -11,7 +11,7 @@ from index.exchange.headers import NAMING, column_names, role_name
 from index.exchange.meanings import Meanings
 from index.exchange.number_formats import displayed
 from index.exchange.shops import ShopFile, table_platform
-from index.exchange.tables import HEADER_ROWS, NoHeader, Table, TableFinder, cell_texts
+from index.exchange.tables import HEADER_ROWS, NoHeader, SheetTable, TableFinder, cell_texts
 from index.exchange.values import BadRow
 from index.exchange.workbooks import Sheet, is_private
 from tussah_core.errors import TussahError
@@ -26,7 +26,7 @@ class NamedCells(NamedTuple):
     place: Message  # As the user's editor or spreadsheet numbers it: "Row 7".
     cells: dict[str, Any] | BadRow
     meanings: Meanings | None = None
-    table: Table | None = None  # None for an object in JSON.
+    table: SheetTable | None = None  # None for an object in JSON.
     section: str = ""
     notes: tuple[str, ...] = ()
 
@@ -113,7 +113,7 @@ def _is_transposed(top: list[Line]) -> bool:
 def _table_rows(
     finder: TableFinder, findings: Findings, place: Callable[[int], Message]
 ) -> Iterator[NamedCells]:
-    floated: dict[Table, list[str]] = {}
+    floated: dict[SheetTable, list[str]] = {}
     for row in finder:
         table, cells = row.table, row.cells
         if row.kind != "product":

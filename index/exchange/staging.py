@@ -13,7 +13,7 @@ from xxhash import xxh3_64_intdigest
 from index.catalog.database import Database, chunks
 from index.catalog.tables import records
 from index.exchange.checksums import COLUMN, read_checksums
-from index.exchange.reading import Row
+from index.exchange.reading import ImportedRow
 from index.exchange.reimporting import Edit, edit_of
 from index.exchange.values import BadRow
 from index.lists.traits import lasting_specs
@@ -39,7 +39,7 @@ class Stage:
         self.edited = array("q")  # The keys of the records that those correct.
         self.labels: set[str] = set()
 
-    def fill(self, database: Database, rows: Iterable[Row]) -> None:
+    def fill(self, database: Database, rows: Iterable[ImportedRow]) -> None:
         """Raises TussahError with the bad rows, if there are any."""
         for batch in chunks(self._good(rows)):
             ids = [record.id for _, record in batch if record.id]
@@ -65,7 +65,7 @@ class Stage:
     def edits(self) -> Iterator[tuple[Record, Edit]]:
         return ((Record.from_json(data), Edit(*edit)) for _, data, edit in _lines(self._edits))
 
-    def _good(self, rows: Iterable[Row]) -> Iterator[tuple[Row, Record]]:
+    def _good(self, rows: Iterable[ImportedRow]) -> Iterator[tuple[ImportedRow, Record]]:
         for row in rows:
             if isinstance(row.record, BadRow):
                 self._refuse(row.place, row.record.message)

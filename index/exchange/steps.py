@@ -27,13 +27,13 @@ _QUANTITY = re.compile(
 _TIMES = {None: 1, "k": 1000, "千": 1000, "万": 10_000}
 
 
-class Step(NamedTuple):
+class PriceStep(NamedTuple):
     column: str
     label: str  # Such as 100米以上 or XL.
     label_column: str | None = None  # Where each row states its own quantity.
 
 
-class Quantity(NamedTuple):
+class QuantityRange(NamedTuple):
     least: Decimal | None
     most: Decimal | None
     unit: str | None
@@ -48,7 +48,7 @@ def step_label(title: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def quantity_in(title: str) -> Quantity | None:
+def quantity_in(title: str) -> QuantityRange | None:
     if not (found := _QUANTITY.fullmatch(step_label(title))):
         return None
     low, high = (
@@ -57,8 +57,10 @@ def quantity_in(title: str) -> Quantity | None:
     )
     unit = unit_name(written) if (written := found[5] or found[9]) else None
     if found["under"] or found["down"]:
-        return Quantity(None, low, unit, True)
-    return Quantity(low, high, unit, bool(high or found["over"] or found["plus"] or found["up"]))
+        return QuantityRange(None, low, unit, True)
+    return QuantityRange(
+        low, high, unit, bool(high or found["over"] or found["plus"] or found["up"])
+    )
 
 
 def combined(prices: Sequence[tuple[str, Price]]) -> Price:
@@ -68,7 +70,8 @@ def combined(prices: Sequence[tuple[str, Price]]) -> Price:
     whole = replace(prices[0][1], amount=low, amount_max=high if high > low else None)
     # A price without a label is the one for the smallest order.
     sizes = [
-        quantity_in(label) if label else Quantity(None, None, None, False) for label, _ in prices
+        quantity_in(label) if label else QuantityRange(None, None, None, False)
+        for label, _ in prices
     ]
     known = [size for size in sizes if size]
     if len(known) < len(prices):

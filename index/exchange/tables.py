@@ -44,7 +44,7 @@ class NoHeader(TussahError):
         self.titles = max(top, key=lambda row: sum(map(bool, row)), default=[])
 
 
-class Table:
+class SheetTable:
     """One header's columns. Several tables may stand side by side."""
 
     def __init__(
@@ -99,7 +99,7 @@ class Table:
 
 class TableRow(NamedTuple):
     number: int
-    table: Table
+    table: SheetTable
     kind: Kind
     cells: dict[str, Any]  # Also those of the columns that are left out.
     written: list[Any]  # The same, before they took anything from the row above.
@@ -135,7 +135,7 @@ class TableFinder:
         self._above: deque[list[str]] = deque(maxlen=NOTE_ROWS)
         self._header_rows: list[list[str]] = []  # Printed lists repeat them on each page.
         self._top_notes: tuple[str, ...] | None = None
-        self._tables: list[Table] = []
+        self._tables: list[SheetTable] = []
 
     def __iter__(self) -> Iterator[TableRow]:
         first = 0 if self._guess else self._first_header()
@@ -237,7 +237,7 @@ class TableFinder:
 
     def _tables_under(
         self, line: _Line, above: list[str], below: list[_Line]
-    ) -> tuple[list[Table], int]:
+    ) -> tuple[list[SheetTable], int]:
         titles = read_titles(line.texts, above, [one.texts for one in below[:2]])
         body = (one.texts for one in below[titles.depth :])
         rows = list(takewhile(lambda texts: not self._ends_table(texts, line.texts), body))
@@ -255,7 +255,7 @@ class TableFinder:
             under = {name: titles.lower[at] for at, name in named.items() if at in titles.lower}
             meanings = find_meanings(samples, hidden, self._mapping, under, self._guess, of_prices)
             if "name" in meanings.roles:
-                table = Table(span, line.texts, titles.texts, samples, meanings, self._guess)
+                table = SheetTable(span, line.texts, titles.texts, samples, meanings, self._guess)
                 table.top_rows = [table.cut(texts, "") for texts in filled[:HEADER_ROWS]]
                 if len(rows) == len(below) - titles.depth < SAMPLE_ROWS - 3:
                     table.notes = self._footnotes(table, rows)
@@ -268,7 +268,7 @@ class TableFinder:
         texts = (text for row in (*self._above, *(one.texts for one in ahead)) for text in row)
         return any(PRICE_WORD.search(text.lower()) for text in texts)
 
-    def _footnotes(self, table: Table, rows: list[list[str]]) -> tuple[str, ...]:
+    def _footnotes(self, table: SheetTable, rows: list[list[str]]) -> tuple[str, ...]:
         footer = takewhile(lambda texts: not table.has_figure(texts), reversed(rows))
         lines = [" ".join(dict.fromkeys(self._shown(texts))) for texts in footer]
         return tuple(filter(_ON_ALL_ROWS.search, reversed(lines)))
@@ -293,7 +293,7 @@ class TableFinder:
             cells = table.cut(line.cells, None)
             written = list(cells.values())
 
-            def goes_on(table: Table = table) -> bool:
+            def goes_on(table: SheetTable = table) -> bool:
                 return any(table.has_figure(one.texts) for one in islice(self._ahead, HEADER_ROWS))
 
             kind = table.sorter.sort(texts, goes_on) if any(texts.values()) else "product"

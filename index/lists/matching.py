@@ -77,7 +77,7 @@ _STORED = (
 
 
 @dataclass(frozen=True, slots=True)
-class Matches:
+class RowMatches:
     keys: Numbers  # For each row, its record's key, or 0.
     missing: Numbers  # The keys of the list's records in search that no row has.
     namesakes: int = 0  # New rows that have the name or id of a record that is in no list.
@@ -92,17 +92,17 @@ def match(
     series: str,
     taken: Sequence[int],
     scratch: IO[bytes],
-) -> Matches:
+) -> RowMatches:
     """`rows` gives `count` records' data, whose lasting specs have the `labels`.
 
     `taken` has the keys of the records that the file's other rows are known to be.
     """
     found = np.full(count, -1)
     if not count and not list_name:
-        return Matches(found, found)
+        return RowMatches(found, found)
     stored = _Stored(database, list_name, Traits(labels, scratch))
     if not len(stored.keys):
-        return Matches(found + 1, stored.keys)
+        return RowMatches(found + 1, stored.keys)
     given, held = Traits(stored.labels, scratch), stored.traits
     for data in rows():
         given.add(data, lasting_specs(data), data.get("id"), series)
@@ -121,7 +121,7 @@ def match(
     alike, unlisted = np.zeros(count, dtype=bool), stored.living & ~stored.own & free
     for name in ("name", "id"):
         alike |= (given[name] != 0) & np.isin(given[name], held[name][unlisted])
-    return Matches(
+    return RowMatches(
         np.where(found < 0, 0, stored.keys[found]),
         stored.keys[stored.own & stored.living & free],
         int((alike & (found < 0)).sum()),

@@ -32,7 +32,7 @@ Words = tuple[str, ...]
 _ENGLISH = re.compile(r"[a-z]+")
 
 
-class Meanings(NamedTuple):
+class WordTranslations(NamedTuple):
     """Translations with their likelihoods."""
 
     whole: dict[Words, float]
@@ -156,8 +156,8 @@ def glossed_in_chinese(words: Words) -> dict[Words, float]:
 
 
 @lru_cache(5000)
-def in_chinese(words: Words) -> Meanings:
-    found = Meanings(glossed_in_chinese(words), {})
+def in_chinese(words: Words) -> WordTranslations:
+    found = WordTranslations(glossed_in_chinese(words), {})
     glossed = bool(found.whole)
     for sense, fit, is_whole in _fits(words):
         word = sense.chinese

@@ -40,7 +40,7 @@ from index.search.suggestions import suggest
 from index.search.synonyms import Thesaurus
 from index.search.syntax import Query, QueryText, parse_query
 from index.search.translated_clauses import UNSURE_SHARE
-from index.search.typed_price import PriceReader
+from index.search.typed_price import TypedPriceReader
 from index.search.vocabulary import Vocabulary
 from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.rates import Rates
@@ -67,7 +67,7 @@ class Searcher:
         self._maker = DocumentMaker(topic, self._analyzer, found)
         self.values = self._maker.values
         self._filters = Filters(self.values)
-        self._price_reader = PriceReader(self.values.topic)
+        self._price_reader = TypedPriceReader(self.values.topic)
         self._spellings = Spellings(self.values)
         self._comparer: tuple[State, PriceComparer] | None = None
         self._known_words: tuple[State, float, Vocabulary] | None = None

@@ -20,7 +20,7 @@ from index.search.clauses import (
     share_for,
 )
 from index.search.terms import all_units, pairs, telling_terms, translation_terms, units
-from index.search.translation import SURE, Candidate, Translation
+from index.search.translation import SURE, Translation, TranslationOption
 
 # Of a certain translation, beside the word that was typed. It is below a synonym's, since the
 # topic's words come first.
@@ -76,7 +76,7 @@ def reweighed(options: Sequence[Option], weight: float) -> list[Option]:
     return scaled
 
 
-def translated(translation: Translation | Candidate, share: int, weight: float) -> Option:
+def translated(translation: Translation | TranslationOption, share: int, weight: float) -> Option:
     """The words in any order. One character of a longer word gains nothing."""
     words, likelihood = translation.words, translation.likelihood
     terms = telling_terms(words)

@@ -38,7 +38,7 @@ _ENDINGS = "型式款用子色形"  # They add nothing that an English name woul
 _FEW_RECORDS, _LEAST_PART = 5000, 0.005
 
 
-class Candidate(NamedTuple):
+class TranslationOption(NamedTuple):
     words: Words
     likelihood: float
     # How many records have the words, at most.
@@ -100,19 +100,19 @@ class Translator:
                 found[place] = each._replace(likelihood=each.likelihood * IN_PHRASE)
         return found
 
-    def of_all(self, words: Sequence[str]) -> list[Candidate]:
+    def of_all(self, words: Sequence[str]) -> list[TranslationOption]:
         """Sure translations of some words together, and failing those, word by word."""
         sure = [each for each in self.translations(words) if each.likelihood >= SURE]
 
-        def spanning(start: int, end: int) -> list[Candidate]:
-            return [Candidate(*each[2:]) for each in sure if each[:2] == (start, end)]
+        def spanning(start: int, end: int) -> list[TranslationOption]:
+            return [TranslationOption(*each[2:]) for each in sure if each[:2] == (start, end)]
 
         if (whole := spanning(0, len(words))) or len(words) > _MOST_PIECES:
             return whole
         each_word = (spanning(place, place + 1)[:2] for place in range(len(words)))
         return self._in_use(_combined(list(each_word)))
 
-    def _chinese(self, words: Words) -> list[Candidate]:
+    def _chinese(self, words: Words) -> list[TranslationOption]:
         whole, partial = in_chinese(words)
         counts = self._vocabulary().counts
         every = {(word,): partial[word] for word in partial if word in counts} | whole
@@ -133,7 +133,7 @@ class Translator:
             )
         ]
 
-    def _english(self, words: Words) -> list[Candidate]:
+    def _english(self, words: Words) -> list[TranslationOption]:
         found = self._in_use(in_english("".join(words)))
         if len(words) > 1 or len(words[0]) == 1:
             return found
@@ -157,7 +157,7 @@ class Translator:
             for words, its in joints.items()
         }
 
-    def _pieces(self, text: str, word: str) -> Iterator[tuple[int, list[Candidate]]]:
+    def _pieces(self, text: str, word: str) -> Iterator[tuple[int, list[TranslationOption]]]:
         """The longest pieces of a text, but for `word`, that have translations, with lengths."""
         start = 0
         while start < len(text):
@@ -168,7 +168,7 @@ class Translator:
                     break
             start += length
 
-    def _in_use(self, likelihoods: Mapping[Words, float]) -> list[Candidate]:
+    def _in_use(self, likelihoods: Mapping[Words, float]) -> list[TranslationOption]:
         """Those that records have. The likeliest and commonest come first."""
         # Of two spellings of one word, the likelier stays.
         by_terms = {
@@ -176,14 +176,14 @@ class Translator:
         }
         self._builder.look_up(chain.from_iterable(by_terms))
         found = [
-            Candidate(words, likelihoods[words], records)
+            TranslationOption(words, likelihoods[words], records)
             for terms, words in reversed(by_terms.items())
             if (records := min(map(self._builder.frequency, terms)))
         ]
         return sorted(found, key=lambda each: -(each.likelihood**2) * math.log(3 + each.records))
 
 
-def _combined(pieces: Sequence[Sequence[Candidate]]) -> dict[Words, float]:
+def _combined(pieces: Sequence[Sequence[TranslationOption]]) -> dict[Words, float]:
     """Each way to take one translation for each piece, with the mean of their likelihoods."""
     return {
         tuple(dict.fromkeys(chain.from_iterable(each.words for each in choice))): (

@@ -101,7 +101,7 @@ def _masked(text: str) -> str:
     return re.sub("[^大]约", lambda two: "\0\0" if rjieba.has_word(two[0]) else two[0], text)
 
 
-class PriceReader:
+class TypedPriceReader:
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
 

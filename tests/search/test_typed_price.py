@@ -4,12 +4,12 @@ import random
 
 from index.record import Record
 from index.search.request import SearchRequest
-from index.search.typed_price import PriceReader
+from index.search.typed_price import TypedPriceReader
 from tussah_core.topic.schema import Topic
 
 FIELDS = {"momme": {"unit": "momme", "unit_names": ["姆米"], "labels": ["丝重"]}}
 FIELDS["material"] = {"labels": ["fabric", "面料"]}
-READER = PriceReader(Topic(keywords={"silk": 1}, fields=FIELDS))
+READER = TypedPriceReader(Topic(keywords={"silk": 1}, fields=FIELDS))
 
 
 def read(query, local="CNY"):

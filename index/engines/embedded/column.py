@@ -12,7 +12,7 @@ from index.engines.embedded.segment import Segment
 from index.engines.protocol import ScannedField
 
 
-class Column:
+class ValueColumn:
     """A row has one code, which stands for its whole set of values. Counts are of documents."""
 
     def __init__(

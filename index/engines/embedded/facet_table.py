@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from index.engines.embedded.column import Column
+from index.engines.embedded.column import ValueColumn
 from index.engines.embedded.rows import Numbers
 
 Counts = dict[str, list[tuple[str, int]]]
@@ -16,7 +16,7 @@ _MOST_LAYERS = 4
 class FacetTable:
     """For documents that have one row each. It leaves out columns with many values in a row."""
 
-    def __init__(self, columns: Mapping[str, Column], rows: int) -> None:
+    def __init__(self, columns: Mapping[str, ValueColumn], rows: int) -> None:
         held = {name: its for name, its in columns.items() if len(its.layers) <= _MOST_LAYERS}
         self._names = list(held)
         # The columns' values are numbered in one run. After each column's comes its "none".

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from index.engines.embedded.column import Column
+from index.engines.embedded.column import ValueColumn
 from index.engines.embedded.contents import HEADER
 from index.engines.embedded.facet_table import Counts, FacetTable
 from index.engines.embedded.matching import Documents, Shares, find, score
@@ -51,7 +51,7 @@ class WhooshSnapshot:
         self._raw_prices = np.concatenate([np.zeros(0), *(s.prices for s in self._segments)])
         self._map = RowMap(row_counts)
         self._kept: Numbers | slice = slice(None)
-        self._columns: dict[str, Column] = {}
+        self._columns: dict[str, ValueColumn] = {}
         self._tables: dict[tuple[str, ...], FacetTable] = {}
         # A search asks for its best shares and then executes, mostly with the same clauses.
         self._last_found: tuple[Match, Documents, Shares] | None = None
@@ -183,10 +183,10 @@ class WhooshSnapshot:
             self._tables[names] = FacetTable(columns, len(self._keys))
         return self._tables[names].commonest(rows, limits)
 
-    def _column(self, name: str) -> Column:
+    def _column(self, name: str) -> ValueColumn:
         if name not in self._columns:
             live = self._postings.live
-            self._columns[name] = Column(self._segments, name, live, self._map, self._kept)
+            self._columns[name] = ValueColumn(self._segments, name, live, self._map, self._kept)
         return self._columns[name]
 
     def _prices(self, plan: Plan, rows: Numbers) -> NDArray[np.float64]:
