@@ -11,8 +11,8 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, select
 
-from index.catalog.database import insert, sqlite_engine
-from index.usage.tables import MIGRATIONS, VERSION, clicks, metadata, notes, searches, terms
+from index.catalog.database import chunks, insert, sqlite_engine, upsert
+from index.usage.tables import MIGRATIONS, VERSION, clicks, metadata, notes, searches, terms, visits
 from index.usage.visitors import mark
 from tussah_core.errors import TussahError
 
@@ -64,7 +64,6 @@ class UsageLog:
         self.path = folder / "usage.db"
         self._engine = sqlite_engine(self.path, _BUSY_SECONDS)
         self._secret = b""
-        self._day, self._events = 0, Counter[int]()
 
     def _prepare(self) -> None:
         if self._secret:
@@ -100,25 +99,20 @@ class UsageLog:
             yield connection
 
     def add(self, events: Sequence[LoggedSearch | Click]) -> None:
-        self._prepare()
-        asked: list[dict[str, Any]] = []
-        used: list[dict[str, Any]] = []
-        clicked: list[dict[str, Any]] = []
-        for event in events:
-            visitor = mark(event.visitor, self._secret)
-            if not self._within_limit(visitor, event.day):
-                continue
-            who = {"visitor": visitor, "day": event.day}
-            if isinstance(event, LoggedSearch):
-                # A search that had to be mended or relaxed is no good to suggest to others.
-                found = 0 if event.relaxed or event.corrected else event.shown
-                seen = {"found": found, "shown": event.shown, "corrected": event.corrected}
-                asked.append({**who, **seen, "query": event.query, "times": 1})
-                used += [{**who, "term": word} for word in event.words]
-            else:
-                what = {"record_id": event.record_id, "position": event.position}
-                clicked += [{**who, **what, "term": word} for word in event.words]
         with self.writing() as connection:
+            asked: list[dict[str, Any]] = []
+            used: list[dict[str, Any]] = []
+            clicked: list[dict[str, Any]] = []
+            for who, event in self._within_limit(connection, events):
+                if isinstance(event, LoggedSearch):
+                    # A search that had to be mended or relaxed is no good to suggest to others.
+                    found = 0 if event.relaxed or event.corrected else event.shown
+                    seen = {"found": found, "shown": event.shown, "corrected": event.corrected}
+                    asked.append({**who, **seen, "query": event.query, "times": 1})
+                    used += [{**who, "term": word} for word in event.words]
+                else:
+                    what = {"record_id": event.record_id, "position": event.position}
+                    clicked += [{**who, **what, "term": word} for word in event.words]
             if asked:
                 statement = insert(connection, searches)
                 again: dict[str, Any] = {name: statement.excluded[name] for name in _SEEN}
@@ -129,16 +123,29 @@ class UsageLog:
                 if rows:
                     connection.execute(insert(connection, table).on_conflict_do_nothing(), rows)
 
-    def _within_limit(self, visitor: int, day: int) -> bool:
-        if day != self._day:
-            self._day, self._events = day, Counter()
-        self._events[visitor] += 1
-        return self._events[visitor] <= DAILY_EVENTS
+    def _within_limit(
+        self, connection: Connection, events: Sequence[LoggedSearch | Click]
+    ) -> list[tuple[dict[str, int], LoggedSearch | Click]]:
+        """Counts the events, and returns those to be written, each with its mark and day."""
+        keys = [(mark(event.visitor, self._secret), event.day) for event in events]
+        counts = Counter[tuple[int, int]]()
+        for marks in chunks(list({visitor for visitor, _ in keys})):
+            rows = connection.execute(select(visits).where(visits.c.visitor.in_(marks)))
+            counts.update({(row.visitor, row.day): row.events for row in rows})
+        kept = []
+        for (visitor, day), event in zip(keys, events, strict=True):
+            counts[visitor, day] += 1
+            if counts[visitor, day] <= DAILY_EVENTS:
+                kept.append(({"visitor": visitor, "day": day}, event))
+        counted = [{"visitor": v, "day": day, "events": n} for (v, day), n in counts.items()]
+        upsert(connection, visits, counted)
+        return kept
 
     def expire(self, days: int) -> None:
         with self.writing() as connection:
             for table in (searches, terms, clicks):
                 connection.execute(delete(table).where(table.c.day <= today() - days))
+            connection.execute(delete(visits).where(visits.c.day < today()))
 
     def top_searches(self, limit: int = 50) -> list[PopularQuery]:
         """What the most visitors searched for."""

@@ -2,14 +2,18 @@
 
 from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, Text
 
-VERSION = 2  # Kept in SQLite's user_version.
+VERSION = 3  # Kept in SQLite's user_version.
 # The statements that bring each earlier version to the next.
 MIGRATIONS = {
     1: [
         "ALTER TABLE searches ADD COLUMN shown INTEGER",
         "ALTER TABLE searches ADD COLUMN corrected TEXT",
         "UPDATE searches SET shown = found WHERE found > 0",
-    ]
+    ],
+    2: [
+        "CREATE TABLE visits (visitor INTEGER NOT NULL, day INTEGER NOT NULL, "
+        "events INTEGER NOT NULL, PRIMARY KEY (visitor, day)) WITHOUT ROWID"
+    ],
 }
 
 metadata = MetaData()
@@ -46,6 +50,16 @@ clicks = Table(
     Column("visitor", Integer, primary_key=True),
     Column("day", Integer, nullable=False),
     Column("position", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# How much each visitor has done today, through any of the server's workers.
+visits = Table(
+    "visits",
+    metadata,
+    Column("visitor", Integer, primary_key=True),
+    Column("day", Integer, primary_key=True),
+    Column("events", Integer, nullable=False),
     sqlite_with_rowid=False,
 )
 

@@ -175,6 +175,15 @@ def test_a_flood_and_odd_queries_are_not_logged(signals):
     assert len(signals.log.top_searches(10_000)) == DAILY_EVENTS
 
 
+def test_the_daily_limit_holds_over_all_workers(start):
+    workers = [start(), start()]
+    for place, signals in enumerate(workers):
+        for number in range(DAILY_EVENTS - 50):
+            signals.searched(f"{place} {number}", [], 0, "robot")
+        signals.refresh()
+    assert len(workers[0].log.top_searches(10_000)) == DAILY_EVENTS
+
+
 def test_a_locked_log_holds_up_no_request(signals):
     signals.log.add([])
     with closing(sqlite3.connect(signals.log.path)) as other:
