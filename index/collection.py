@@ -205,6 +205,7 @@ class Collections:
     def __init__(self, home: Home) -> None:
         self.home = home
         self._open: dict[str, Collection] = {}
+        self._missed: set[str] = set()
         self._lock = threading.Lock()
 
     def names(self) -> list[str]:
@@ -229,6 +230,16 @@ class Collections:
         with self._lock:
             if collection := self._open.pop(name, None):
                 collection.close()
+
+    def release_removed(self) -> None:
+        """Lets go of the topics that another process has renamed or deleted.
+
+        A file is also gone for a moment while it is saved, so it must be missed by two calls.
+        """
+        with suppress(OSError):  # Connections may have taken all the files that can be open.
+            earlier, self._missed = self._missed, self._open.copy().keys() - self.names()
+            for name in earlier & self._missed:
+                self.release(name)
 
     def warm(self) -> None:
         """Prepare every topic that can be opened. The others report why when they are asked for."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from flask import Flask, Response, jsonify, request
-from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
+from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from prometheus_client.registry import Collector
@@ -18,10 +18,10 @@ from index.collection import Collections
 from index.engines.protocol import Unavailable
 from tussah_core.errors import TussahError
 from webapp.visibility import is_hidden
+from webapp.worker_metrics import WorkerMetrics
 
 # Anyone may ask, so the servers behind are asked no more often than this.
 FRESH_SECONDS = 2
-_BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 _BEGAN = "tussah.began"
 
 Status = Literal["ok", "no index yet", "misconfigured", "catalog down", "search down"]
@@ -93,15 +93,8 @@ def install(app: Flask) -> None:
     """The paths start with an underscore, as no topic's name does."""
     topics, registry = Topics(app.extensions["collections"]), CollectorRegistry()
     registry.register(topics)
-    ProcessCollector(registry=registry)
-    # Labelled by view and not by path, so that no visitor can add a series.
-    seconds = Histogram(
-        "tussah_request_duration_seconds",
-        "The time until a response begins.",
-        ["view", "status"],
-        buckets=_BUCKETS,
-        registry=registry,
-    )
+    workers = app.extensions["workers"] = WorkerMetrics()
+    registry.register(workers)
 
     def begin() -> None:
         request.environ[_BEGAN] = time.perf_counter()
@@ -112,7 +105,8 @@ def install(app: Flask) -> None:
     @app.after_request
     def measure(response: Response) -> Response:
         taken = time.perf_counter() - request.environ[_BEGAN]
-        seconds.labels(request.endpoint or "none", response.status_code).observe(taken)
+        # By view and not by path, so that no visitor can add a series.
+        workers.observe(request.endpoint or "none", response.status_code, taken)
         return response
 
     @app.get("/_alive")

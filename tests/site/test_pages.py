@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import re
-import threading
 from urllib.parse import urlencode
 
 import pytest
@@ -178,7 +177,7 @@ def test_an_export_has_the_results_in_order_up_to_the_limit(client, monkeypatch)
 
 
 def test_too_many_exports_at_once_are_turned_away(client, monkeypatch):
-    monkeypatch.setattr(downloads, "_exporting", threading.Semaphore(0))
+    monkeypatch.setattr(downloads, "EXPORTS_AT_ONCE", 0)
     assert texts(get(client, "/tea/export.csv", 429), "h1") == ["The site is busy"]
 
 

@@ -18,9 +18,19 @@ import click
     help="The reverse proxy whose X-Forwarded-For, -Proto and -Host headers to believe.",
 )
 @click.option("--no-crawl", is_flag=True, help="Start no crawls on schedule.")
-def serve(port: int, host: str, prefix: str, proxy: str | None, no_crawl: bool) -> None:
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    help="How many processes answer requests. On Linux the default is one for each core, as far as "
+    "memory allows. Windows and macOS have one.",
+)
+def serve(
+    port: int, host: str, prefix: str, proxy: str | None, no_crawl: bool, workers: int | None
+) -> None:
     """Serve the site and the API of every topic, and crawl each again on its schedule."""
     from tussah_core.topic.home import Home
     from webapp.server import run_server
 
-    run_server(Home.find(), host, port, prefix, proxy, click.echo, crawls=not no_crawl)
+    run_server(
+        Home.find(), host, port, prefix, proxy, click.echo, crawls=not no_crawl, workers=workers
+    )

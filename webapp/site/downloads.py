@@ -2,11 +2,14 @@
 
 import io
 import tempfile
-import threading
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
 from typing import IO
 
-from flask import Response, abort, request, send_file
+from filelock import FileLock, Timeout
+from flask import Response, request, send_file
+from werkzeug.exceptions import TooManyRequests
 
 from index.catalog.database import chunks
 from index.catalog.records import Records
@@ -18,7 +21,7 @@ from webapp.site.sheet import sheet
 
 MAX_EXPORT = 10_000
 # A large export takes seconds, and searches need the server's other threads.
-_exporting = threading.Semaphore(2)
+EXPORTS_AT_ONCE = 2
 _TYPES = {
     "csv": "text/csv",
     "jsonl": "application/jsonl",
@@ -30,9 +33,7 @@ def export(topic: str, form: str) -> Response:
     site = SiteContext(topic)
     matches = site.collection.matches(read_search(site))
     site.prices.compare_on(matches.basis)
-    if not _exporting.acquire(blocking=False):
-        abort(429)
-    try:
+    with _turn(site.collection.home.root / "data"):
         file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
         records = _in_order(site.collection.records, matches.keys[:MAX_EXPORT].tolist())
         found = map(matches.picker.pick, records)
@@ -40,9 +41,15 @@ def export(topic: str, form: str) -> Response:
             (write_csv if form == "csv" else write_xlsx)(sheet(site, found), file)
         else:
             write_records(found, site.topic, form, file, found=True)
-    finally:
-        _exporting.release()
     return download(file, topic, form)
+
+
+def _turn(folder: Path) -> AbstractContextManager[object]:
+    """These locks hold across the server's workers, and one that dies frees its own."""
+    for number in range(EXPORTS_AT_ONCE):
+        with suppress(Timeout):
+            return FileLock(folder / f"export.{number}.lock").acquire(blocking=False)
+    raise TooManyRequests
 
 
 def for_reading() -> bool:
