@@ -93,3 +93,24 @@ def test_leaving_unsaved_changes_asks_first(app, open_page):
         expect(page.locator("#keywords")).to_have_value("tea")
         page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
         assert_accessible(page)
+
+
+def test_a_chosen_file_outlasts_the_sign_in(app, home, open_page):
+    home.topic_path("silk").write_text("keywords: [silk]\n", "utf-8")
+    page = open_page("phone")
+    file = {"name": "list.csv", "mimeType": "text/csv", "buffer": b"name,price\nSilk twill,88\n"}
+    with live_server(app) as base:
+        sign_in(page, base)
+        page.goto(f"{base}/admin/topics/silk/lists")
+        page.set_input_files("#file", file)
+        page.context.clear_cookies()
+        for typed, key in (("", "Escape"), ("not the password", "Enter"), (PASSWORD, "Enter")):
+            if typed == PASSWORD:
+                expect(page.get_by_role("alert")).to_have_text("That is not the password.")
+                assert_accessible(page)
+            else:
+                expect(page.locator("dialog, .busy")).to_have_count(0)
+                page.get_by_role("button", name="Upload and preview").click()
+            page.fill("#password", typed)
+            page.keyboard.press(key)
+        expect(page.locator("main")).to_contain_text("Silk twill", timeout=CRAWL_MS)

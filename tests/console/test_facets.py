@@ -53,3 +53,18 @@ def test_rename_hide_and_adopt(editor, home, tmp_path):
     assert answer(**{"f.origin": "Yunnan"})["total"] == 2
     assert home.topic("coffee").fields["origin"].title == "<b>Grown in | 种植地"
     assert home.topic_path("coffee").read_text("utf-8").startswith("# Mine.")
+
+
+def test_a_card_says_each_found_value_once_and_labels_a_trades_own(editor, home, tmp_path):
+    home.topic_path("tea").write_text("keywords: [tea]\n")
+    rows = [f"Tea {n},9,{'Assam,assam,Low' if n % 2 else 'Hill,Kenya,High'}" for n in range(6)]
+    (tmp_path / "list.csv").write_text("\n".join(["name,price,brand,origin,Caffeine", *rows]))
+    with tussah.open("tea", home=home.root) as tea:
+        tea.import_file(tmp_path / "list.csv")
+    cards = html(editor.get("/tea/")).css(".hit .tags")
+    tags = {frozenset(tag.text().lower() for tag in card.iter()) for card in cards}
+    assert sorted(map(sorted, tags)) == [
+        ["assam", "caffeine low"],
+        ["caffeine high", "hill", "kenya"],
+    ]
+    assert {len(list(card.iter())) for card in cards} == {2, 3}

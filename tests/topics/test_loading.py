@@ -77,6 +77,7 @@ def test_another_encoding_is_refused_rather_than_misread(tmp_path, word, encodin
         ("[茶叶, 绿茶, green tea]", "{茶叶：1，绿茶: , green tea: 1.0}"),
         ("https://", ""),
         ("https://", "https：//"),
+        ("https://shop.example/", "https://shop.example：443/"),
         ("\n  - https://shop.example/\n  - ", " shop.example,"),
         ("\n  - https://shop.example/\n  - ", " sample， https://shop.example/;"),
         ("max_pages: 5000", "Max-Pages: 5,000"),

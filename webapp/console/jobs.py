@@ -58,6 +58,7 @@ class Jobs:
             if name in self._halted or self.activity(name, database).phase != "idle":
                 raise Busy(name)
             notes = self._home.data(name) / _NOTES
+            notes.unlink(missing_ok=True)  # The last crawl's would pass for this one's.
             call = partial(launch.crawl, self._home, name, notes, **arguments)
             self._crawls[name] = self._start(name, call, "crawl.log")
             return self._crawls[name]

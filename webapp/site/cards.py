@@ -113,7 +113,15 @@ def _tags(site: SiteContext, record: Record) -> list[str]:
         said.update(values.of_options(variant), values.found_in_options(variant.options.items()))
     names = [name for name in fields if name in known and name not in said]
     names.sort(key=lambda name: (name in values.found, not known[name].unit))
-    tags = [site.value_title(name, value) for name in names for value in fields[name][:1]]
+    # A shop's own brand, or a category that is an ingredient too, is said once.
+    distinct = {site.seller(record).casefold(): ""}
+    for name in filter(fields.get, names):
+        tag = site.value_title(name, fields[name][0])
+        # A label that Tussah knows has a title in both languages. "Low" needs its "Caffeine".
+        is_unclear = name in values.found and "|" not in known[name].title
+        tag = f"{site.field_title(name)} {tag}" if is_unclear else tag
+        distinct.setdefault(tag.casefold(), tag)
+    tags = list(filter(None, distinct.values()))
     if not tags and record.specs:
         tags = [" ".join(site.spec(*spec)) for spec in islice(record.specs.items(), MAX_TAGS)]
     return [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]

@@ -15,7 +15,7 @@ async function refresh() {
 async function replace(live) {
   const response = await fetch(location.href);
   if (response.redirected) return location.reload(); // Signed out.
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = await parsed(response);
   const fresh = page.getElementById("live");
   if (!fresh || live.querySelector(":active")) return;
   for (const fold of live.querySelectorAll("details[open][id]")) page.getElementById(fold.id).open = true;
@@ -25,6 +25,10 @@ async function replace(live) {
   live.replaceWith(fresh);
   const again = controls(fresh)[focused];
   if (again?.textContent === label) again.focus({ preventScroll: true });
+}
+
+async function parsed(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
 // Not every browser opens a folded section for a link into it.
@@ -59,6 +63,36 @@ for (const input of document.querySelectorAll("input[data-limit]")) {
     input.setCustomValidity(input.files[0]?.size > input.dataset.limit ? input.dataset.tooLarge : "");
     input.reportValidity();
   });
+}
+
+// No sign-in page can hold a chosen file, so an ended sign-in is renewed here before it is sent.
+for (const form of document.querySelectorAll("form:has(input[type=file])")) {
+  form.addEventListener("submit", async (event) => {
+    if (event.defaultPrevented) return;
+    event.preventDefault();
+    const token = await freshToken().catch(() => form.csrf_token.value);
+    if (!token) return form.dispatchEvent(new Event("input")); // It is no longer busy.
+    form.csrf_token.value = token;
+    form.submit();
+  });
+}
+
+// Null if the editor is asked for the password and declines.
+async function freshToken(answer = fetch(location.href)) {
+  const response = await answer;
+  const page = await parsed(response);
+  const gate = page.querySelector("form:has(#password)");
+  if (!gate) return page.querySelector("[name=csrf_token]").value;
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  dialog.ariaLabel = gate.querySelector("h1").textContent;
+  gate.method = "dialog";
+  gate.querySelector("button").value = "sign in";
+  dialog.append(gate);
+  dialog.showModal();
+  await new Promise((resolve) => dialog.addEventListener("close", resolve));
+  dialog.remove();
+  const body = new URLSearchParams(new FormData(gate));
+  return dialog.returnValue ? freshToken(fetch(response.url, { method: "POST", body })) : null;
 }
 
 refresh();

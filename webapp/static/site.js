@@ -231,7 +231,7 @@ function offerCopy(button) {
 }
 
 // A seller's picture may be gone, or barred to other sites. The placeholder is behind it.
-for (const image of document.querySelectorAll(".hit img, .item img, .comparison img")) {
+for (const image of document.querySelectorAll(".picture img")) {
   if (image.complete && !image.naturalWidth) image.remove();
   else image.addEventListener("error", () => image.remove());
 }

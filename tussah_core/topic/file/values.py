@@ -106,7 +106,9 @@ def is_run_together(keyword: str) -> bool:
 
 
 def url(typed: str) -> str:
-    text = re.sub(r"^(\w+)：//", r"\1://", typed.removeprefix("<").removesuffix(">"))
+    text = typed.removeprefix("<").removesuffix(">")
+    # A Chinese keyboard gives a full-width colon. In a path it may be meant.
+    text = re.sub(r"^(\w+[:：]//)?[^/?#]*", lambda site: site[0].replace("：", ":"), text)
     if not (has_scheme := re.match(r"[a-z]+://", text, re.IGNORECASE)):
         # Servers known by number or on a port of their own seldom have certificates.
         plain = re.match(r"([\d.]+|localhost|[^/]*:(?!443\b)\d+)(/|$)", text)
