@@ -8,8 +8,9 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
+from index.catalog import tables
 from index.catalog.database import Database
-from index.catalog.records import Records
+from index.catalog.records import Change, Records
 from index.engines.opening import index_lock, open_engine
 from index.engines.protocol import Damaged, Snapshot, State, Unavailable
 from index.facets.live import Lookout
@@ -17,6 +18,7 @@ from index.facets.store import FoundFields, found_for
 from index.lists.locking import recover
 from index.live_topic import LiveTopic
 from index.record import Record
+from index.search.bulk import documents_of
 from index.search.documents import DocumentMaker
 from tussah_core.errors import TussahError
 from tussah_core.processes import Worker
@@ -26,7 +28,7 @@ from tussah_core.topic.schema import Topic
 
 logger = logging.getLogger(__name__)
 
-BATCH = 1000
+BATCH = 500
 # Each commit makes a segment that must later be merged, so commits should not be too frequent.
 FOLLOW_SECONDS = 1.5
 # Words repeat, so a bigger batch costs less for each record. A busy follower rests for longer.
@@ -89,14 +91,17 @@ class Indexer:
         held = snapshot.state.position if snapshot else 0
         position = held if maker.fingerprint == before.fingerprint else 0
         writer = self.engine.writer(rebuild=not snapshot)
-        while position < wanted.position and (changes := records.changes(position, BATCH)):
-            position = changes[-1].number
-            changes = [c for c in changes if c.number > held or _differs(c.record, before, maker)]
-            if changes:
-                writer.apply(
-                    [maker.document(each.key, each.record) for each in changes if each.record],
-                    [each.key for each in changes if not each.record],
-                )
+
+        def batches() -> Iterator[list[Change]]:
+            nonlocal position
+            while position < wanted.position and (changes := records.changes(position, BATCH)):
+                position = changes[-1].number
+                yield [c for c in changes if c.number > held or _differs(c.record, before, maker)]
+
+        count = records.count(tables.records.c.change > held)
+        with closing(documents_of(maker, batches(), count)) as made:
+            for documents, removed in made:
+                writer.apply(documents, removed)
         writer.commit(wanted._replace(position=max(position, wanted.position)))
 
     def close(self) -> None:

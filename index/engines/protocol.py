@@ -5,7 +5,8 @@ Shares, weights and impacts are whole numbers, so that every engine gives the sa
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,11 +42,24 @@ class Row(NamedTuple):
     price: float | None
 
 
-@dataclass(slots=True)
+class Impacts(NamedTuple):
+    """Terms, which have no space in them, and the impact of each from 1 to MAX_IMPACT.
+
+    They are packed, since a dict takes longer to send to another process than to make.
+    """
+
+    terms: str  # With a space after each.
+    values: bytes
+
+    @classmethod
+    def of(cls, impacts: Mapping[str, int]) -> Self:
+        return cls(f"{' '.join(impacts)} " if impacts else "", bytes(impacts.values()))
+
+
+@dataclass
 class Document:
     key: int
-    # Each term, which has no space in it, and its impact from 1 to MAX_IMPACT.
-    terms: dict[str, int]
+    impacts: Impacts
     # Terms in reading order, with a space on both sides of each. Phrases are found in it.
     sequence: str
     fields: dict[str, tuple[str, ...]]
@@ -57,6 +71,10 @@ class Document:
     name: str = ""
     # If there are any, they stand in place of `fields` and `price`.
     variants: Sequence[Row] = ()
+
+    @cached_property
+    def terms(self) -> dict[str, int]:
+        return dict(zip(self.impacts.terms.split(" "), self.impacts.values, strict=False))
 
     @property
     def rows(self) -> Sequence[Row]:

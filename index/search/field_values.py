@@ -103,14 +103,14 @@ class FieldValues:
     def _of_record(self, record: Record) -> Fields:
         fields: Fields = {}
         for name, values in (record.fields | self.found_in(record)).items():
-            fields |= self._indexed(name, tuple(values))
+            fields |= self._indexed(name, *values)
         if fields:
             fields |= self._shares(record.name, record.specs, fields)
         for name in self.built_in:
             if value := getattr(record, name):
-                fields |= self._indexed(name, (value,))
+                fields |= self._indexed(name, value)
         if self.own_category and record.categories:
-            fields |= self._indexed(CATEGORY, tuple(record.categories))
+            fields |= self._indexed(CATEGORY, *record.categories)
         if record.filetype is None and record.source == "crawled":
             fields.setdefault("filetype", ("html",))
         return fields
@@ -123,10 +123,10 @@ class FieldValues:
         # The record's shares do not hold for a variant of another material.
         fields: Fields = {name + SHARE: () for name in filled if name in self.worded}
         for name, values in filled.items():
-            fields |= self._indexed(name, tuple(values))
+            fields |= self._indexed(name, *values)
         return own, fields | self._shares("", dict(options), fields)
 
-    def _index(self, name: str, values: tuple[str, ...]) -> Fields:
+    def _index(self, name: str, *values: str) -> Fields:
         """A value may be as an editor or a file stated it, or as an earlier release read it."""
         if name not in self.folded:
             values = tuple(self.rounded(name, value) for value in values)
@@ -142,7 +142,8 @@ class FieldValues:
 
     def _shares(self, name: str, specs: dict[str, str], fields: Fields) -> Fields:
         """Only of the values that the fields have, which an editor may have corrected."""
-        found = self.filler.shares(name, specs) if self.worded else {}
+        if not (found := self.worded and self.filler.shares(name, specs)):
+            return {}
         return {
             field + SHARE: _share_values(p for p in pairs if fold(p[0]) in fields.get(field, ()))
             for field, pairs in found.items()
@@ -155,11 +156,8 @@ def _priced(fields: Fields, record: Record, price: Decimal | None, unit: str | N
         return [Row({name: its for name, its in fields.items() if name != "availability"}, None)]
     if price is None:
         return [Row(fields, None)]
-    its = bands_of(record, price, unit)
-    return [
-        Row(fields | {PRICE_BASIS: (basis,)}, amount)
-        for basis, amount in row_prices(price, record.currency, unit, tuple(its))
-    ]
+    its = row_prices(price, record.currency, unit, tuple(bands_of(record, price, unit)))
+    return [Row({**fields, PRICE_BASIS: (basis,)}, amount) for basis, amount in its]
 
 
 def _share_values(pairs: Iterable[tuple[str, Decimal]]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ the text around it was cut into words, and scoring segmented words as well gaine
 """
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -94,7 +95,7 @@ def unit_of(piece: str) -> str:
 def units(word: str) -> tuple[str, ...]:
     """The units of one of `Analyzer.written_words`."""
     if is_han(word):
-        return tuple(word)
+        return tuple(map(sys.intern, word))  # Or the cache would hold each character many times.
     return tuple(map(unit_of, PIECE.findall(word.replace(",", "").replace("'", ""))))
 
 

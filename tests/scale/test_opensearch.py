@@ -8,7 +8,17 @@ import pytest
 
 from index.engines.opening import open_engine
 from index.engines.opensearch import layout, writer
-from index.engines.protocol import WORD, Clause, Document, Match, Plan, State, Term, Unavailable
+from index.engines.protocol import (
+    WORD,
+    Clause,
+    Document,
+    Impacts,
+    Match,
+    Plan,
+    State,
+    Term,
+    Unavailable,
+)
 from index.record import Record
 from index.search.request import MAX_QUERY_LENGTH, SORTS
 from tests.scale.gateway import ask
@@ -22,7 +32,7 @@ def engine(home, cluster):
 
 
 def document(key, *terms, **fields):
-    return Document(key, dict.fromkeys(terms, 9), " x ", fields, None, 0, 0)
+    return Document(key, Impacts.of(dict.fromkeys(terms, 9)), " x ", fields, None, 0, 0)
 
 
 def build(engine, documents):

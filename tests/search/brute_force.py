@@ -10,6 +10,7 @@ from index.engines.protocol import (
     Bucket,
     Clause,
     Document,
+    Impacts,
     Match,
     Plan,
     PlanResult,
@@ -144,7 +145,7 @@ def random_document(chance, key, varied):
     text, row = f" {' '.join(sequence)} ", random_row(chance)
     luck = chance.random()
     standing = (luck < 0.03) - (luck > 0.9)
-    document = Document(key, impacts, text, *row, chance.randrange(5), standing)
+    document = Document(key, Impacts.of(impacts), text, *row, chance.randrange(5), standing)
     if chance.random() < varied:
         shared = chance.choice([{}, {"shop": row.fields.get("shop", ())}])
         rows = [random_row(chance) for _ in range(chance.randint(1, 6))]

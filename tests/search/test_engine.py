@@ -9,7 +9,7 @@ from math import isnan
 import pytest
 
 from index.engines.filtering import passes
-from index.engines.protocol import WORD, Document, Match, Plan, State
+from index.engines.protocol import WORD, Document, Impacts, Match, Plan, State
 from tests.search import brute_force as brute
 
 
@@ -104,7 +104,9 @@ def test_threads_get_right_answers_while_commits_go_on(engine, engine_kind):
 
 
 def document(key, *terms):
-    return Document(key, dict.fromkeys(terms, 9), f" {' '.join(terms)} ", {}, None, 0, 0)
+    return Document(
+        key, Impacts.of(dict.fromkeys(terms, 9)), f" {' '.join(terms)} ", {}, None, 0, 0
+    )
 
 
 def test_the_old_index_serves_until_a_rebuild_commits(engine):

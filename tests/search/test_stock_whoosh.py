@@ -12,7 +12,7 @@ from whoosh.qparser import QueryParser
 from whoosh.query import Term
 
 from index.catalog.tables import records
-from index.engines.protocol import Document, State
+from index.engines.protocol import Document, Impacts, State
 from index.record import Record
 from index.writing.records import change_records
 
@@ -67,7 +67,11 @@ def test_a_segment_large_enough_for_whoosh_to_store_offsets(home, engine):
     writer = engine.writer(rebuild=True)
     terms = [{}] * (count - 1) + [{"silk": 9}]
     writer.apply(
-        [Document(n, terms[n], " ", {}, None, 0, False, f"r{n}", "绸") for n in range(count)], []
+        [
+            Document(n, Impacts.of(terms[n]), " ", {}, None, 0, False, f"r{n}", "绸")
+            for n in range(count)
+        ],
+        [],
     )
     writer.commit(State(1, "", 1))
     with opened(home).searcher() as searcher:

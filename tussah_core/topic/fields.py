@@ -67,7 +67,7 @@ class FieldFiller:
         if not self._names:
             return {}
         found = self._from_specs(specs)
-        if len(found) < len(self._names):
+        if len(found) < len(self._names) and (self._listed or self._measures or categories):
             named = self._from_name(in_figures(normalize(name)))
             if (field := self._category) and categories:
                 named[field] = self._from_categories(field, categories, named.get(field, []))
@@ -91,6 +91,8 @@ class FieldFiller:
     def shares(self, name: str, specs: Mapping[str, str]) -> dict[str, list[tuple[str, Decimal]]]:
         """For each field, the values whose percentage the specs give, or else the name."""
         found: dict[str, list[tuple[str, Decimal]]] = {}
+        if "%" not in (texts := name + "".join(specs.values())) and "％" not in texts:
+            return found
         for label, value in specs.items():
             for field in self._fields_for(label)[0] if "%" in value or "％" in value else ():
                 if pairs := self.read_shares(field, value):
@@ -127,9 +129,9 @@ class FieldFiller:
 
     def _in_order(self, found: dict[str, list[str]]) -> dict[str, list[str]]:
         return {
-            field: list(dict.fromkeys(found[field]))[:MAX_VALUES]
+            field: list(dict.fromkeys(values))[:MAX_VALUES] if len(values) > 1 else values[:]
             for field in self._names
-            if found.get(field)
+            if (values := found.get(field))
         }
 
     def knows(self, label: str) -> bool:

@@ -3,6 +3,7 @@
 import secrets
 import threading
 import weakref
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import reduce
@@ -14,12 +15,19 @@ import orjson
 from numpy.typing import NDArray
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
 
-from index.engines.embedded.codec import TermReader, read_stored, write_postings, write_stored
+from index.engines.embedded.codec import (
+    Inverted,
+    TermReader,
+    read_stored,
+    write_postings,
+    write_stored,
+)
 from index.engines.embedded.contents import HEADER, Contents, Values
 from index.engines.protocol import PROMINENT, PROMINENT_IMPACT, WORD, Damaged, Row
 
 INDEX_NAME = "MAIN"
 _READ_BYTES = 16_384
+_WORDS = WORD.encode(), WORD.encode() + b"\xff"  # Every WORD term sorts between these.
 
 # Rising document numbers, and a term's impact in each.
 Postings = tuple[NDArray[np.intp], NDArray[np.uint8]]
@@ -38,22 +46,24 @@ def _paths(storage: Any, entry: Any) -> list[Path]:
 
 def write_segment(storage: Any, contents: Contents) -> Any:
     """Write a new segment's files, and return Whoosh's entry for the table of contents."""
-    entry = W3Segment(W3Codec(), INDEX_NAME, len(contents.headers), secrets.token_hex(8))
+    entry = W3Segment(W3Codec(), INDEX_NAME, len(contents), secrets.token_hex(8))
     vocabulary: dict[str, int] = {}
 
-    def noting_words() -> Iterator[Any]:
-        for postings in contents.inverted():
-            if postings[0].startswith(WORD):
-                vocabulary[postings[0].removeprefix(WORD)] = len(postings[2])
-            yield postings
+    def noting_words() -> Iterator[Inverted]:
+        for piece in contents.inverted():
+            counts = np.diff(piece.starts, append=len(piece.documents)).tolist()
+            start, end = (bisect_left(piece.terms, bound) for bound in _WORDS)
+            words = (term.decode().removeprefix(WORD) for term in piece.terms[start:end])
+            vocabulary.update(zip(words, counts[start:end], strict=True))
+            yield piece
 
     terms, postings, arrays_path, sequences, stored = _paths(storage, entry)
     write_postings(terms, postings, noting_words())
     write_stored(stored, contents.stored)
     arrays: dict[str, Any] = {
-        "headers": np.array(contents.headers, HEADER),
-        "prices": np.array([row.price for row in contents.rows], np.float64),  # None becomes NaN.
-        "offsets": np.cumsum([0, *map(len, contents.sequences)]),
+        "headers": np.frombuffer(contents.headers, HEADER),
+        "prices": contents.prices(),
+        "offsets": np.cumsum([0, *contents.sequences.lengths]),
         "vocabulary": _packed(vocabulary),
         "postings": np.array(contents.postings),
     }
@@ -62,8 +72,7 @@ def write_segment(storage: Any, contents: Contents) -> Any:
         arrays |= {f"sets{len(names)}": _packed(sets), f"codes{len(names)}": codes}
         names.append(name)
     np.savez(arrays_path, fields=_packed(names), **arrays)
-    with sequences.open("wb") as file:
-        file.writelines(contents.sequences)
+    sequences.write_bytes(contents.sequences.data)
     return entry
 
 
@@ -142,7 +151,7 @@ class Segment:
     def copy_to(self, contents: Contents, live: NDArray[np.bool_]) -> None:
         """Add the documents that are not deleted to a segment in the making."""
         kept = np.flatnonzero(live)
-        numbers = np.where(live, np.cumsum(live) - 1 + len(contents.headers), -1)
+        numbers = np.where(live, np.cumsum(live) - 1 + len(contents), -1)
         with self._lock:
             contents.add_postings(self._terms, numbers)
         columns = [(name, *self.column(name)) for name in self._fields]

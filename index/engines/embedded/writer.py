@@ -11,7 +11,7 @@ from index.engines.embedded.contents import Contents
 from index.engines.embedded.segment import Segment, live_documents, write_segment
 from index.engines.protocol import Document, State
 
-# A segment is built in memory, so this bounds what indexing needs.
+# A segment is built in memory, so this bounds what indexing needs. `Contents` numbers up to 2**24.
 SEGMENT_POSTINGS = 12_000_000
 MERGE_AT_LEAST = 5
 
@@ -30,9 +30,9 @@ class WhooshWriter:
     def apply(self, documents: Sequence[Document], removed: Sequence[int]) -> None:
         self._changed |= dict.fromkeys(removed)
         for document in documents:
-            self._changed[document.key] = len(self._contents.headers)
+            self._changed[document.key] = len(self._contents)
             self._contents.add(document)
-            if self._contents.postings >= SEGMENT_POSTINGS:
+            if max(self._contents.postings, len(self._contents)) >= SEGMENT_POSTINGS:
                 self._flush()
 
     def commit(self, state: State) -> None:
@@ -45,7 +45,7 @@ class WhooshWriter:
         for entry, segment in self._parts:
             for number in np.flatnonzero(np.isin(segment.headers["key"], changed)).tolist():
                 entry.delete_document(number)
-        if self._contents.headers:
+        if self._contents:
             entry, segment = self._write(self._contents)
             for number in set(range(len(segment.headers))).difference(self._changed.values()):
                 entry.delete_document(number)
