@@ -19,6 +19,9 @@ def tier_key(tier: Tier) -> str:
 
 def offers_of(record: Record) -> dict[str | None, Offer]:
     """Every price that a record has, by the key of its history."""
+    if not (record.variants or record.tiers):
+        price = record.price
+        return {} if price is None else {None: Offer(price, record.currency, record.unit)}
     priced: dict[str | None, tuple[Decimal | None, str | None]] = {
         None: (record.price, record.unit)
     }

@@ -114,8 +114,8 @@ class Record:
         for name in _AMOUNTS:
             if data[name] is not None:
                 data[name] = decimal_text(data[name])
-        data["tiers"] = list(map(Tier.to_json, self.tiers))
-        data["variants"] = list(map(Variant.to_json, self.variants))
+        data["tiers"] = list(map(Tier.to_json, self.tiers)) if self.tiers else []
+        data["variants"] = list(map(Variant.to_json, self.variants)) if self.variants else []
         return data
 
     @classmethod
@@ -124,8 +124,10 @@ class Record:
         for name in _AMOUNTS:
             if name in data:
                 setattr(record, name, _decimal(data[name]))
-        record.tiers = list(map(Tier.from_json, data.get("tiers", ())))
-        record.variants = list(map(Variant.from_json, data.get("variants", ())))
+        if "tiers" in data:
+            record.tiers = list(map(Tier.from_json, data["tiers"]))
+        if "variants" in data:
+            record.variants = list(map(Variant.from_json, data["variants"]))
         return record
 
 

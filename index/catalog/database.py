@@ -5,13 +5,15 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
-from sqlalchemy import Connection, Engine, Table, create_engine, event, select, update
+from sqlalchemy import Connection, Engine, Insert, Table, create_engine, event, select, update
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import URL, ExceptionContext
 from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from index.catalog import postgres, schema
 from index.catalog.tables import counters, notes
@@ -21,6 +23,7 @@ from tussah_core.topic.home import Home
 T = TypeVar("T")
 FILE = "catalog.db"
 BUSY_SECONDS = 10  # Ctrl-C is not heard during each wait for a lock.
+_MANY = 200  # Enough rows to repay the compiling of a statement.
 
 
 def chunks(items: Sequence[T] | Iterator[T], size: int = 500) -> Iterator[list[T]]:
@@ -62,6 +65,17 @@ def insert(connection: Connection, table: Table) -> sqlite.Insert:
     return sqlite.insert(table)
 
 
+def execute_many(connection: Connection, statement: Insert, rows: Sequence[dict[str, Any]]) -> None:
+    """For rows that have the same columns. SQLAlchemy would spend longer on each than SQLite."""
+    if is_postgres(connection) or len(rows) < _MANY:
+        connection.execute(statement, rows)
+        return
+    compiled = statement.compile(connection, column_keys=list(rows[0]))
+    assert isinstance(compiled, SQLCompiler) and compiled.positiontup
+    constants, values = compiled.params, itemgetter(*compiled.positiontup)
+    connection.exec_driver_sql(str(compiled), [values(constants | row) for row in rows])
+
+
 def upsert(
     connection: Connection, table: Table, rows: Sequence[dict[str, Any]], keep: Sequence[str] = ()
 ) -> None:
@@ -72,9 +86,10 @@ def upsert(
     keys = [column.name for column in table.primary_key]
     others = {name: statement.excluded[name] for name in rows[0] if name not in (*keys, *keep)}
     if others:
-        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=others), rows)
+        statement = statement.on_conflict_do_update(index_elements=keys, set_=others)
     else:
-        connection.execute(statement.on_conflict_do_nothing(), rows)
+        statement = statement.on_conflict_do_nothing()
+    execute_many(connection, statement, rows)
 
 
 def counter(connection: Connection, name: str) -> int:

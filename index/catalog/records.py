@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -26,8 +25,7 @@ SEARCHABLE = ALIVE & records.c.duplicate_of.is_(None)
 IS_PRODUCT = records.c.data.contains('"kind":"product"')
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     number: int
     key: int
     record: Record | None  # None when it is not searchable.
@@ -48,9 +46,12 @@ class _Shown(NamedTuple):
     unconfirmed: bool
 
 
+_SHOWN = select(*(records.c[name] for name in _Shown._fields))
+
+
 @lru_cache(500)
 def _by_keys_sql(dialect: Dialect, count: int) -> str:
-    query = select(*(records.c[name] for name in _Shown._fields)).compile(dialect=dialect)
+    query = _SHOWN.compile(dialect=dialect)
     marks = ["?" if dialect.paramstyle == "qmark" else "%s"] * count
     return f"{query} WHERE records.key IN ({', '.join(marks)})"
 
@@ -77,11 +78,12 @@ class Records:
 
     def changes(self, after: int, limit: int) -> list[Change]:
         """Each record's latest change with a number above `after`, oldest first."""
-        query = select(records, SEARCHABLE.label("searchable")).where(records.c.change > after)
+        query = _SHOWN.add_columns(records.c.change, SEARCHABLE.label("searchable"))
+        query = query.where(records.c.change > after).order_by(records.c.change).limit(limit)
         with self.database.read() as connection:
             return [
-                Change(row.change, row.key, record_of(row) if row.searchable else None)
-                for row in connection.execute(query.order_by(records.c.change).limit(limit))
+                Change(number, shown[0], record_of(_Shown._make(shown)) if searchable else None)
+                for *shown, number, searchable in connection.execute(query).all()
             ]
 
     def by_keys(self, keys: Sequence[int]) -> dict[int, Record]:
@@ -103,14 +105,14 @@ class Records:
 
     def where(self, condition: ColumnElement[bool] = SEARCHABLE) -> Iterator[Record]:
         """The matching records in the order they were first stored, a batch in memory at a time."""
-        query = select(records).where(condition).order_by(records.c.key).limit(1000)
+        query = _SHOWN.where(condition).order_by(records.c.key).limit(1000)
         after = 0
         while True:
             with self.database.read() as connection:
                 rows = connection.execute(query.where(records.c.key > after)).all()
             if not rows:
                 return
-            yield from map(record_of, rows)
+            yield from map(record_of, map(_Shown._make, rows))
             after = rows[-1].key
 
     def count(self, condition: ColumnElement[bool] = SEARCHABLE) -> int:

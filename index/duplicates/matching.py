@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import orjson
 from sqlalchemy import Connection, bindparam, delete, select, update
 
-from index.catalog.database import chunks
+from index.catalog.database import chunks, execute_many
 from index.catalog.tables import buckets, fingerprints, records
 from index.duplicates.comparison import ComparedRecord, are_copies, are_distinct
 from index.duplicates.fingerprint import Fingerprint
@@ -85,9 +85,9 @@ def admit(connection: Connection, batch: Sequence[NewRecord]) -> set[int]:
         {"key": key, "family": families[key], "buckets": struct.pack(f"<{len(own)}q", *own)}
         for key, own in entered.items()
     ]
-    connection.execute(fingerprints.insert(), rows)
+    execute_many(connection, fingerprints.insert(), rows)
     if entries := [{"bucket": b, "key": key} for key, own in entered.items() for b in own]:
-        connection.execute(buckets.insert(), entries)
+        execute_many(connection, buckets.insert(), entries)
     return grown
 
 

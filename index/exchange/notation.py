@@ -20,6 +20,10 @@ class Notation:
         self._taken: dict[str, tuple[str, str]] = {}  # For each, a doubtful number read that way.
         self.doubts: dict[str, Message] = {}  # By column.
 
+    @property
+    def known_marks(self) -> int:
+        return len(self._examples)
+
     def learn(self, texts: Iterable[str]) -> None:
         for text in texts:
             for mark, pattern in _DECIMAL.items():

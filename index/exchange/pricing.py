@@ -25,6 +25,7 @@ _QUANTITY = re.compile(
 )
 _NO_MINIMUM = re.compile(r"不限|无(?:要求|限制)|面议|no(?: moq| minimum)?|any|negotiable", re.I)
 _NO_PRICE = Price()
+_NESTED = frozenset({list, dict})
 
 
 class Offer(NamedTuple):
@@ -45,6 +46,8 @@ class PriceReader:
         # The same few cells fill these columns.
         self._unit = lru_cache(maxsize=256)(self._read_unit)
         self._currency = lru_cache(maxsize=256)(self._read_currency)
+        self._columns = lru_cache(maxsize=1024)(_columns_read)
+        self._offer = lru_cache(maxsize=4096, typed=True)(self._offer_in)
 
     def read(
         self,
@@ -57,6 +60,21 @@ class PriceReader:
 
         Numbers are `exact` in what a program wrote, where a point never groups thousands.
         """
+        given = list(map(cells.__getitem__, self._columns(meanings)))
+        if not _NESTED.isdisjoint(map(type, given)):
+            return self._read(cells, meanings, notes, exact)
+        return self._offer(meanings, notes, exact, self.notation.known_marks, *given)
+
+    def _offer_in(
+        self, meanings: Meanings, notes: tuple[str, ...], exact: bool, _marks: int, *given: Any
+    ) -> Offer:
+        """The same cells give the same offer, until the file shows more of its notation."""
+        cells = dict(zip(self._columns(meanings), given, strict=True))
+        return self._read(cells, meanings, notes, exact)
+
+    def _read(
+        self, cells: Mapping[str, Any], meanings: Meanings, notes: tuple[str, ...], exact: bool
+    ) -> Offer:
         texts = {r: values.stated(cells[c]) for r, c in meanings.roles.items() if r in ROLES}
         sold = Basis()
         if text := texts.get("unit"):
@@ -147,6 +165,12 @@ class PriceReader:
             least = values.amount(counted[1] if counted else text, "row.bad_min_order")
         times = {"万": 10_000, "k": 1000}.get((counted[2] or "").lower(), 1) if counted else 1
         return least and least * times
+
+
+def _columns_read(meanings: Meanings) -> list[str]:
+    columns = [column for role, column in meanings.roles.items() if role in ROLES]
+    labels = [step.label_column for step in meanings.steps if step.label_column]
+    return list(dict.fromkeys([*columns, *meanings.prices, *labels]))
 
 
 @contextmanager

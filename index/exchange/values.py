@@ -49,10 +49,14 @@ def paragraphs(value: Any) -> str:
 
 
 def line(value: Any) -> str:
+    if type(value) is str and value.isprintable():  # Nearly every cell, so it takes a short cut.
+        return " ".join(unicodedata.normalize("NFC", value).split())
     return " ".join(paragraphs(value).split())
 
 
 def _spelled(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float | Decimal):

@@ -7,20 +7,18 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Connection, bindparam, select, update
 
-from index.catalog.database import upsert
+from index.catalog.database import execute_many, upsert
 from index.catalog.tables import list_rows, notices, prices, records
 from index.lists.journal import Step, price_notices
-from index.lists.report import ImportReport
+from index.lists.report import EXAMPLES, ImportReport
 from index.record import Record, id_for
-from index.writing.records import put_records
+from index.writing.records import add_imported, put_records
 
 _STORED = select(
     *records.c["key", "id", "data", "gone", "last_seen", "corrections"],
     *list_rows.c["list", "row_id", "series"],
 ).outerjoin(list_rows, list_rows.c.key == records.c.key)
-_KEYS = select(records.c.id, records.c.key).where(
-    records.c.id.in_(bindparam("ids", expanding=True))
-)
+_TAKEN = select(records.c.id).where(records.c.id.in_(bindparam("ids", expanding=True)))
 
 
 class PairedRow(NamedTuple):
@@ -95,15 +93,15 @@ class RowStore:
 
     def _add(self, connection: Connection, batch: list[PairedRow], step: Step | None) -> None:
         rows = _with_free_ids(connection, batch)
-        made = [Record.from_json(row.data | {"id": free}) for free, row in rows.items()]
-        for record in made:
-            self.report.added.add(record)
+        made = [{"id": free, **row.data} | {"id": free} for free, row in rows.items()]
+        for data in made[:EXAMPLES]:
+            self.report.added.add(Record.from_json(data))
+        self.report.added.count += len(made[EXAMPLES:])
         if step:
-            put_records(connection, made, "imported", seen=self.now)
-            keys = connection.execute(_KEYS, {"ids": list(rows)}).all()
-            listed = [self._listed(key, rows[free].data.get("id")) for free, key in keys]
-            connection.execute(list_rows.insert(), listed)
-            step.added += (key for _, key in keys)
+            keys = add_imported(connection, made, self.now)
+            given = (row.data.get("id") for row in rows.values())
+            execute_many(connection, list_rows.insert(), list(map(self._listed, keys, given)))
+            step.added += keys
 
     def _listed(self, key: int, row_id: str | None) -> dict[str, Any]:
         return {"key": key, "list": self.report.list_name, "row_id": row_id, "series": self.series}
@@ -115,7 +113,7 @@ def _with_free_ids(connection: Connection, batch: list[PairedRow]) -> dict[str, 
     attempt = 0
     while batch:
         wanted = [_proposed_id(row, attempt) for row in batch]
-        taken = set(connection.scalars(_KEYS, {"ids": wanted}))
+        taken = set(connection.scalars(_TAKEN, {"ids": wanted}))
         batch = [
             row
             for proposed, row in zip(wanted, batch, strict=True)

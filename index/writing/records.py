@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from sqlalchemy import ColumnElement, Connection, bindparam, case, select, update
 
-from index.catalog.database import advance, chunks, insert
+from index.catalog.database import advance, chunks, execute_many, insert
 from index.catalog.history import stored_histories
 from index.catalog.tables import prices, records
 from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys
@@ -78,6 +78,23 @@ def put_records(
             elect(connection, left | grown)
 
 
+def add_imported(connection: Connection, batch: Sequence[dict[str, Any]], now: int) -> list[int]:
+    """Does what `put_records` would for `stored_data` whose ids are free, and gives their keys."""
+    made = list(map(Record.from_json, batch))
+    same = {"source": "imported", "on_topic": True, "gone": False}
+    same |= {"first_seen": now, "last_seen": now}
+    rows = []
+    for record, data in zip(made, batch, strict=True):
+        record.site = host_of(record.url) if record.url else None
+        text = orjson.dumps(data).decode()
+        rows.append({"id": record.id, "url": record.url, "site": record.site, "data": text, **same})
+    _add_to_histories(connection, made, (), now)
+    _store(connection, rows)
+    admit(connection, _new_records(connection, made, "imported"))
+    added = select(records.c.key).where(records.c.change >= rows[0]["change"])
+    return list(connection.scalars(added.order_by(records.c.change)))
+
+
 def stored_data(record: Record) -> dict[str, Any]:
     """What the column `data` holds."""
     data = {k: v for k, v in record.to_json().items() if v and k not in BOOKKEEPING}
@@ -92,14 +109,20 @@ def _add_to_histories(
     ids = [record.id for record in batch if record.id in known]
     histories = stored_histories(connection, ids) if ids else {}
     rows = [
-        offer._asdict()
-        | {"price": decimal_text(offer.price), "seen": now, "record_id": record.id, "variant": key}
+        {
+            "record_id": record.id,
+            "variant": key,
+            "seen": now,
+            "price": decimal_text(offer.price),
+            "currency": offer.currency,
+            "unit": offer.unit,
+        }
         for record in batch
         for key, offer in offers_of(record).items()
         if not (points := histories.get((record.id, key))) or points[-1].offer != offer
     ]
     if rows:
-        connection.execute(prices.insert(), rows)
+        execute_many(connection, prices.insert(), rows)
 
 
 def _store(connection: Connection, rows: list[dict[str, Any]]) -> None:
@@ -109,7 +132,8 @@ def _store(connection: Connection, rows: list[dict[str, Any]]) -> None:
     replaced: dict[str, Any] = {n: statement.excluded[n] for n in rows[0] if n != "first_seen"}
     # A changed record stands alone until it has been compared again.
     replaced |= {"duplicate_of": None, "similar": 0}
-    connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=replaced), rows)
+    statement = statement.on_conflict_do_update(index_elements=["id"], set_=replaced)
+    execute_many(connection, statement, rows)
 
 
 def _new_records(connection: Connection, batch: list[Record], source: Source) -> list[NewRecord]:

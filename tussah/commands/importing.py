@@ -65,7 +65,9 @@ def import_records(
     from index.exchange.importing import ImportOptions, import_file
     from index.indexer import catch_up_if_possible
     from index.lists.store import last_import, undo_import
+    from tussah_core.processes import spare_the_collector
 
+    spare_the_collector()
     collection = Collection(home, topic)
     if file:
         mapping = dict(map(_column, columns))
@@ -78,6 +80,7 @@ def import_records(
         raise TussahError("lists.nothing_to_undo")
     else:
         lines = [str(undo_import(collection))]
+    collection.close()
     if not dry_run:
         catch_up_if_possible(home, topic)
     show(lines)
