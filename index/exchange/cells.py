@@ -1,6 +1,9 @@
 """Text in a spreadsheet's cells, which must never be taken for a formula."""
 
 import re
+from decimal import Decimal
+
+Cell = str | Decimal | int | None
 
 XLSX_CELL_LENGTH = 32_767
 

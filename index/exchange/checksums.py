@@ -6,6 +6,8 @@ may be moved or deleted.
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
+from itertools import starmap
 from typing import Any
 from zlib import crc32
 
@@ -18,6 +20,7 @@ from index.record import Record
 COLUMN = "checksums"
 FIELD_PREFIX = "fields."
 _MARK = "tussah:"
+_SHORT = 16
 # A spreadsheet may write 88.2 as 88.20, and the code 007 as 7.
 _NUMBERS = ("price", "price_max", "min_order", "sku")
 _TEXTS: tuple[str, ...] = (
@@ -36,12 +39,24 @@ PARTS = (*_NUMBERS, *_TEXTS)
 
 def checksums(cells: Mapping[str, Any], record: Record, first_seen: bool) -> str:
     """`cells` is the record as JSON. `first_seen` is for a table, which has no such column."""
-    parts = cell_parts(cells)
+    sums = [
+        _of_short(name, value)
+        if isinstance(value, str) and len(value) < _SHORT
+        else _of_cell(name, value)
+        for name, value in _filled(cells)
+    ]
     if record.variants:
-        parts += variant_parts(record)
+        sums += starmap(checksum, variant_parts(record))
     if first_seen:
-        parts.append(("first_seen", str(record.first_seen)))
-    return _MARK + "".join([checksum(name, text) for name, text in parts])
+        sums.append(_of_short("first_seen", str(record.first_seen)))
+    return _MARK + "".join(sums)
+
+
+def _of_cell(name: str, value: Any) -> str:
+    return checksum(name, _spelled(name, value))
+
+
+_of_short = lru_cache(4096)(_of_cell)  # Prices, units and fields repeat from row to row.
 
 
 def checksum(name: str, text: str) -> str:
@@ -58,18 +73,25 @@ def read_checksums(cells: Mapping[str, Any]) -> set[str] | None:
 
 def cell_parts(cells: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The name and text of each filled cell, alike for a row of a table and for JSON."""
+    return [(name, _spelled(name, value)) for name, value in _filled(cells)]
+
+
+def _filled(cells: Mapping[str, Any]) -> list[tuple[str, Any]]:
     get = cells.get
-    parts = [(name, _number(value)) for name in _NUMBERS if (value := get(name)) not in (None, "")]
-    parts += [(name, _text(value)) for name in _TEXTS if (value := get(name))]
+    parts = [(name, value) for name in _NUMBERS if (value := get(name)) not in (None, "")]
+    parts += [(name, value) for name in _TEXTS if (value := get(name))]
     if isinstance(fields := get("fields"), dict):
         named = [(FIELD_PREFIX + name, value) for name, value in fields.items()]
     else:
         named = [(name, value) for name, value in cells.items() if name.startswith(FIELD_PREFIX)]
     for name, value in named:
         if value:
-            joined = "\n".join(map(str, value)) if isinstance(value, list) else value
-            parts.append((name, _number(joined)))
+            parts.append((name, "\n".join(map(str, value)) if isinstance(value, list) else value))
     return parts
+
+
+def _spelled(name: str, value: Any) -> str:
+    return _text(value) if name in _TEXTS else _number(value)
 
 
 def variant_parts(record: Record) -> Iterator[tuple[str, str]]:

@@ -2,8 +2,6 @@
 
 import codecs
 import csv
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import IO, Any
@@ -11,15 +9,12 @@ from typing import IO, Any
 import orjson
 
 from index.choices import variant_name, variant_of
-from index.exchange.cells import XLSX_CELL_LENGTH, guard
+from index.exchange.cells import XLSX_CELL_LENGTH, Cell, guard
 from index.exchange.checksums import COLUMN, FIELD_PREFIX, checksums
+from index.exchange.xlsx import write_xlsx
 from index.record import Record, decimal_text
-from tussah_core.errors import TussahError
 from tussah_core.topic.schema import Topic
 
-Cell = str | Decimal | int | None
-
-XLSX_ROWS = 1_048_576
 _FIRST = ("id", "name", "price", "price_max", "currency", "unit", "min_order", "brand", "sku")
 _LATER = ("availability", "tax", "url", "image", "kind", "filetype", "categories", "tiers", "specs")
 # A long list of variants runs on into these columns, since a cell of xlsx holds only so much.
@@ -44,7 +39,9 @@ def write_records(
 def write_csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:
     # Without the byte-order mark, Excel shows Chinese as nonsense.
     text = codecs.getwriter("utf-8-sig")(file)
-    csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
+    csv.writer(text).writerows(
+        [None if cell is None else _csv_cell(cell) for cell in row] for row in rows
+    )
 
 
 def _csv_cell(cell: Cell) -> str | int | None:
@@ -58,20 +55,25 @@ def _table(records: Iterable[Record], topic: Topic, found: bool, form: str) -> I
     first = [*_FIRST[:2], *(["variant"] if found else ()), *_FIRST[2:]]
     # `text` is last, so that in xlsx it can run on into further cells.
     last = [*_LATER, "variants", *more, COLUMN, "text"]
-    yield [*first, *(FIELD_PREFIX + name for name in topic.fields), *last]
+    named = {FIELD_PREFIX + name: name for name in topic.fields}
+    header = [*first, *named, *last]
+    yield list(header)
     for record in records:
-        data = record.to_json()
-        variants = [{k: v for k, v in one.items() if v} for one in data["variants"]]
-        cells = {name: _json(data[name]) for name in ("categories", "tiers", "specs")}
-        cells[COLUMN] = checksums(data, record, first_seen=True)
-        pieces = _pieces(variants, len(more) + 1)
-        cells |= zip(("variants", *more), map(_json, pieces), strict=True)
-        cells["variant"] = variant_name(shown) if (shown := variant_of(record)) else None
-        yield [
-            *(cells[name] if name in cells else getattr(record, name) for name in first),
-            *("\n".join(record.fields.get(name, ())) for name in topic.fields),
-            *(cells[name] if name in cells else getattr(record, name) for name in last),
-        ]
+        cells = record.to_json()
+        for name in ("categories", "tiers", "specs"):
+            cells[name] = _json(cells[name])
+        cells[COLUMN] = checksums(cells, record, first_seen=True)
+        cells |= {"price": record.price, "price_max": record.price_max}
+        cells["min_order"] = record.min_order
+        for column, name in named.items():
+            cells[column] = "\n".join(record.fields.get(name, ()))
+        if variants := cells.pop("variants"):
+            pieces = _pieces(
+                [{k: v for k, v in one.items() if v} for one in variants], len(more) + 1
+            )
+            cells |= zip(("variants", *more), map(_json, pieces), strict=True)
+            cells["variant"] = variant_name(shown) if (shown := variant_of(record)) else None
+        yield list(map(cells.get, header))
 
 
 def _json(value: object) -> str | None:
@@ -89,32 +91,3 @@ def _pieces(items: list[Any], count: int) -> list[list[Any]]:
         pieces[place].append(item)
         length += size
     return pieces
-
-
-def write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("records")
-    sheet.freeze_panes = "C2"
-    sheet.column_dimensions["B"].width = 50
-
-    def typed(value: Cell) -> Any:
-        if not isinstance(value, str) or not value:
-            return None if value == "" else value
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
-        cell.data_type = "s"  # Whatever it starts with.
-        return cell
-
-    for number, (*cells, last) in enumerate(rows, 1):
-        if number > XLSX_ROWS or any(len(str(cell)) > XLSX_CELL_LENGTH for cell in cells):
-            raise TussahError("table.too_big_for_xlsx", id=cells[0])
-        text = str(last)
-        cells += [text[at : at + XLSX_CELL_LENGTH] for at in range(0, len(text), XLSX_CELL_LENGTH)]
-        sheet.append([typed(cell) for cell in cells])
-    # If `file` failed halfway, as a closed pipe does, openpyxl would leave its archive open.
-    with tempfile.TemporaryFile() as whole:
-        book.save(whole)
-        whole.seek(0)
-        shutil.copyfileobj(whole, file)

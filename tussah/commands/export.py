@@ -31,6 +31,7 @@ def export(topic: str, output: Path | None, form: str | None) -> None:
     from index.exchange.exporting import write_records
     from tussah_core.errors import TussahError, os_cause
     from tussah_core.messages import Message
+    from tussah_core.processes import spare_the_collector
     from tussah_core.topic.home import Home
 
     extension = output.suffix.lower().lstrip(".") if output else ""
@@ -39,6 +40,7 @@ def export(topic: str, output: Path | None, form: str | None) -> None:
     form = form or (extension if extension in FORMATS else "jsonl")
     if output is None and form == "xlsx" and sys.stdout.isatty():
         raise TussahError("export_command.needs_file")
+    spare_the_collector()
     collection = Collection(Home.find(), topic)
     try:
         with _opened(output) as file:

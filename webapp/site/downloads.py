@@ -13,7 +13,8 @@ from werkzeug.exceptions import TooManyRequests
 
 from index.catalog.database import chunks
 from index.catalog.records import Records
-from index.exchange.exporting import write_csv, write_records, write_xlsx
+from index.exchange.exporting import write_csv, write_records
+from index.exchange.xlsx import write_xlsx
 from index.record import Record
 from webapp.site.context import SiteContext
 from webapp.site.searching import read_search

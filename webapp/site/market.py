@@ -7,7 +7,8 @@ from datetime import date
 
 from flask import Response, render_template
 
-from index.exchange.exporting import Cell, write_csv
+from index.exchange.cells import Cell
+from index.exchange.exporting import write_csv
 from index.market.summary import TREND_RECORDS, Spread, distribution, spread, spread_by, trend
 from webapp.charts import Bar, line_chart
 from webapp.language import gettext

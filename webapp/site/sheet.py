@@ -7,7 +7,7 @@ from decimal import Decimal
 from flask import request
 
 from index.choices import variant_key, variant_of
-from index.exchange.exporting import Cell
+from index.exchange.cells import Cell
 from index.record import Record
 from index.search.prices import compared_price
 from webapp.language import gettext

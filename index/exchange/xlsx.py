@@ -1,0 +1,76 @@
+"""Writes one sheet of text and numbers as xlsx.
+
+openpyxl makes the workbook around it. The rows are written here, since openpyxl and XlsxWriter
+each take several times as long over a cell as all the rest of an export does.
+"""
+
+import io
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import chain
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from index.exchange.cells import XLSX_CELL_LENGTH, Cell
+from tussah_core.errors import TussahError
+
+XLSX_ROWS = 1_048_576
+_SHEET = "xl/worksheets/sheet1.xml"
+_NO_ROWS = re.compile("<sheetData ?/>|<sheetData></sheetData>")
+# Those that have no escape cannot stand in XML at all.
+_SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+
+
+def write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
+    """A row's last cell may be long, and runs on into further cells."""
+    from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("records")
+    sheet.freeze_panes = "C2"
+    sheet.column_dimensions["B"].width = 50
+    book.save(saved := io.BytesIO())
+    # An export that is refused halfway has then written nothing to `file`.
+    with ZipFile(saved) as empty, tempfile.TemporaryFile() as whole:
+        with ZipFile(whole, "w", ZIP_DEFLATED, compresslevel=2) as archive:
+            for name in empty.namelist():
+                if name != _SHEET:
+                    archive.writestr(name, empty.read(name))
+            head, tail = _NO_ROWS.split(empty.read(_SHEET).decode())
+            with io.TextIOWrapper(archive.open(_SHEET, "w"), "utf-8", newline="") as text:
+                text.writelines(chain([head, "<sheetData>"], _rows(rows), ["</sheetData>", tail]))
+        whole.seek(0)
+        shutil.copyfileobj(whole, file)
+
+
+def _rows(rows: Iterable[list[Cell]]) -> Iterator[str]:
+    from openpyxl.utils import get_column_letter
+
+    letters: list[str] = []
+    for number, (*cells, last) in enumerate(rows, 1):
+        text, row = str(last), str(number)
+        cells += [text[at : at + XLSX_CELL_LENGTH] for at in range(0, len(text), XLSX_CELL_LENGTH)]
+        letters += map(get_column_letter, range(len(letters) + 1, len(cells) + 1))
+        written = []
+        for letter, cell in zip(letters, cells, strict=False):
+            if isinstance(cell, str):
+                if len(cell) > XLSX_CELL_LENGTH:
+                    raise TussahError("table.too_big_for_xlsx", id=cells[0])
+                if cell:  # An inline string is never a formula, whatever it starts with.
+                    written.append(
+                        f'<c r="{letter}{row}" t="inlineStr"><is><t xml:space="preserve">'
+                        f"{_SPECIAL.sub(_escaped, cell)}</t></is></c>"
+                    )
+            elif cell is not None:
+                written.append(f'<c r="{letter}{row}"><v>{Decimal(cell):f}</v></c>')
+        if number > XLSX_ROWS:
+            raise TussahError("table.too_big_for_xlsx", id=cells[0])
+        yield f'<row r="{row}">{"".join(written)}</row>'
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return _ESCAPES.get(found[0], " ")
