@@ -54,6 +54,8 @@ class Findings:
             again = [one.header for one in known if one and one.left_out == "money"]
             for header in (*again, *unexplained_money(meanings, unknown, rows)):
                 meanings.ignored[header] = "money"
+            empty = (one for one in unknown if all(values.is_blank(r.get(one, "")) for r in rows))
+            meanings.unproven = [one for one in empty if one not in meanings.ignored]
         if meanings.guessed_price and meanings.prices[0] not in self.mapping:
             self.others[Message("table.guessed_price", column=meanings.prices[0])] = None
         for header, example in examples.items():

@@ -44,6 +44,7 @@ class Meanings:
     steps: list[PriceStep] = field(default_factory=list)
     usual_price: str | None = None  # For rows in which the column of offers is blank.
     ignored: dict[str, LeftOut | None] = field(default_factory=dict)
+    unproven: list[str] = field(default_factory=list)  # Specs that were empty in the first rows.
     guessed_name: bool = False
     guessed_price: bool = False  # No header says price, or several do and none plainly.
 

@@ -1,21 +1,28 @@
-"""Finds the columns of money that were not understood, since any of them may be a cost."""
+"""Finds the columns that may hold money and were not understood: a cost, a margin or a debt.
+
+Money can stand under any header, so figures are shown to the public only on evidence that they are
+something else. That is a header which names a measure, a count or a code, or values that are codes.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from statistics import median
+from functools import lru_cache
 
 from index.exchange.basis import basis_of, beside_basis
 from index.exchange.columns import LAST, WORDS, role_of, words_of
 from index.exchange.meanings import Meanings
 from index.exchange.steps import step_label
 from index.exchange.values import is_blank
-from tussah_core.trade.prices import Price, parse_price
-from tussah_core.trade.units import PIECE, SPELLINGS, unit_name
+from index.facets.labels import glossary_row, meaning_of
+from tussah_core.trade.prices import Price, parse_price, tidy
+from tussah_core.trade.units import PIECE, SPELLINGS, any_word, unit_name
 
-_ROWS = 40
-_FIGURE = re.compile(r"\d[\d.,]*")
-_CENTS = re.compile(r".*[.,]\d\d")
+# As accounts write them too: -1 200.50, (1,200), 1.2万 and 300 CR.
+_FIGURE = re.compile(r"[-−+(]?\d(?:[\d.,']| (?=\d{3}\b))*(?:\)|/?-| ?(?:[万千亿]|[cd]r))?", re.I)
+# A barcode or a part's number is longer than any sum, or starts with a zero.
+_CODE = re.compile(r"\d{9,}|0\d+|(?:19|20)\d\d\.\d\d?\.\d\d?")
+_PER_UNIT = re.compile(rf"(?:\bper |每|/ ?){any_word(SPELLINGS)}")
 
 Amounts = dict[int, Decimal]  # By row.
 
@@ -24,36 +31,32 @@ def unexplained_money(
     meanings: Meanings, columns: Sequence[str], rows: Sequence[Mapping[str, str]]
 ) -> list[str]:
     """Which of `columns`, which would be specs, hold money that buyers may not be meant to see."""
-    rows = rows[:_ROWS]
     prices: Amounts = {}
     for column in reversed(meanings.prices):
         prices |= _amounts(_parsed(column, rows))
-    if not prices:
-        return []
-    found, bare = [], {}
+    found = []
     for column in columns:
         texts = [row[column] for row in rows if not is_blank(row.get(column, ""))]
-        words, parsed = words_of(column), _parsed(column, rows)
-        if not parsed or 2 * len(parsed) < len(texts) or WORDS["public_money"].search(words):
-            continue
-        amounts, role = _amounts(parsed), role_of(column)
+        role = role_of(column)
         if role and role.name == "price":
+            amounts = _amounts(_parsed(column, rows))
             is_lower = any(amount < prices.get(at, 0) for at, amount in amounts.items())
-            if is_lower and not _is_for_buyers(column, meanings.prices[0]):
+            is_open = is_lower and not WORDS["public_money"].search(words_of(column))
+            if is_open and not _is_for_buyers(column, meanings.prices[0]):
                 found.append(column)
-        elif WORDS["money"].search(words) or all(map(_is_sum, texts)):
-            found.append(column)
-        elif not (role or _is_measure(words)) and all(map(_FIGURE.fullmatch, texts)):
-            bare[column] = amounts
-            if _follows(amounts, prices, any(map(_CENTS.fullmatch, texts))):
-                found.append(column)
-    # A cost and a margin add up to the price, so either gives the other away.
-    others = [_amounts(_parsed(column, rows)) for column in (*found, *meanings.ignored)]
-    for column, amounts in bare.items():
-        rest = {at: prices.get(at, 0) - amount for at, amount in amounts.items()}
-        if len(rest) > 1 and rest in (*others, *bare.values()):
+        # An account may say "paid" in most rows.
+        elif 3 * sum(may_be_money(column, text) for text in texts) >= max(len(texts), 1):
             found.append(column)
     return found
+
+
+def may_be_money(column: str, text: str) -> bool:
+    if not text or len(text) >= 20 or WORDS["public_money"].search(words := words_of(column)):
+        return False
+    if not _FIGURE.fullmatch(text := tidy(text)):
+        is_named = WORDS["money"].search(words) and "%" not in text and parse_price(text).amount
+        return bool(is_named) or _is_sum(text)
+    return bool(WORDS["money"].search(words)) or not (_CODE.fullmatch(text) or _explains(column))
 
 
 def _parsed(column: str, rows: Sequence[Mapping[str, str]]) -> dict[int, Price]:
@@ -80,21 +83,15 @@ def _is_for_buyers(column: str, chosen: str) -> bool:
     return next(undated) in ("", next(undated)) or bool(basis_of(column, (), None).unit)
 
 
-def _is_measure(words: str) -> bool:
-    named = SPELLINGS.intersection(re.findall(r"[^\W\d]+", beside_basis(words)))
-    has_unit = any(unit_name(word) != PIECE for word in named)  # Money is by the piece too.
-    return has_unit or "%" in words or bool(WORDS["attribute"].search(words))
-
-
-def _follows(amounts: Amounts, prices: Amounts, has_cents: bool) -> bool:
-    """Whether figures are a share of each row's price, as a cost is and a size is not."""
-    pairs = {(amount, prices[at]) for at, amount in amounts.items() if at in prices}
-    shares = [float(amount / price) for amount, price in pairs]
-    if not shares or not 0.15 < median(shares) < 1:
-        return False
-    spread = max(shares) / min(shares)
-    if has_cents:
-        return spread < 2
-    ends = [float(price) for _, price in pairs]
-    is_steady = spread < (1.5 if len(pairs) > 2 else 1.15)
-    return is_steady and max(ends) / min(ends) > max(1.3, spread**2)
+@lru_cache(maxsize=4096)
+def _explains(header: str) -> bool:
+    """Whether a header says what its figures are. Its last word decides, as in Customer balance."""
+    words = words_of(header)
+    if role_of(header) or glossary_row(meaning_of(header)) or "%" in words:
+        return True
+    named = SPELLINGS.intersection(re.findall(r"[^\W\d]+", _PER_UNIT.sub(" ", words)))
+    # Money is by the piece too, and "in" is seldom inches unless it is a note in brackets.
+    if any(unit_name(word) != PIECE for word in named if word != "in" or "(in" in words):
+        return True
+    subject = re.split(r"[(\[【/]| (?:per|of|in) ", words)[0]
+    return bool(WORDS["figures"].search(subject.strip(" .:0123456789")))

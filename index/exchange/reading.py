@@ -17,11 +17,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from index.exchange import values
-from index.exchange.columns import MEANINGS, ROLES, SPEC, states_cost
+from index.exchange.columns import MEANINGS, ROLES, SPEC, role_of, states_cost
 from index.exchange.files import read_rows
 from index.exchange.findings import Column, Findings
 from index.exchange.headers import column_names
 from index.exchange.meanings import Meanings
+from index.exchange.money import may_be_money
 from index.exchange.rows import RowReader
 from index.exchange.sheets import NamedCells
 from index.exchange.shop_products import ShopProducts
@@ -98,6 +99,10 @@ class Reading:
         exact = table is None or "filetype" in meanings.roles or "checksums" in cells
         if "filetype" not in meanings.roles and "checksums" not in cells:
             self._drop_cost_remarks(cells, meanings)
+        for header in meanings.unproven:
+            if not role_of(header) and may_be_money(header, values.line(cells[header])):
+                cells[header] = ""
+                self._findings.others[Message("table.money_cells", column=header)] = None
         if table and table not in self._priced:
             counts = [column for role, column in meanings.roles.items() if role == "min_order"]
             for column in () if exact else (*meanings.prices, *counts):

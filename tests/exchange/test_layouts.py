@@ -77,6 +77,17 @@ def test_money_is_published_on_request_or_if_the_topic_has_a_field_for_it(read):
     assert read('{"name": "a", "price": 20, "factory_price": 9}').records[0].specs == {}
 
 
+def test_figures_far_down_an_empty_column_are_withheld_too(read):
+    rows = "".join(f"scarf {number},20,,\n" for number in range(60))
+    table = f"name,price,欠款,width\n{rows}tie,30,777,9\n"
+    result = read(table)
+    assert result.records[-1].specs == {"width": "9"}
+    assert "left out of the column 欠款" in result.notices
+    assert read(table, mapping={"欠款": "spec"}).records[-1].specs["欠款"] == "777"
+    objects = '{"name": "a", "price": 2, "owed": null}\n{"name": "b", "price": 2, "owed": 777}'
+    assert "777" not in read(objects).published
+
+
 def test_a_sheet_of_contacts_is_skipped_and_named(read):
     book = Workbook()
     for row in (["品名", "单价"], ["方巾", 28]):
