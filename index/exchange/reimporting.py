@@ -89,6 +89,10 @@ def correct(
         parts = list(changes)
         if "price" in changes:
             # A range and tiers that were left as they were belong to the old price.
+            stale = ["tiers"] if held.variants else ["tiers", "price_max"]
+            dropped = [name for name in stale if getattr(held, name) and name not in changes]
+            report.tiers_dropped += bool(dropped)
+            parts += dropped
             changes = {"price_max": None, "tiers": []} | changes
         if not changes:
             report.unchanged += 1

@@ -9,6 +9,10 @@ from tussah_core.messages import Message
 EXAMPLES = 10
 
 
+def counted(count: int) -> Message:
+    return Message("lists.one_record") if count == 1 else Message("lists.records", count=count)
+
+
 class Example(NamedTuple):
     record: Record
     before: Record | None
@@ -46,6 +50,7 @@ class ImportReport:
     corrected: Tally = field(default_factory=Tally)
     missing: Tally = field(default_factory=Tally)  # The list's records that the file lacks.
     unchanged: int = 0
+    tiers_dropped: int = 0  # Corrected prices that took the place of tiers or a range.
     removed: int = 0  # Exported rows whose records have since left search.
     unchecked: int = 0  # Exported rows without checksums.
     namesakes: int = 0  # Added rows that resemble a stored record, but not plainly enough.
@@ -55,11 +60,13 @@ class ImportReport:
 
     def summary(self) -> Message:
         added, changed = self.added.count, self.changed.count + self.corrected.count
-        counts = Message("lists.counts", new=added, changed=changed, unchanged=self.unchanged)
-        count = self.rows - self.removed
-        if self.dry_run:
-            return Message("lists.would_import", count=count, topic=self.topic, counts=counts)
-        return Message("lists.imported", count=count, topic=self.topic, counts=counts)
+        rest = {"changed": changed, "unchanged": self.unchanged}
+        counts = Message("lists.counts", new=added, **rest)
+        if added == 1:
+            counts = Message("lists.counts_one_new", **rest)
+        code = "lists.would_import" if self.dry_run else "lists.imported"
+        records = counted(self.rows - self.removed)
+        return Message(code, records=records, topic=self.topic, counts=counts)
 
     def remarks(self) -> list[Message]:
         said = list(self.notices)
@@ -72,6 +79,7 @@ class ImportReport:
             )
         counts = {
             "lists.corrected": self.corrected.count,
+            "lists.tiers_dropped": self.tiers_dropped,
             "lists.removed_since": self.removed,
             "lists.unchecked": self.unchecked,
             "lists.strays" if self.list_name else "lists.namesakes": self.namesakes,

@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from index.catalog.tables import records
 from index.exchange.importing import import_file
 from index.lists.store import undo_import
-from index.record import Record
+from index.record import Record, Tier
 from index.writing import edits
 from index.writing.records import change_records, put_records
 from tests.exchange.test_export import FORMS, exported
@@ -69,6 +69,17 @@ def test_only_edited_cells_are_corrected(load, tea, form, source):
         cleared = {"brand": None} if source == "imported" else {}
         assert edited.corrections == {"name": "Dragon well"} | cleared
         assert (edited.record.price, edited.record.source) == (12, source)
+
+
+def test_a_new_price_says_that_it_ends_the_old_tiers(tea, tmp_path):
+    tiers = [Tier(Decimal(12), Decimal(1)), Tier(Decimal(10), Decimal(100))]
+    store(tea, "imported", Record("a", name="Tea", price=Decimal(10), tiers=tiers))
+    (file := tmp_path / "edited.csv").write_text(edit(tea, "csv", lambda _: {"price": "9"}))
+    report = import_file(tea, file)
+    assert "Imported 1 record into" in str(report) and "lose their quantity tiers" in str(report)
+    assert report.corrected.examples[0].parts == ["price", "tiers"]
+    assert tea.records.get("a").tiers == []
+    assert "tiers" not in str(import_file(tea, file))
 
 
 @pytest.mark.parametrize("form", FORMS)

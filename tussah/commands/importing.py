@@ -93,6 +93,7 @@ def lists(topic: str, remove: str | None) -> None:
     """Show the lists that were imported into TOPIC, or remove one."""
     from index.collection import Collection
     from index.indexer import catch_up_if_possible
+    from index.lists.report import counted
     from index.lists.store import last_import, price_lists, remove_list
     from tussah_core.topic.home import Home
 
@@ -105,7 +106,7 @@ def lists(topic: str, remove: str | None) -> None:
             Message(
                 "lists.line",
                 list=each.name,
-                count=each.records,
+                records=counted(each.records),
                 day=date.fromtimestamp(each.imported).isoformat(),
                 file=each.file,
             )
