@@ -39,15 +39,14 @@ def write_records(
 def write_csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:
     # Without the byte-order mark, Excel shows Chinese as nonsense.
     text = codecs.getwriter("utf-8-sig")(file)
-    csv.writer(text).writerows(
-        [None if cell is None else _csv_cell(cell) for cell in row] for row in rows
-    )
+    csv.writer(text).writerows(map(_csv_row, rows))
 
 
-def _csv_cell(cell: Cell) -> str | int | None:
-    if isinstance(cell, Decimal):
-        return decimal_text(cell)
-    return guard(cell) if isinstance(cell, str) else cell
+def _csv_row(row: Sequence[Cell]) -> list[Cell]:
+    return [
+        guard(c) if isinstance(c, str) else decimal_text(c) if isinstance(c, Decimal) else c
+        for c in row
+    ]
 
 
 def _table(records: Iterable[Record], topic: Topic, found: bool, form: str) -> Iterator[list[Cell]]:
@@ -68,9 +67,8 @@ def _table(records: Iterable[Record], topic: Topic, found: bool, form: str) -> I
         for column, name in named.items():
             cells[column] = "\n".join(record.fields.get(name, ()))
         if variants := cells.pop("variants"):
-            pieces = _pieces(
-                [{k: v for k, v in one.items() if v} for one in variants], len(more) + 1
-            )
+            variants = [{k: v for k, v in one.items() if v} for one in variants]
+            pieces = _pieces(variants, len(more) + 1)
             cells |= zip(("variants", *more), map(_json, pieces), strict=True)
             cells["variant"] = variant_name(shown) if (shown := variant_of(record)) else None
         yield list(map(cells.get, header))

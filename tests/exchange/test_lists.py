@@ -266,13 +266,14 @@ def test_a_failed_import_is_taken_back(put, tea, monkeypatch):
     put("name,price a,1 z,1", "north")
     before, last = state(tea), last_import(tea.database)
 
-    def fail_later(connection, batch, source, seen):
-        put_records(connection, batch, source, seen=seen)
-        if batch[0].name == "c":
+    def fail_later(connection, batch, now, add=storing.add_imported):
+        keys = add(connection, batch, now)
+        if batch[0]["name"] == "c":
             raise KeyboardInterrupt
+        return keys
 
     monkeypatch.setattr(importing, "BATCH", 1)
-    monkeypatch.setattr(storing, "put_records", fail_later)
+    monkeypatch.setattr(storing, "add_imported", fail_later)
     with pytest.raises(KeyboardInterrupt):
         put("name,price a,2 b,2 c,2", "north", withdraw=True)
     assert (state(tea), last_import(tea.database)) == (before, last)
@@ -283,12 +284,13 @@ import time, tussah
 from index.exchange import importing
 from index.lists import storing
 
-def slowly(*arguments, put=storing.put_records, **options):
-    put(*arguments, **options)
+def slowly(*arguments, put=storing.add_imported, **options):
+    keys = put(*arguments, **options)
     print(flush=True)
     time.sleep(0.1)
+    return keys
 
-importing.BATCH, storing.put_records = 1, slowly
+importing.BATCH, storing.add_imported = 1, slowly
 tussah.open("tea").import_file("long.csv", "north")
 """
 
@@ -335,7 +337,7 @@ def test_the_commands(tea, home):
     for part in ("报 → price", "成本 → ignore (cost)", "龙井  9 → 8 CNY/", "file (1):\n  毛峰  5"):
         assert part in preview
     assert "\x1b" not in preview and histories(tea) == [[9], [5]]
-    assert "1 are new, 1 changed" in run(second)
+    assert "1 is new, 1 changed" in run(second)
     assert "north: 2 records" in run("lists tea")
     assert "Removed" in run("lists tea --remove north")
     assert "removal" in run("import tea --undo") and "b.csv" in run("import tea --undo --dry-run")

@@ -32,6 +32,23 @@ def found(hits):
     return sorted((hit["id"], hit["name"]) for hit in hits)
 
 
+@pytest.mark.parametrize("count", [1, 300, 6000])
+def test_every_term_is_found_in_its_place(home, engine, monkeypatch, count):
+    monkeypatch.setattr("index.engines.embedded.writer.SEGMENT_POSTINGS", 10**6)
+    monkeypatch.setattr("index.engines.embedded.contents._PIECE", 700)
+    chance = random.Random(count)
+    words = {"".join(chance.choices("a_丝\0é", k=chance.randint(1, 14))) for _ in range(count)}
+    owners = {word: sorted(chance.sample(range(40), chance.choice([1, 2, 30]))) for word in words}
+    terms = [{word: 9 for word, its in owners.items() if n in its} for n in range(40)]
+    writer = engine.writer(rebuild=True)
+    writer.apply([Document(n, Impacts.of(terms[n]), " ", {}, None, 0, 0) for n in range(40)], [])
+    writer.commit(State(1, "", 1))
+    with opened(home).reader() as reader:
+        assert list(reader.lexicon("terms")) == sorted(word.encode() for word in words)
+        assert {word: list(reader.postings("terms", word).all_ids()) for word in words} == owners
+        assert ("terms", "absent") not in reader
+
+
 def test_hits_stay_right_through_updates_deletes_and_merges(shop):
     chance, names = random.Random(1), {}
     for step in range(25):
