@@ -61,10 +61,7 @@ def test_a_card_says_each_found_value_once_and_labels_a_trades_own(editor, home,
     (tmp_path / "list.csv").write_text("\n".join(["name,price,brand,origin,Caffeine", *rows]))
     with tussah.open("tea", home=home.root) as tea:
         tea.import_file(tmp_path / "list.csv")
+    assert len(editor.found("tea")) == 6
     cards = html(editor.get("/tea/")).css(".hit .tags")
-    tags = {frozenset(tag.text().lower() for tag in card.iter()) for card in cards}
-    assert sorted(map(sorted, tags)) == [
-        ["assam", "caffeine low"],
-        ["caffeine high", "hill", "kenya"],
-    ]
-    assert {len(list(card.iter())) for card in cards} == {2, 3}
+    tags = {tuple(sorted(tag.text().lower() for tag in card.iter())) for card in cards}
+    assert tags == {("assam", "caffeine low"), ("caffeine high", "hill", "kenya")}
