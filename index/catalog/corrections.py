@@ -11,8 +11,8 @@ from index.record import Record, Variant, decimal_text
 # What may be corrected of one variant. Corrections hold these under `variants`, by its key.
 OF_VARIANT = ("price", "availability", "unit")
 OF_PRICE = ("price", "price_max", "tiers")
-# Kept with the corrections, but no parts of a record: what they imply for its other parts, for
-# each field that was typed with percentages that text, and the parts that were typed in the price.
+# Three notes are stored with the corrections: what they imply for the record's other parts, the
+# text of each field that was typed with percentages, and the parts that were typed in the price.
 NOTES = ("implied", "shares", "in_price")
 _SHORTEST_RESTATED = 3  # A shorter value, such as a size, also stands for other things.
 

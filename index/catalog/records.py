@@ -130,7 +130,7 @@ class Records:
             return [row for piece in pieces for row in connection.execute(piece).all()]
 
     def price_histories(self, record_ids: Sequence[str]) -> Histories:
-        """The same for their variants and tiers too."""
+        """The first price and every change since, of each record and of its variants and tiers."""
         histories: Histories = {}
         with self.database.read() as connection:
             for piece in chunks(record_ids):

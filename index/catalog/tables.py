@@ -61,7 +61,7 @@ records = Table(
     # What editors did. A recrawl never writes these.
     Column("hidden", Boolean, nullable=False, server_default="0"),
     Column("pinned", Boolean, nullable=False, server_default="0"),
-    Column("apart", Boolean, nullable=False, server_default="0"),  # It is no copy.
+    Column("apart", Boolean, nullable=False, server_default="0"),  # Not to be shown as a copy.
     Column("corrections", Text),
     Column("data", Text, nullable=False),
 )

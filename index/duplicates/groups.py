@@ -11,7 +11,7 @@ from index.catalog.records import ALIVE, Records
 from index.catalog.tables import fingerprints, records
 from index.record import Record
 
-# A copy this long, against the longest, lacks only the notes that others added.
+# A copy with this share of the longest's length lacks only the notes that others added.
 _WHOLE = 0.8
 
 

@@ -68,7 +68,7 @@ def correct(
     report: ImportReport,
     step: Step | None,
 ) -> None:
-    """Without a step, it only reports."""
+    """With no `step` of a journal, nothing is written and it only reports."""
     query = select(records).where(records.c.key.in_([edit.key for _, edit in batch]))
     stored = {row.key: row for row in connection.execute(query)}
     for given, edit in batch:

@@ -31,7 +31,7 @@ MAX_SHOWN = 15
 MAX_KEPT = 40
 _COMPARED_LABELS = 80
 _FEWEST_PRODUCTS, _LEAST_SHARE = 3, 0.02
-# Of the products with a label, those whose value can be chosen, and those that share theirs.
+# The least shares of a label's products that have a value to choose, and one that others have too.
 _READABLE, _REPEATED = 0.6, 0.5
 _SHORT_LIST = 30
 _SAME = 0.9

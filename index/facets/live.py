@@ -7,7 +7,7 @@ from index.catalog.database import Database, StorageError
 from index.facets.store import FoundFields, found_for
 from tussah_core.topic.schema import Topic
 
-# Up to this size a look costs next to nothing.
+# Up to this size, finding facets again costs next to nothing.
 _SMALL = 200
 _REST_SECONDS = 20
 _STALE_SECONDS = 1

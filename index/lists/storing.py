@@ -34,7 +34,7 @@ class RowStore:
     now: int
 
     def store(self, connection: Connection, batch: Sequence[PairedRow], step: Step | None) -> None:
-        """Without a step, it only reports."""
+        """With no `step` of a journal, nothing is written and it only reports."""
         if paired := [row for row in batch if row.key]:
             self._update(connection, paired, step)
         if new := [row for row in batch if not row.key]:

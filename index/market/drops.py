@@ -17,7 +17,7 @@ from index.search.matches import Matches
 from index.tiers import price_for, tier_for
 from tussah_core.topic.rates import Rates, Terms
 
-_FEW_KEYS = 2000  # Looking up more costs as much as reading every price.
+_FEW_KEYS = 2000  # Looking up more records costs as much as reading every price.
 
 
 class Drop(NamedTuple):
