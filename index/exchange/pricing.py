@@ -28,7 +28,7 @@ _NO_PRICE = Price()
 _NESTED = frozenset({list, dict})
 
 
-class Offer(NamedTuple):
+class CellOffer(NamedTuple):
     price: Price
     column: str | None  # Where it was found.
     cell: Any
@@ -55,7 +55,7 @@ class PriceReader:
         meanings: Meanings,
         notes: tuple[str, ...] = (),
         exact: bool = False,
-    ) -> Offer:
+    ) -> CellOffer:
         """The price's cell counts first, then the other columns, then its title and the notes.
 
         Numbers are `exact` in what a program wrote, where a point never groups thousands.
@@ -67,14 +67,14 @@ class PriceReader:
 
     def _offer_in(
         self, meanings: Meanings, notes: tuple[str, ...], exact: bool, _marks: int, *given: Any
-    ) -> Offer:
+    ) -> CellOffer:
         """The same cells give the same offer, until the file shows more of its notation."""
         cells = dict(zip(self._columns(meanings), given, strict=True))
         return self._read(cells, meanings, notes, exact)
 
     def _read(
         self, cells: Mapping[str, Any], meanings: Meanings, notes: tuple[str, ...], exact: bool
-    ) -> Offer:
+    ) -> CellOffer:
         texts = {r: values.stated(cells[c]) for r, c in meanings.roles.items() if r in ROLES}
         sold = Basis()
         if text := texts.get("unit"):
@@ -109,7 +109,7 @@ class PriceReader:
         basis = basis_of(column, notes, self._local) if column else Basis()
         used = [c for step in meanings.steps for c in (step.column, step.label_column) if c]
         used += [column] if column else []
-        return Offer(
+        return CellOffer(
             price, column, column and cells[column], used, basis, [] if price.tiers else options
         )
 

@@ -99,7 +99,7 @@ class RowReader:
             record.stated_fields = [k for k, v in record.fields.items() if v != derived.get(k)]
         return record
 
-    def _set_offer(self, record: Record, offer: pricing.Offer, others: dict[str, Any]) -> None:
+    def _set_offer(self, record: Record, offer: pricing.CellOffer, others: dict[str, Any]) -> None:
         price = offer.price
         record.price, record.price_max = price.amount, price.amount_max
         record.currency, record.unit, record.min_order = price.currency, price.unit, price.min_order
