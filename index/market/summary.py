@@ -128,13 +128,13 @@ def trend(matches: Matches, records: Records, rates: Rates) -> list[TrendPoint]:
     days = math.ceil((midnight - events[0][0]) / DAY)
     latest: dict[int, float] = {}
     points, done = [], 0
-    for back in np.unique(np.linspace(0, days, TREND_POINTS).round())[::-1]:
+    for back in sorted(set(np.linspace(0, days, TREND_POINTS).round()), reverse=True):
         time = min(end, midnight + (1 - int(back)) * DAY - 1)
         while done < len(events) and events[done][0] <= time:
             _, _, key, latest_price = events[done]
             latest[key] = latest_price
             done += 1
-        median = rounded(float(np.median(list(latest.values()))))
+        median = rounded(_quantiles(np.sort(list(latest.values())), 0.5)[0])
         points.append(TrendPoint(time, median, len(latest)))
     return points
 
