@@ -10,16 +10,16 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import chain
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from index.exchange.cells import XLSX_CELL_LENGTH, Cell
+from index.exchange.workbooks import MAX_UNPACKED_BYTES
 from tussah_core.errors import TussahError
 
 XLSX_ROWS = 1_048_576
 _SHEET = "xl/worksheets/sheet1.xml"
-_NO_ROWS = re.compile("<sheetData ?/>|<sheetData></sheetData>")
+_NO_ROWS = re.compile(b"<sheetData ?/>|<sheetData></sheetData>")
 # Those that have no escape cannot stand in XML at all.
 _SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
@@ -40,17 +40,20 @@ def write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
             for name in empty.namelist():
                 if name != _SHEET:
                     archive.writestr(name, empty.read(name))
-            head, tail = _NO_ROWS.split(empty.read(_SHEET).decode())
-            with io.TextIOWrapper(archive.open(_SHEET, "w"), "utf-8", newline="") as text:
-                text.writelines(chain([head, "<sheetData>"], _rows(rows), ["</sheetData>", tail]))
+            head, tail = _NO_ROWS.split(empty.read(_SHEET))
+            with archive.open(_SHEET, "w") as part:
+                part.write(head + b"<sheetData>")
+                part.writelines(_rows(rows))
+                part.write(b"</sheetData>" + tail)
         whole.seek(0)
         shutil.copyfileobj(whole, file)
 
 
-def _rows(rows: Iterable[list[Cell]]) -> Iterator[str]:
+def _rows(rows: Iterable[list[Cell]]) -> Iterator[bytes]:
     from openpyxl.utils import get_column_letter
 
     letters: list[str] = []
+    size = 0
     for number, (*cells, last) in enumerate(rows, 1):
         text, row = str(last), str(number)
         cells += [text[at : at + XLSX_CELL_LENGTH] for at in range(0, len(text), XLSX_CELL_LENGTH)]
@@ -67,9 +70,10 @@ def _rows(rows: Iterable[list[Cell]]) -> Iterator[str]:
                     )
             elif cell is not None:
                 written.append(f'<c r="{letter}{row}"><v>{Decimal(cell):f}</v></c>')
-        if number > XLSX_ROWS:
+        line = f'<row r="{row}">{"".join(written)}</row>'.encode()
+        if number > XLSX_ROWS or (size := size + len(line)) > MAX_UNPACKED_BYTES:
             raise TussahError("table.too_big_for_xlsx", id=cells[0])
-        yield f'<row r="{row}">{"".join(written)}</row>'
+        yield line
 
 
 def _escaped(found: re.Match[str]) -> str:
