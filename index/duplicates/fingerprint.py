@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, compress, islice
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -70,13 +71,25 @@ def identity(product: Record) -> int:
 
 def offer_keys(record: Record) -> tuple[int, ...]:
     """Keys that other sellers' records of this product are likely to share."""
-    if record.kind != "product" or not record.url:
-        return ()
-    name = HashedText.of(record.name)
-    marks = repr(sorted(set(name.marks))).encode()
-    keys = [_key([marks, b"%d" % pair]) for pair in sorted(name.pairs)[:_NAME_KEYS]]
-    skus = filter(None, [record.sku, *variant_skus(record)[:_SKU_KEYS]])
-    return tuple(dict.fromkeys([*keys, *(_key([plain(sku)]) for sku in skus)]))
+    return offer_keys_by_id([record]).get(record.id, ())
+
+
+def offer_keys_by_id(batch: Iterable[Record]) -> dict[str, tuple[int, ...]]:
+    """For those of the records that have any."""
+    if not (products := [record for record in batch if record.kind == "product" and record.url]):
+        return {}
+    skus = [list(filter(None, [p.sku, *variant_skus(p)[:_SKU_KEYS]])) for p in products]
+    text, places = HashedText.joined([*(p.name for p in products), *chain.from_iterable(skus)])
+    tokens, pairs, marked = text.tokens.tolist(), text.runs(2).tolist(), text.marked.tolist()
+    of_skus = (_key([text.tokens[place].tobytes()]) for place in places[len(products) :])
+    found = {}
+    for product, own, name in zip(products, skus, places, strict=False):
+        marks = repr(sorted(set(compress(tokens[name], marked[name])))).encode()
+        parts = pairs[name][:-1] or tokens[name]
+        keys = [_key([marks, b"%d" % part]) for part in sorted(set(parts))[:_NAME_KEYS]]
+        if keys := [*keys, *islice(of_skus, len(own))]:
+            found[product.id] = tuple(dict.fromkeys(keys))
+    return found
 
 
 def fingerprint(record: Record) -> Fingerprint:

@@ -5,8 +5,10 @@ stored fingerprints stay valid when the topic changes, and NumPy does all the wo
 """
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -65,6 +67,7 @@ class HashedText:
     initials: NDArray[np.uint32]  # Each token's first character.
     lengths: NDArray[np.intp]
     finals: NDArray[np.uint32]
+    starts: NDArray[np.intp]  # In the source.
 
     @classmethod
     def of(cls, text: str) -> Self:
@@ -78,7 +81,15 @@ class HashedText:
         starts = lengths.cumsum() - lengths
         places = np.arange(len(letters)) - starts.repeat(lengths)
         tokens = np.add.reduceat(letters * _WEIGHTS.take(places & 63), starts)
-        return cls(text, tokens, codes.take(first), lengths, codes.take(last))
+        return cls(text, tokens, codes.take(first), lengths, codes.take(last), first - 1)
+
+    @classmethod
+    def joined(cls, texts: Sequence[str]) -> tuple[Self, list[slice]]:
+        """Short texts as one, which is far quicker, and where each one's tokens are."""
+        # Each ends with a token that belongs to none, so that it has no effect on its neighbour.
+        whole = cls.of("".join([f"{text} + " for text in texts]))
+        ends = whole.starts.searchsorted(np.cumsum([len(text) + 3 for text in texts])).tolist()
+        return whole, [slice(start, end - 1) for start, end in pairwise([0, *ends])]
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, select, updat
 from index.catalog.database import advance, chunks, execute_many, insert
 from index.catalog.history import stored_histories
 from index.catalog.tables import prices, records
-from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys
+from index.duplicates.fingerprint import Fingerprint, fingerprint, offer_keys_by_id
 from index.duplicates.groups import elect, families_of
 from index.duplicates.matching import NewRecord, admit, forget
 from index.offers import offers_of
@@ -140,7 +140,7 @@ def _new_records(connection: Connection, batch: list[Record], source: Source) ->
     if source == "crawled":
         found = {record.id: fingerprint(record) for record in batch}
     else:  # Imported records are never merged, but their prices can be compared.
-        found = {r.id: Fingerprint((), (), keys) for r in batch if (keys := offer_keys(r))}
+        found = {id: Fingerprint((), (), keys) for id, keys in offer_keys_by_id(batch).items()}
     if not found:
         return []
     query = select(*records.c["id", "key", "change"]).where(records.c.id.in_(found))
