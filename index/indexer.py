@@ -77,6 +77,7 @@ class Indexer:
     def _apply(self, records: Records, identity: int, rebuild: bool) -> None:
         # Another process may have done the work, or the topic changed, while we waited.
         database, topic = records.database, self.file.current()
+        database.cache_little()
         before, snapshot = self._maker(database, topic), self.engine.snapshot()
         wanted = State(identity, before.fingerprint, records.last_change())
         if snapshot and (rebuild or not can_reach(snapshot.state, wanted)):

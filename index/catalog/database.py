@@ -213,6 +213,12 @@ class Database:
                 _take_turn(connection)
             yield connection
 
+    def cache_little(self) -> None:
+        """For a reader that goes through the records once."""
+        if not is_postgres(self.engine):
+            with self.read() as connection:
+                connection.exec_driver_sql("PRAGMA cache_size=-2048")
+
     def identity(self) -> int:
         """Tells this catalog from any other, so that no derived file serves the wrong one."""
         with self.read() as connection:

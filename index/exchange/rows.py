@@ -46,16 +46,16 @@ class RowReader:
         """
         meanings = meanings or find_meanings(dict.fromkeys(cells, ()))
         columns = meanings.roles
-        parts = {role: cells[title] for role, title in columns.items()}
-        taken = {*columns.values(), *meanings.ignored}
-        others = {label: value for label, value in cells.items() if label not in taken}
+        parts, others = {role: cells[title] for role, title in columns.items()}, cells.copy()
+        for title in (*columns.values(), *meanings.ignored):
+            others.pop(title, None)
         if others.keys() >= _OF_EVERY_EXPORT:
             others = {label: v for label, v in others.items() if label not in BOOKKEEPING}
         record = Record(values.line(parts.pop("id", None)), name=values.line(parts.pop("name", "")))
         fields: dict[str, Any] = {}
         shown = parts.pop("variant", None)
         for role, value in parts.items():
-            if value in (None, "") or role in _PRICE_ROLES:
+            if role in _PRICE_ROLES or value in (None, ""):
                 continue
             if role == "fields" and (given := values.nested(value, dict)) is not None:
                 fields = dict(given)
@@ -86,18 +86,25 @@ class RowReader:
                 if not record.availability and _STOCK.fullmatch(label):
                     record.availability = _stocked(text)
         check(record)
-        # A topic may have a field for the brand, say.
-        roles = (r for r in ("brand", "sku") if r in parts and self.is_field(columns[r]))
-        named = {columns[role]: getattr(record, role) for role in roles}
-        specs = record.specs | {label: text for label, text in named.items() if text}
-        fields = {name: value for name, value in fields.items() if name not in of_variant}
-        record.fields = self.filler.fill(record.name, specs, record.categories) | self._given(
-            fields
-        )
-        if fields or named:
-            derived = self.filler.fill(record.name, record.specs, record.categories)
-            record.stated_fields = [k for k, v in record.fields.items() if v != derived.get(k)]
+        self.fill_fields(record)
+        if fields or record.brand or record.sku:
+            fields = {name: value for name, value in fields.items() if name not in of_variant}
+            self._add_stated(record, columns, fields)
         return record
+
+    def _add_stated(self, record: Record, columns: dict[str, str], fields: dict[str, Any]) -> None:
+        """Adds the fields that its specs and name alone would not give."""
+        # A topic may have a field for the brand, say.
+        named = {
+            columns[role]: text
+            for role in ("brand", "sku")
+            if (text := getattr(record, role)) and self.is_field(columns[role])
+        }
+        derived = record.fields
+        if named:
+            record.fields = self.filler.fill(record.name, record.specs | named, record.categories)
+        record.fields = record.fields | self._given(fields)
+        record.stated_fields = [k for k, v in record.fields.items() if v != derived.get(k)]
 
     def _set_offer(self, record: Record, offer: pricing.CellOffer, others: dict[str, Any]) -> None:
         price = offer.price

@@ -42,9 +42,7 @@ class Stage:
     def fill(self, database: Database, rows: Iterable[ImportedRow]) -> None:
         """Raises TussahError with the bad rows, if there are any."""
         for batch in chunks(self._good(rows)):
-            ids = [record.id for _, record in batch if record.id]
-            with database.read() as connection:
-                stored = {row.id: row for row in connection.execute(_STORED, {"ids": ids})}
+            stored = _correctable(database, batch)
             for row, record in batch:
                 if COLUMN in record.specs and read_checksums(row.cells):
                     del record.specs[COLUMN]
@@ -81,8 +79,9 @@ class Stage:
         else:
             self.count += 1
             self.labels.update(lasting_specs(data))
-        line = orjson.dumps([place if record.id else None, data, edit and list(edit)])
-        (self._edits if edit else self._rows).write(line + b"\n")
+        line = (record.id and (place.code, place.params), data, edit and list(edit))
+        file = self._edits if edit else self._rows
+        file.write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
 
     def _refuse(self, place: Message, reason: Message) -> None:
         self._problems.append(Message("import.problem", place=place, reason=reason))
@@ -97,13 +96,22 @@ class Stage:
             for place, data, _ in _lines(file):
                 if place and xxh3_64_intdigest(data["id"].encode()) in repeated:
                     if data["id"] in seen:
-                        where = Message(place["code"], **place["params"])
+                        where = Message(place[0], **place[1])
                         self._refuse(where, Message("row.repeated_id", id=data["id"]))
                     seen.add(data["id"])
 
     def _give_up(self) -> None:
         lines = reduce(lambda a, b: Message("import.lines", first=a, second=b), self._problems)
         raise TussahError("import.refused", problems=lines)
+
+
+def _correctable(database: Database, batch: list[tuple[ImportedRow, Record]]) -> dict[str, Any]:
+    """By id, the stored records that the rows may correct."""
+    ids = [record.id for _, record in batch if record.id]
+    is_export = any(COLUMN in row.cells for row, _ in batch)
+    query = _STORED if is_export else _STORED.where(records.c.source == "crawled")
+    with database.read() as connection:
+        return {row.id: row for row in connection.execute(query, {"ids": ids})}
 
 
 def _lines(file: IO[bytes]) -> Iterator[Any]:

@@ -14,10 +14,24 @@ from index.lists.report import EXAMPLES, ImportReport
 from index.record import Record, id_for
 from index.writing.records import add_imported, put_records
 
-_STORED = select(
-    *records.c["key", "id", "data", "gone", "last_seen", "corrections"],
-    *list_rows.c["list", "row_id", "series"],
-).outerjoin(list_rows, list_rows.c.key == records.c.key)
+
+class _Held(NamedTuple):
+    """A stored record and its row of `list_rows`. SQLAlchemy's own rows are slow to read."""
+
+    key: int
+    id: str
+    data: str
+    gone: bool
+    last_seen: int
+    corrections: str | None
+    list: str | None
+    row_id: str | None
+    series: str | None
+
+
+_STORED = select(*records.c[_Held._fields[:6]], *list_rows.c[_Held._fields[6:]]).outerjoin(
+    list_rows, list_rows.c.key == records.c.key
+)
 _TAKEN = select(records.c.id).where(records.c.id.in_(bindparam("ids", expanding=True)))
 
 
@@ -42,7 +56,7 @@ class RowStore:
 
     def _update(self, connection: Connection, batch: list[PairedRow], step: Step | None) -> None:
         query = _STORED.where(records.c.key.in_(bindparam("keys", [row.key for row in batch])))
-        stored = {row.key: row for row in connection.execute(query)}
+        stored = {row[0]: _Held._make(row) for row in connection.execute(query).all()}
         changed, same, listed = [], [], []
         noted = step or Step(0)
         for _, data, key in batch:

@@ -45,16 +45,13 @@ class WhooshWriter:
         for entry, segment in self._parts:
             for number in np.flatnonzero(np.isin(segment.headers["key"], changed)).tolist():
                 entry.delete_document(number)
-        if self._contents:
-            entry, segment = self._write(self._contents)
-            for number in set(range(len(segment.headers))).difference(self._changed.values()):
+        if count := len(self._contents):
+            entry = write_segment(self._storage, self._contents)
+            self._contents = Contents()  # Before the segment takes its own share of memory.
+            for number in set(range(count)).difference(self._changed.values()):
                 entry.delete_document(number)
-            self._parts.append((entry, segment))
-        self._contents, self._changed = Contents(), {}
-
-    def _write(self, contents: Contents) -> tuple[Any, Segment]:
-        entry = write_segment(self._storage, contents)
-        return entry, Segment(self._storage, entry)
+            self._parts.append((entry, Segment(self._storage, entry)))
+        self._changed = {}
 
     def _merge(self) -> None:
         self._parts = [part for part in self._parts if part[0].doc_count()]
@@ -74,4 +71,5 @@ class WhooshWriter:
         contents = Contents()
         for entry, segment in parts:
             segment.copy_to(contents, live_documents(entry))
-        return self._write(contents)
+        entry = write_segment(self._storage, contents)
+        return entry, Segment(self._storage, entry)
