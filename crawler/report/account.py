@@ -9,10 +9,11 @@ from typing import Any, Literal
 
 from sqlalchemy import Row, select
 
-from crawler.analysis.results import KEPT_KINDS
+from crawler.analysis.results import KEPT_KINDS, unpack_body
 from crawler.focus import Explainer, Explanation, Features
 from crawler.page.documents import document_type
 from crawler.page.model import Unreadable
+from crawler.report.stems import as_written
 from crawler.report.unfollowed import unfollowed_link
 from crawler.sample import serving_sample_web
 from crawler.store.addresses import product_page, same_page, stored_addresses
@@ -96,10 +97,12 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
     url = way[-1].params["target"] if way else url
     state, link = page_state(database, url), explainer.explain(url)
     with database.read() as connection:
-        features = connection.scalar(select(contents.c.features).where(contents.c.url == url))
+        stored = select(contents.c.features, contents.c.body).where(contents.c.url == url)
+        content = connection.execute(stored).first()
     terms = []
-    if state and features:
-        terms = explainer.terms(Features.from_bytes(features), state.kind, url)
+    if state and content and content.features:
+        stems = explainer.terms(Features.from_bytes(content.features), state.kind, url)
+        terms = as_written(stems, unpack_body(content.body))
     record, rule = _record_at(database, url), basis.refusal(url)
     if record and record.alive:
         answer = _of_record(record, state)

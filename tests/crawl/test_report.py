@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from crawler.extract.site_name import stated_site_name
 from crawler.page.reading import read_page
 from crawler.report.facts import report
+from crawler.report.stems import as_written
 from crawler.store.runs import latest_runs
 from crawler.store.site_names import choose_name, distinct
 from tests.crawl.web import Reply, hub, product, redirect
@@ -129,3 +130,9 @@ def test_no_two_sites_are_shown_alike(names):
 def test_only_a_shared_name_is_followed_by_its_host():
     shown = distinct({"a.test": "Loom", "b.test": "LOOM", "c.test": "Mill"})
     assert list(shown.values()) == ["Loom (a.test)", "LOOM (b.test)", "Mill"]
+
+
+def test_words_are_shown_as_the_page_writes_them():
+    terms = [("purpl", 2.0), ("leav", 1.0), ("silk", 0.5), ("真丝", 0.2)]
+    shown = as_written(terms, "<h1>Purple SILK, silks and 真丝 leaves</h1>".encode("gbk"))
+    assert shown == [("purple", 2.0), ("leaves", 1.0), ("silk", 0.5), ("真丝", 0.2)]

@@ -48,6 +48,7 @@ def test_a_value_is_translated_whole_or_not_at_all():
         assert ENGLISH.value(value) == english
     for value, chinese in {
         "100% Mulberry Silk": "100% 桑蚕丝",
+        "Medium": "中",  # Of a roast, too.
         "Navy / XL": "藏青 / XL",
         "Red Riding Hood": "Red Riding Hood",
         "Tired": "Tired",

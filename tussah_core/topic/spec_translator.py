@@ -54,7 +54,7 @@ class SpecTranslator:
             title = self._labels.get(keys[0]) or self._labels.get(_key(english[0])) or title
             for key in keys:
                 self._labels.setdefault(key, title)
-        rows = [[*row.chinese, *row.english] for row in [*known.words, *known.shown]]
+        rows = [[*row.chinese, *row.english] for row in [*known.shown, *known.words]]
         values = [[v, *others] for f in topic.fields.values() for v, others in f.values.items()]
         # A value's other words are often kinds of it (白色: ivory), so they are the last resort.
         self._words = self._table([*topic.synonyms, *(group[:2] for group in values), *rows])

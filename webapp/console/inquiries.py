@@ -73,6 +73,7 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool, right: dict[str,
     from crawler.focus.featurizer import Featurizer
     from crawler.frontier.trouble import OBSTACLES
     from crawler.page.reading import read_page
+    from crawler.report.stems import as_written
     from crawler.sample import serving_sample_web, with_sample_web
     from crawler.store.focus_state import FocusState, as_crawled
     from index.fields import fill_fields
@@ -108,7 +109,7 @@ def try_page(home: Home, topic: Topic, url: str, learned: bool, right: dict[str,
         verdict.score,
         verdict.on_topic,
         learned,
-        focus.explainer().terms(features, extraction.kind, page.url),
+        as_written(focus.explainer().terms(features, extraction.kind, page.url), response.body),
         extraction.records,
         extraction.sources,
         ScopeRules(topic).refusal(page.url),
