@@ -135,7 +135,7 @@ SECTIONS = {
             ("crawl", "every_hours"),
             Number(),
             _("Hours between automatic crawls"),
-            _("While “tussah watch” is running on the server."),
+            _("Prices are checked and new products found this often."),
         ),
         Input(
             ("crawl", "contact"),
