@@ -3,8 +3,8 @@
 import os
 import secrets
 
-from flask import Flask, Response, request
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
 from tussah_core.topic.home import Home
 
@@ -20,6 +20,12 @@ _POLICY = (
 
 class _Sessions(SecureCookieSessionInterface):
     """Keeps the cookie to the site's own path, and to HTTPS wherever the site is on HTTPS."""
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        # Flask sets up its signer before it looks for the cookie, which most requests lack.
+        if self.get_cookie_name(app) not in request.environ.get("HTTP_COOKIE", ""):
+            return self.session_class()
+        return super().open_session(app, request)
 
     def get_cookie_path(self, app: Flask) -> str:
         return request.script_root or "/"

@@ -53,6 +53,8 @@ _PAST_QUERIES = 1000
 # A big vocabulary is slow to load and changes little, so it may lag by this much.
 _VOCABULARY_LAG = 0.02
 _VOCABULARY_SECONDS = 60
+# A search makes dozens, and a NamedTuple's own constructor takes twice as long.
+_facet_value = partial(tuple.__new__, FacetValue)
 
 
 class Searcher:
@@ -95,7 +97,7 @@ class Searcher:
         facets = {}
         for name, counts in answer.facets.items():
             chosen, spell = plan.selections.get(name, ()), self._spellings.of(snapshot, name)
-            facets[name] = [FacetValue(spell(v), count, v in chosen) for v, count in counts]
+            facets[name] = [_facet_value((spell(v), count, v in chosen)) for v, count in counts]
         best = hits[0].record if hits and request.page == 1 and plan.sort == "relevance" else None
         return SearchResult(
             answer.total,

@@ -13,8 +13,9 @@ from flask import Blueprint, Flask, request
 
 from tests.crawl.web import wait_for
 from webapp.server import gateway
-from webapp.server.dispatch import THREADS, Dispatcher
+from webapp.server.dispatch import Dispatcher
 from webapp.server.port import Port
+from webapp.server.turns import AT_ONCE
 
 LARGE = 400  # Pieces of 100 kB: more than the system holds for a client that does not read.
 
@@ -24,6 +25,7 @@ def app():
     app, console = Flask(__name__), Blueprint("console", __name__, url_prefix="/admin")
     app.bodies, app.waiting, app.ended, app.go = [], [], [], threading.Event()
 
+    @app.get("/slow")
     @console.get("/slow")
     def slow():
         app.waiting.append(True)
@@ -160,7 +162,7 @@ def test_a_large_download_is_made_as_it_is_read(app):
 
 
 def test_slow_clients_and_a_slow_console_hold_up_no_search(app, monkeypatch):
-    monkeypatch.setattr(gateway, "TRANSFERS", many := THREADS + 2)
+    monkeypatch.setattr(gateway, "TRANSFERS", many := AT_ONCE + 2)
     with serving(app) as send:
         for _ in range(100):
             send(b"GET /a HT")
@@ -174,3 +176,16 @@ def test_slow_clients_and_a_slow_console_hold_up_no_search(app, monkeypatch):
         assert answer(send(head()))[0] == 200
         app.go.set()
         assert {answer(editor) for editor in editors} == {(200, b"done")}
+
+
+def test_slow_searches_let_others_by_until_too_many_run(app):
+    with serving(app) as send:
+        slow = [send(head("/slow")) for _ in range(AT_ONCE - 1)]
+        wait_for(lambda: len(app.waiting) == AT_ONCE - 1)
+        assert answer(send(head()))[0] == 200
+        slow += [send(head("/slow")) for _ in range(2)]
+        wait_for(lambda: len(app.waiting) == AT_ONCE)
+        time.sleep(0.2)
+        assert len(app.waiting) == AT_ONCE
+        app.go.set()
+        assert {answer(each) for each in slow} == {(200, b"done")}

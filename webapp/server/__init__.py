@@ -11,7 +11,7 @@ from flask import Flask
 from crawler.sample import serving_sample_web
 from index.indexer import following
 from tussah_core.errors import TussahError
-from tussah_core.processes import allow_more_open_files, interrupt_on_terminate
+from tussah_core.processes import allow_more_open_files, interrupt_on_terminate, spare_the_collector
 from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from webapp.app import create_app
@@ -67,7 +67,7 @@ def run_server(
                     stack.enter_context(following(home))
                     stack.enter_context(serving_sample_web(topics))
                 collections.warm()
-                gc.freeze()  # What is loaded stays, so later collections need not walk it.
+                spare_the_collector()
                 wait_for_port()
                 if number == 0 and crawls:
                     stack.enter_context(crawling_on_schedule(app, say))

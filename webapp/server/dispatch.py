@@ -9,15 +9,17 @@ import socket
 import threading
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from flask import Flask
 
+from index.catalog.postgres import database_url
+from index.engines.opening import opensearch_url
+from webapp.server.turns import Turns
+
 Environ = dict[str, Any]
 
-# How many of the site's requests a worker works on together. The console's are not counted.
-THREADS = 8
+_SLOW_SECONDS = 0.05
 
 
 class Answer(NamedTuple):
@@ -30,9 +32,8 @@ class Dispatcher:
     def __init__(self, app: Flask, workers: int) -> None:
         self._app, self._number = app, 0
         self._console = f"{app.blueprints['console'].url_prefix}/"
-        self._turns: SimpleQueue[None] = SimpleQueue()  # As a semaphore, but quicker.
-        for _ in range(THREADS):
-            self._turns.put(None)
+        # A search that waits for another server leaves the interpreter free.
+        self._turns = Turns(0 if database_url() or opensearch_url() else _SLOW_SECONDS)
         # It has no address, so only the workers can use it. Each message is a new connection.
         self._line = socket.socketpair(type=socket.SOCK_SEQPACKET) if workers > 1 else ()
 
@@ -43,11 +44,7 @@ class Dispatcher:
 
     def __call__(self, environ: Environ) -> Answer:
         if not environ["PATH_INFO"].startswith(self._console):
-            self._turns.get()
-            try:
-                return self._answer(environ)
-            finally:
-                self._turns.put(None)
+            return self._turns.call(self._answer, environ)
         if self._line and self._number:
             return _hand_over(self._line[1], environ)
         return self._answer(environ)

@@ -23,7 +23,8 @@ class FacetTable:
         self._values = [value for column in held.values() for value in (*column.values, "")]
         sizes = [len(column.values) + 1 for column in held.values()]
         self._starts = np.cumsum([0, *sizes])
-        self._nones = self._starts[1:] - 1
+        self._is_value = np.ones(len(self._values), bool)
+        self._is_value[self._starts[1:] - 1] = False
         self._owners = np.repeat(np.arange(len(sizes)), sizes)
         layers = [
             (layer + start, column.codes)
@@ -35,14 +36,25 @@ class FacetTable:
             self._places[:, number] = layer.take(codes)
 
     def commonest(self, rows: Numbers, limits: Mapping[str, int]) -> Counts:
-        counts = np.bincount(self._places.take(rows, axis=0).ravel(), minlength=len(self._values))
-        counts[self._nones] = 0
-        present = counts.nonzero()[0]
-        counts = counts.take(present)
+        taken = self._places.take(rows, axis=0).ravel()
+        # A field may have far more values than a search has matches.
+        if len(taken) < len(self._values):
+            taken.sort()
+            last = np.ones(len(taken), bool)
+            np.not_equal(taken[:-1], taken[1:], out=last[:-1])
+            present, counts = taken.compress(last), last.nonzero()[0] + 1
+            counts[1:] -= counts[:-1].copy()
+        else:
+            counts = np.bincount(taken)
+            present = (counts > 0).nonzero()[0]
+            counts = counts.take(present)
+        real = self._is_value.take(present)
+        present, counts = present.compress(real), counts.compress(real)
         order = np.lexsort((-counts, self._owners.take(present)))
-        places, totals = present.take(order).tolist(), counts.take(order).tolist()
-        bounds = pairwise(present.searchsorted(self._starts).tolist())
-        return {
-            name: [(self._values[places[at]], totals[at]) for at in range(*ends)[: limits[name]]]
-            for name, ends in zip(self._names, bounds, strict=True)
-        }
+        places, totals = present.take(order), counts.take(order)
+        found, bounds = {}, pairwise(present.searchsorted(self._starts).tolist())
+        for name, (start, end) in zip(self._names, bounds, strict=True):
+            top = slice(start, min(end, start + limits[name]))
+            values = map(self._values.__getitem__, places[top].tolist())
+            found[name] = list(zip(values, totals[top].tolist(), strict=True))
+        return found
