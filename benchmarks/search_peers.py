@@ -76,7 +76,8 @@ class Tantivy:
 class Client:
     """JSON over one kept-alive connection to a server on this machine."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, pid: int) -> None:
+        self.port, self.pid = port, pid
         self._connection = HTTPConnection("127.0.0.1", port, timeout=600)
 
     def ask(self, method: str, path: str, body: Any = None) -> Any:
@@ -116,7 +117,7 @@ def serving(command: Sequence[str], folder: Path) -> Iterator[Client]:
                 time.sleep(0.05)
             else:
                 raise RuntimeError(f"{filled[0]} exited with {server.returncode}.")
-            with closing(Client(port)) as client:
+            with closing(Client(port, server.pid)) as client:
                 yield client
         finally:
             server.terminate()
@@ -124,7 +125,7 @@ def serving(command: Sequence[str], folder: Path) -> Iterator[Client]:
 
 class Meilisearch:
     def __init__(self, client: Client, products: Sequence[Product]) -> None:
-        self._client = client
+        self.client = client
         settings = {
             "searchableAttributes": ["name"],
             "filterableAttributes": ["price", *FACETS],
@@ -134,16 +135,19 @@ class Meilisearch:
         self._finish(client.ask("POST", "/indexes/bench/documents?primaryKey=id", products))
 
     def _finish(self, task: Any) -> None:
-        while (state := self._client.ask("GET", f"/tasks/{task['taskUid']}"))["finishedAt"] is None:
+        while (state := self.client.ask("GET", f"/tasks/{task['taskUid']}"))["finishedAt"] is None:
             time.sleep(0.1)
         if state["error"]:
             raise RuntimeError(state["error"])
 
-    def search(self, text: str, faceted: bool = True) -> tuple[int, list[Any]]:
+    def request(self, text: str, faceted: bool = True) -> tuple[str, str, Any]:
         body = {"q": text, "limit": HITS, "attributesToHighlight": ["name"]}
         if faceted:
             body |= {"facets": FACETS, "filter": f"price {PRICE_MIN} TO {PRICE_MAX}"}
-        answer = self._client.ask("POST", "/indexes/bench/search", body)
+        return "POST", "/indexes/bench/search", body
+
+    def search(self, text: str, faceted: bool = True) -> tuple[int, list[Any]]:
+        answer = self.client.ask(*self.request(text, faceted))
         return answer["estimatedTotalHits"], answer["hits"]
 
 
@@ -153,25 +157,3 @@ def meilisearch(program: str, folder: Path, products: Sequence[Product]) -> Iter
     command = [program, "--http-addr", "127.0.0.1:{port}", "--no-analytics", "--log-level", "OFF"]
     with serving(command, folder) as client:
         yield Meilisearch(client, products)
-
-
-def stock_whoosh_seconds(folder: Path, products: Sequence[Product]) -> float:
-    """How long Whoosh takes to index the products as its documentation and jieba's advise."""
-    import jieba
-    from jieba.analyse import ChineseAnalyzer
-    from whoosh import fields, index
-
-    folder.mkdir()
-    jieba.dt.tmp_dir = str(folder)
-    jieba.initialize()
-    began = time.perf_counter()
-    schema = fields.Schema(
-        id=fields.ID(stored=True, unique=True),
-        name=fields.TEXT(analyzer=ChineseAnalyzer(), stored=True),
-        price=fields.NUMERIC(float, stored=True),
-        **{name: fields.ID(stored=True, sortable=True) for name in FACETS},
-    )
-    with index.create_in(str(folder), schema).writer(limitmb=512) as writer:
-        for product in products:
-            writer.add_document(**{name: product.get(name) for name in schema.names()})
-    return time.perf_counter() - began

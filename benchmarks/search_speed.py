@@ -1,7 +1,9 @@
-"""Search speed beside tantivy, Meilisearch and stock Whoosh, with three facets and a price filter.
+"""Search speed beside tantivy and Meilisearch, with three facets and a price filter.
 
 The folder holds products.jsonl.gz (id, name, price, shop, department, category) and
-query-log.jsonl.gz (text). No query is asked twice of a process, except in `broad again`.
+query-log.jsonl.gz (text). One client asks no query twice, except in `broad again`. `warmed` and
+`32 clients` are each the median of five rounds, in which the engines take turns. The 32 clients
+need wrk, and ask the log's other queries, some of them again in a later round.
 """
 
 import argparse
@@ -35,22 +37,35 @@ from benchmarks.search_data import (
     report,
     tussah,
 )
-from benchmarks.search_peers import Tantivy, meilisearch, serving, stock_whoosh_seconds
+from benchmarks.search_load import CLIENTS, Request, under_load
+from benchmarks.search_peers import Client, Tantivy, meilisearch, serving
 from index.collection import Collection
 from index.indexer import reindex
 from index.search.request import SearchRequest
 from tussah_core.topic.home import Home
 
-PARTS = ("import", "process", "http", "command", "million")
+PARTS = ("process", "http", "command", "million")
+ROUNDS = 5
 Runners = dict[str, Callable[[str], int]]
+
+
+def _medians(rounds: Sequence[dict[str, Any]], shown: str) -> dict[str, Any]:
+    """Each engine's median of every figure, and the figure `shown` as it was in each round."""
+    return {
+        name: {key: median(each[name][key] for each in rounds) for key in figures}
+        | {f"{shown} by round": [each[name][shown] for each in rounds]}
+        for name, figures in rounds[0].items()
+    }
 
 
 def _run(runners: Runners, log: Sequence[str], broad: Sequence[str]) -> dict[str, Any]:
     """`log` is cut in three: the first queries after start, the warming, and the warmed."""
-    first, last = len(log) // 10, len(log) - len(log) // 4
+    first, last = len(log) // 10, len(log) // 2
     figures = {"after start": race(runners, log[:first])}
     race(runners, log[first:last])
-    figures["warmed"] = race(runners, log[last:])
+    figures["warmed"] = _medians(
+        [race(runners, log[last + n :: ROUNDS]) for n in range(ROUNDS)], "p50_ms"
+    )
     figures["broad"] = race(runners, broad)
     figures["broad again"] = race(runners, broad)
     return figures
@@ -111,20 +126,26 @@ def _command_seconds(home: Home, queries: Sequence[str]) -> dict[str, float]:
     return {"median_s": round(median(times), 2), "slowest_s": round(max(times), 2)}
 
 
-def _over_http(
-    home: Home, program: str, products: Sequence[Product], log: Sequence[str], broad: Sequence[str]
+def _request(text: str) -> Request:
+    query = {"q": text, "price_min": PRICE_MIN, "price_max": PRICE_MAX, "size": HITS}
+    return "GET", f"/api/{TOPIC}/search?{urlencode(query)}", None
+
+
+def _crowded(
+    servers: dict[str, tuple[Client, Callable[[str], Request]]], log: Sequence[str], seconds: int
 ) -> dict[str, Any]:
-    fixed = {"price_min": PRICE_MIN, "price_max": PRICE_MAX, "size": HITS}
-    with (
-        meilisearch(program, home.root / "meilisearch", products) as peer,
-        serving(tussah("serve", "--port", "{port}"), home.root) as client,
-    ):
-
-        def search(text: str) -> int:
-            path = f"/api/{TOPIC}/search?{urlencode({'q': text} | fixed)}"
-            return int(client.ask("GET", path)["total"])
-
-        return _run({"tussah": search, "meilisearch": lambda q: peer.search(q)[0]}, log, broad)
+    """A first round, which is not counted, warms the workers that one client never reached."""
+    rounds = []
+    for number in range(ROUNDS + 1):
+        start = number * len(log) // (ROUNDS + 1)
+        texts = [*log[start:], *log[:start]]
+        rounds.append(
+            {
+                name: under_load(client, list(map(request, texts)), seconds)
+                for name, (client, request) in servers.items()
+            }
+        )
+    return _medians(rounds[1:], "per_s")
 
 
 def main() -> None:
@@ -132,21 +153,19 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:-1])
     parser.add_argument("--queries", type=int, default=4000)
+    parser.add_argument("--seconds", type=int, default=5, help="Of each round with 32 clients.")
     parser.add_argument("--meilisearch", default=shutil.which("meilisearch"), metavar="PROGRAM")
     options = parser.parse_args()
-    if "http" in options.parts and not options.meilisearch:
-        parser.error("Put meilisearch on PATH, give --meilisearch, or leave out the http part.")
+    if "http" in options.parts and not (options.meilisearch and shutil.which("wrk")):
+        parser.error("The http part needs wrk on PATH, and meilisearch there or in --meilisearch.")
     products = read_products(options.folder, ["id", "name", "price", "currency", *FACETS])
     logged = read_lines(options.folder / "query-log.jsonl.gz")
-    log = list(dict.fromkeys(query["text"] for query in logged))[: options.queries]
+    texts = list(dict.fromkeys(query["text"] for query in logged))
+    log, others = texts[: options.queries], texts[options.queries :]
     broad = broad_words(products, 200)
 
     with tempfile.TemporaryDirectory() as scratch:
-        home, seconds = import_products(Path(scratch) / "home", products)
-        if "import" in options.parts:
-            stock = stock_whoosh_seconds(Path(scratch) / "whoosh", products)
-            rates = {"tussah": len(products) / seconds, "stock whoosh": len(products) / stock}
-            report("imported per second", {name: round(rate) for name, rate in rates.items()})
+        home, _ = import_products(Path(scratch) / "home", products)
         if "process" in options.parts:
             peer = Tantivy(Path(scratch) / "tantivy", products)
             with closing(Collection(home, TOPIC)) as collection:
@@ -157,7 +176,17 @@ def main() -> None:
                 }
                 report("in process", _run(runners, log, broad))
         if "http" in options.parts:
-            report("over HTTP", _over_http(home, options.meilisearch, products, log, broad))
+            with (
+                meilisearch(options.meilisearch, Path(scratch) / "meilisearch", products) as meili,
+                serving(tussah("serve", "--port", "{port}"), home.root) as ours,
+            ):
+                runners = {
+                    "tussah": lambda text: int(ours.ask(*_request(text))["total"]),
+                    "meilisearch": lambda text: meili.search(text)[0],
+                }
+                report("over HTTP", _run(runners, log, broad))
+                both = {"tussah": (ours, _request), "meilisearch": (meili.client, meili.request)}
+                report(f"{CLIENTS} clients", _crowded(both, others or log, options.seconds))
         if "command" in options.parts:
             report("tussah search", _command_seconds(home, log[:10]))
         if "million" in options.parts:
