@@ -56,7 +56,9 @@ def may_be_money(column: str, text: str) -> bool:
     if not _FIGURE.fullmatch(text := tidy(text)):
         is_named = WORDS["money"].search(words) and "%" not in text and parse_price(text).amount
         return bool(is_named) or _is_sum(text)
-    return bool(WORDS["money"].search(words)) or not (_CODE.fullmatch(text) or _explains(column))
+    if WORDS["money"].search(words):
+        return True
+    return not (_CODE.fullmatch(text) or _explains(column, text.isdecimal()))
 
 
 def _parsed(column: str, rows: Sequence[Mapping[str, str]]) -> dict[int, Price]:
@@ -84,7 +86,7 @@ def _is_for_buyers(column: str, chosen: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _explains(header: str) -> bool:
+def _explains(header: str, is_whole: bool) -> bool:
     """Whether a header says what its figures are. Its last word decides, as in Customer balance."""
     words = words_of(header)
     if role_of(header) or glossary_row(meaning_of(header)) or "%" in words:
@@ -93,5 +95,5 @@ def _explains(header: str) -> bool:
     # Money is by the piece too, and "in" is seldom inches unless it is a note in brackets.
     if any(unit_name(word) != PIECE for word in named if word != "in" or "(in" in words):
         return True
-    subject = re.split(r"[(\[【/]| (?:per|of|in) ", words)[0]
-    return bool(WORDS["figures"].search(subject.strip(" .:0123456789")))
+    subject = re.split(r"[(\[【/]| (?:per|of|in) ", words)[0].strip(" .:0123456789")
+    return bool(WORDS["figures"].search(subject) or (is_whole and WORDS["counts"].search(subject)))
