@@ -4,6 +4,7 @@ An exported row carries a short checksum of each of its cells. They are in no or
 may be moved or deleted.
 """
 
+import struct
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
@@ -20,7 +21,6 @@ from index.record import Record
 COLUMN = "checksums"
 FIELD_PREFIX = "fields."
 _MARK = "tussah:"
-_SHORT = 16
 # A spreadsheet may write 88.2 as 88.20, and the code 007 as 7.
 _NUMBERS = ("price", "price_max", "min_order", "sku")
 _TEXTS: tuple[str, ...] = (
@@ -35,32 +35,45 @@ _TEXTS: tuple[str, ...] = (
 )
 _TEXTS += ("url", "image", "categories", "tiers", "specs")
 PARTS = (*_NUMBERS, *_TEXTS)
+_OPENINGS = {name: crc32(f"{name}=".encode()) for name in _TEXTS}
 
 
 def checksums(cells: Mapping[str, Any], record: Record, first_seen: bool) -> str:
-    """`cells` is the record as JSON. `first_seen` is for a table, which has no such column."""
-    sums = [
-        _of_short(name, value)
-        if isinstance(value, str) and len(value) < _SHORT
-        else _of_cell(name, value)
-        for name, value in _filled(cells)
+    """Those of `cell_parts`, by a shorter way, since `cells` is known to be the record as JSON.
+
+    `first_seen` is for a table, which has no such column.
+    """
+    sums = [_of_number(name, value) for name in _NUMBERS if (value := cells[name])]
+    sums += [
+        crc32(_text(value).encode("utf-8", "replace"), _OPENINGS[name])
+        for name in _TEXTS
+        if (value := cells[name])
     ]
+    sums += [_of_field(name, *values) for name, values in record.fields.items() if values]
     if record.variants:
-        sums += starmap(checksum, variant_parts(record))
+        sums += starmap(_crc, variant_parts(record))
     if first_seen:
-        sums.append(_of_short("first_seen", str(record.first_seen)))
-    return _MARK + "".join(sums)
-
-
-def _of_cell(name: str, value: Any) -> str:
-    return checksum(name, _spelled(name, value))
-
-
-_of_short = lru_cache(4096)(_of_cell)  # Prices, units and fields repeat from row to row.
+        sums.append(_crc("first_seen", str(record.first_seen)))
+    return _MARK + struct.pack(f">{len(sums)}I", *sums).hex()
 
 
 def checksum(name: str, text: str) -> str:
-    return crc32(f"{name}={text}".encode("utf-8", "replace")).to_bytes(4).hex()
+    return f"{_crc(name, text):08x}"
+
+
+def _crc(name: str, text: str) -> int:
+    return crc32(f"{name}={text}".encode("utf-8", "replace"))
+
+
+# Prices and fields repeat from row to row.
+@lru_cache(4096)
+def _of_number(name: str, value: str) -> int:
+    return _crc(name, _number(value))
+
+
+@lru_cache(4096)
+def _of_field(name: str, *values: str) -> int:
+    return _crc(FIELD_PREFIX + name, _number("\n".join(values)))
 
 
 def read_checksums(cells: Mapping[str, Any]) -> set[str] | None:
@@ -73,25 +86,18 @@ def read_checksums(cells: Mapping[str, Any]) -> set[str] | None:
 
 def cell_parts(cells: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The name and text of each filled cell, alike for a row of a table and for JSON."""
-    return [(name, _spelled(name, value)) for name, value in _filled(cells)]
-
-
-def _filled(cells: Mapping[str, Any]) -> list[tuple[str, Any]]:
     get = cells.get
-    parts = [(name, value) for name in _NUMBERS if (value := get(name)) not in (None, "")]
-    parts += [(name, value) for name in _TEXTS if (value := get(name))]
+    parts = [(name, _number(value)) for name in _NUMBERS if (value := get(name)) not in (None, "")]
+    parts += [(name, _text(value)) for name in _TEXTS if (value := get(name))]
     if isinstance(fields := get("fields"), dict):
         named = [(FIELD_PREFIX + name, value) for name, value in fields.items()]
     else:
         named = [(name, value) for name, value in cells.items() if name.startswith(FIELD_PREFIX)]
     for name, value in named:
         if value:
-            parts.append((name, "\n".join(map(str, value)) if isinstance(value, list) else value))
+            joined = "\n".join(map(str, value)) if isinstance(value, list) else value
+            parts.append((name, _number(joined)))
     return parts
-
-
-def _spelled(name: str, value: Any) -> str:
-    return _text(value) if name in _TEXTS else _number(value)
 
 
 def variant_parts(record: Record) -> Iterator[tuple[str, str]]:

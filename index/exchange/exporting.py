@@ -2,12 +2,14 @@
 
 import codecs
 import csv
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import IO, Any
 
 import orjson
 
+from index.catalog.database import chunks
 from index.choices import variant_name, variant_of
 from index.exchange.cells import XLSX_CELL_LENGTH, Cell, guard
 from index.exchange.checksums import COLUMN, FIELD_PREFIX, checksums
@@ -38,15 +40,24 @@ def write_records(
 
 def write_csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:
     # Without the byte-order mark, Excel shows Chinese as nonsense.
-    text = codecs.getwriter("utf-8-sig")(file)
-    csv.writer(text).writerows(map(_csv_row, rows))
+    file.write(codecs.BOM_UTF8)
+    for piece in chunks(map(_csv_row, rows)):
+        csv.writer(text := io.StringIO()).writerows(piece)
+        file.write(text.getvalue().encode())
 
 
 def _csv_row(row: Sequence[Cell]) -> list[Cell]:
+    """Most cells are empty or start with a letter or a figure, and need nothing."""
     return [
-        guard(c) if isinstance(c, str) else decimal_text(c) if isinstance(c, Decimal) else c
-        for c in row
+        cell if cell is None or (isinstance(cell, str) and cell[:1].isalnum()) else _csv_cell(cell)
+        for cell in row
     ]
+
+
+def _csv_cell(cell: Cell) -> Cell:
+    if isinstance(cell, Decimal):
+        return decimal_text(cell)
+    return guard(cell) if isinstance(cell, str) else cell
 
 
 def _table(records: Iterable[Record], topic: Topic, found: bool, form: str) -> Iterator[list[Cell]]:
@@ -60,9 +71,9 @@ def _table(records: Iterable[Record], topic: Topic, found: bool, form: str) -> I
     for record in records:
         cells = record.to_json()
         for name in ("categories", "tiers", "specs"):
-            cells[name] = _json(cells[name])
+            cells[name] = _json(value) if (value := cells[name]) else None
         cells[COLUMN] = checksums(cells, record, first_seen=True)
-        cells |= {"price": record.price, "price_max": record.price_max}
+        cells["price"], cells["price_max"] = record.price, record.price_max
         cells["min_order"] = record.min_order
         for column, name in named.items():
             cells[column] = "\n".join(record.fields.get(name, ()))

@@ -9,10 +9,12 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from index.catalog.database import chunks
 from index.exchange.cells import XLSX_CELL_LENGTH, Cell
 from index.exchange.workbooks import MAX_UNPACKED_BYTES
 from tussah_core.errors import TussahError
@@ -36,17 +38,27 @@ def write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
     book.save(saved := io.BytesIO())
     # An export that is refused halfway has then written nothing to `file`.
     with ZipFile(saved) as empty, tempfile.TemporaryFile() as whole:
-        with ZipFile(whole, "w", ZIP_DEFLATED, compresslevel=2) as archive:
+        with ZipFile(whole, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             for name in empty.namelist():
                 if name != _SHEET:
                     archive.writestr(name, empty.read(name))
             head, tail = _NO_ROWS.split(empty.read(_SHEET))
             with archive.open(_SHEET, "w") as part:
                 part.write(head + b"<sheetData>")
-                part.writelines(_rows(rows))
+                _write_aside(map(b"".join, chunks(_rows(rows))), part)
                 part.write(b"</sheetData>" + tail)
         whole.seek(0)
         shutil.copyfileobj(whole, file)
+
+
+def _write_aside(pieces: Iterable[bytes], part: IO[bytes]) -> None:
+    """One piece is compressed, on another core, while the next is made."""
+    with ThreadPoolExecutor(1) as thread:
+        written = thread.submit(int)
+        for piece in pieces:
+            written.result()
+            written = thread.submit(part.write, piece)
+        written.result()
 
 
 def _rows(rows: Iterable[list[Cell]]) -> Iterator[bytes]:
@@ -60,16 +72,18 @@ def _rows(rows: Iterable[list[Cell]]) -> Iterator[bytes]:
         letters += map(get_column_letter, range(len(letters) + 1, len(cells) + 1))
         written = []
         for letter, cell in zip(letters, cells, strict=False):
-            if isinstance(cell, str):
-                if len(cell) > XLSX_CELL_LENGTH:
-                    raise TussahError("table.too_big_for_xlsx", id=cells[0])
-                if cell:  # An inline string is never a formula, whatever it starts with.
-                    written.append(
-                        f'<c r="{letter}{row}" t="inlineStr"><is><t xml:space="preserve">'
-                        f"{_SPECIAL.sub(_escaped, cell)}</t></is></c>"
-                    )
-            elif cell is not None:
+            if cell is None or cell == "":
+                continue
+            if not isinstance(cell, str):
                 written.append(f'<c r="{letter}{row}"><v>{Decimal(cell):f}</v></c>')
+                continue
+            if len(cell) > XLSX_CELL_LENGTH:
+                raise TussahError("table.too_big_for_xlsx", id=cells[0])
+            # An inline string is never a formula, whatever it starts with.
+            written.append(
+                f'<c r="{letter}{row}" t="inlineStr"><is><t xml:space="preserve">'
+                f"{cell if cell.isalnum() else _SPECIAL.sub(_escaped, cell)}</t></is></c>"
+            )
         line = f'<row r="{row}">{"".join(written)}</row>'.encode()
         if number > XLSX_ROWS or (size := size + len(line)) > MAX_UNPACKED_BYTES:
             raise TussahError("table.too_big_for_xlsx", id=cells[0])
