@@ -182,7 +182,7 @@ class Focus:
 
     def verdicts(self) -> dict[str, Verdict]:
         """Every observed page, judged again with all that the crawl has shown."""
-        self._catch_up()
+        self.catch_up()
         scores = self._graph.nodes["score"].tolist()
         return {self._graph.urls[node]: Verdict.of(scores[node]) for node in self._graph.links}
 
@@ -193,7 +193,7 @@ class Focus:
 
     def listings(self) -> list[str]:
         """The shops' listings to read again for new products, the likeliest first."""
-        self._catch_up()
+        self.catch_up()
         return [self._graph.urls[node] for node in self._selector.listings()]
 
     def products_at(self, urls: Sequence[str]) -> list[int | str]:
@@ -214,7 +214,7 @@ class Focus:
         return Explainer(self._topic, conclusions(self._graph, self._selector, self._classifier))
 
     def save(self, path: Path) -> None:
-        self._catch_up()
+        self.catch_up()
         self._checkpoint().write(path)
 
     @classmethod
@@ -233,7 +233,8 @@ class Focus:
         pages, urls = len(self._graph.links), len(self._graph.urls)
         return max(2, _GROWTH * (pages - _FIRST_PAGES), urls / _URLS_PER_PAGE)
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
+        """Learn from the latest pages too, as a crawl does before it ends."""
         if self._unlearned or self._taught or self._is_behind:
             self._learn()
 

@@ -30,8 +30,6 @@ from tussah_core.topic.home import Home
 from tussah_core.topic.schema import Topic
 from tussah_core.urls import routed_url
 
-_REPLAY_SECONDS = 120
-
 # What an editor can do about it. The console has a button for each.
 Step = Literal[
     "seed", "mark", "check", "rule", "scope", "unblock", "show", "set apart", "ask", "pipelines"
@@ -87,12 +85,15 @@ class Account:
     marked: bool | None  # An editor's own verdict.
 
 
-def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Account:
+def account(
+    home: Home, topic: Topic, database: Database, typed_url: str, limits: Limits | None = None
+) -> Account:
+    """`limits` are for replaying the crawl, which is needed unless a checkpoint is up to date."""
     if not (url := routed_url(typed_url.strip())):
         raise TussahError("fetch.not_an_address", url=typed_url)
     crawled = as_crawled(topic, database)
     basis = FocusBasis(home.data(topic.name), crawled, database)
-    explainer = basis.saved_explainer() or _replayed(home, crawled)
+    explainer = basis.saved_explainer() or _replayed(home, crawled, limits)
     way = list(_way(database, explainer, basis.parameters, url))
     url = way[-1].params["target"] if way else url
     state, link = page_state(database, url), explainer.explain(url)
@@ -118,14 +119,18 @@ def account(home: Home, topic: Topic, database: Database, typed_url: str) -> Acc
     return Account(url, way, answer, state, link, terms, basis.labels.get(url))
 
 
-def _replayed(home: Home, topic: Topic) -> Explainer:
+def _replayed(home: Home, topic: Topic, limits: Limits | None) -> Explainer:
     """Learning from the stored pages takes more time and memory than a site can spare."""
-    return Job(partial(_replay, home, topic), limits=Limits(_REPLAY_SECONDS)).result.result()
+    job = Job(partial(_replay, home, topic), limits=limits)
+    with job.worker:  # Or else it would go on after Ctrl-C.
+        return job.result.result()
 
 
 def _replay(home: Home, topic: Topic) -> Explainer:
     with closing(Database.open(home, topic.name)) as database:
-        return FocusState(home.data(topic.name), topic, database).focus.explainer()
+        focus = FocusState(home.data(topic.name), topic, database).focus
+    focus.catch_up()  # Or else links that the last pages cut off would seem to be waiting.
+    return focus.explainer()
 
 
 def _way(

@@ -2,6 +2,7 @@
 
 import io
 import json
+from concurrent.futures import Future
 from contextlib import closing
 from xml.etree import ElementTree
 
@@ -10,7 +11,9 @@ from openpyxl import Workbook
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from crawler.report.account import _replay, account
 from crawler.sample.web import build_web
+from crawler.store.focus_state import FocusState, as_crawled
 from crawler.store.pages import page_state
 from index.catalog.database import Database
 from tests.crawl.web import Project, Reply, hub, product
@@ -65,6 +68,32 @@ def test_explain_and_report(silk):
     assert "Best hosts" in silk.run("tussah", "report", "silk")
     picture = ElementTree.parse(silk.home.data("silk") / "harvest.svg")
     assert len(picture.find("{*}polyline").get("points").split()) > 50
+
+
+def test_a_replay_explains_as_a_checkpoint_of_the_same_pages_does(silk):
+    folder = silk.home.data("silk")
+    next(folder.glob("focus-*.npz")).unlink()
+    with closing(Database.open(silk.home, "silk")) as database:
+        topic = as_crawled(silk.home.topic("silk"), database)
+        replayed = _replay(silk.home, topic)
+        state = FocusState(folder, topic, database)
+        state.checkpoint()
+        saved = state.saved_explainer()
+    assert "cut off" in {saved.explain(url).state for url in saved.urls}
+    assert [url for url in saved.urls if replayed.explain(url) != saved.explain(url)] == []
+
+
+def test_an_interrupted_explanation_ends_its_replay(project, monkeypatch):
+    awaited = []
+
+    def interrupt(future):
+        awaited.append(future)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Future, "result", interrupt)
+    with project.database() as database, pytest.raises(KeyboardInterrupt):
+        account(project.home, project.home.topic("trial"), database, project.site().url)
+    assert awaited[0].exception(timeout=60).code == "process.not_running"
 
 
 def test_a_second_crawl_changes_nothing_and_real_seeds_replace_the_sample(silk):

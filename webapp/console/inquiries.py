@@ -27,12 +27,12 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 T = TypeVar("T")
-SECONDS = 120
+LIMITS = Limits(seconds=120)
 
 
 def inquire(question: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Raises WorkFailed with the message of whatever went wrong."""
-    return Job(partial(question, *args, **kwargs), limits=Limits(SECONDS)).result.result()
+    return Job(partial(question, *args, **kwargs), limits=LIMITS).result.result()
 
 
 @dataclass(frozen=True, slots=True)

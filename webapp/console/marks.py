@@ -19,6 +19,7 @@ from webapp.console import effects
 from webapp.console.access import go_back
 from webapp.console.context import ConsoleContext
 from webapp.console.form.kinds import address
+from webapp.console.inquiries import LIMITS
 from webapp.console.jobs import jobs
 
 PAGE_SIZE = 15
@@ -125,7 +126,9 @@ def why(name: str) -> ResponseReturnValue:
 
     console, typed = ConsoleContext(name), request.args.get("url", "").strip()
     try:
-        found = typed and account(console.home, console.topic, console.database, address(typed))
+        found = typed and account(
+            console.home, console.topic, console.database, address(typed), LIMITS
+        )
     except TussahError as error:
         return console.page("why", typed=typed, problem=error.message), 400
     return console.page("why", typed=typed, account=found)
