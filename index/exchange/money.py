@@ -89,7 +89,11 @@ def _is_for_buyers(column: str, chosen: str) -> bool:
 def _explains(header: str, is_whole: bool) -> bool:
     """Whether a header says what its figures are. Its last word decides, as in Customer balance."""
     words = words_of(header)
-    if role_of(header) or glossary_row(meaning_of(header)) or "%" in words:
+    if role_of(header) or glossary_row(meaning_of(header)):
+        return True
+    if WORDS["accounts"].search(words):
+        return False
+    if "%" in words or WORDS["measures"].search(words):
         return True
     named = SPELLINGS.intersection(re.findall(r"[^\W\d]+", _PER_UNIT.sub(" ", words)))
     # Money is by the piece too, and "in" is seldom inches unless it is a note in brackets.

@@ -77,6 +77,13 @@ def test_money_is_published_on_request_or_if_the_topic_has_a_field_for_it(read):
     assert read('{"name": "a", "price": 20, "factory_price": 9}').records[0].specs == {}
 
 
+@pytest.mark.parametrize(
+    "header", ["Noise (dB)", "Temp (°C)", "Torque", "Net wt", "Seats", "Flow rate", "色温", "扬程"]
+)
+def test_figures_under_a_measure_are_published(read, header):
+    assert read(f"Name,Price,{header}\nPump,120,45\n").records[0].specs == {header: "45"}
+
+
 def test_figures_far_down_an_empty_column_are_withheld_too(read):
     rows = "".join(f"scarf {number},20,,\n" for number in range(60))
     table = f"name,price,欠款,width\n{rows}tie,30,777,9\n"
