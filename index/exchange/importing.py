@@ -57,7 +57,7 @@ def import_file(
     if options.withdraw and options.list_name is None:
         raise TussahError("lists.withdraw_needs_name")
     file = path.name.encode(errors="replace").decode()
-    with ExitStack() as stack:
+    with _naming_failures(path), ExitStack() as stack:
         if not options.dry_run:
             stack.enter_context(sole_importer(collection))
         name, remembered = None, None
@@ -71,7 +71,7 @@ def import_file(
         stage = Stage(*files)
         report = ImportReport(collection.name, name, options.dry_run, options.withdraw)
         reading = Reading(path, collection.topic, options.encoding, mapping, options.hidden)
-        _read(database, reading, path, stage, options.mapping)
+        _read(database, reading, stage, options.mapping)
         report.rows = stage.count + len(stage.edited)
         report.columns, report.notices = _columns(reading), reading.notices()
 
@@ -100,14 +100,20 @@ def import_file(
     return report
 
 
-def _read(
-    database: Database, reading: Reading, path: Path, stage: Stage, mapping: Mapping[str, str]
-) -> None:
+@contextmanager
+def _naming_failures(path: Path) -> Iterator[None]:
+    """A full disk names no file, and may show only as the scratch files are closed."""
     try:
-        try:
-            stage.fill(database, reading)
-        except OSError as error:
-            raise TussahError("import.unreadable", file=str(path), cause=os_cause(error)) from error
+        yield
+    except OSError as error:
+        if error.filename not in (None, str(path)):
+            raise
+        raise TussahError("import.unreadable", file=str(path), cause=os_cause(error)) from error
+
+
+def _read(database: Database, reading: Reading, stage: Stage, mapping: Mapping[str, str]) -> None:
+    try:
+        stage.fill(database, reading)
         # A mistyped header would leave in a column that was to be ignored.
         headers = [column.header for column in reading.columns]
         for header, meaning in mapping.items():

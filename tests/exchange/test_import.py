@@ -1,6 +1,8 @@
 import io
 import json
 import os
+import subprocess
+import sys
 import threading
 from decimal import Decimal
 from pathlib import Path
@@ -206,3 +208,25 @@ def test_the_commands_import_index_and_export(tea, home):
     assert "0 are new" in run(main, "import tea out.xlsx").output
     assert "Cannot write" in run(main, "export tea -o nowhere/out.csv").output
     assert "Name the file .xlsx" in run(main, "export tea -o out.xls").output
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It cannot limit the size of files.")
+@pytest.mark.parametrize("command", [["import", "tea", "file.csv"], ["reindex", "tea"]])
+def test_a_full_disk_is_named_and_leaves_search_as_it_was(load, tea, home, command):
+    import resource
+
+    rows = "name,text\n" + "".join(f"Tea {n},{'leaf ' * 200}\n" for n in range(300))
+    load(rows)
+    (home.root / "file.csv").write_text(rows)
+    tea.update()
+    files = set((home.data("tea") / "index").iterdir())
+    done = subprocess.run(
+        [sys.executable, "-m", "tussah", *command],
+        cwd=home.root,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+    )
+    assert done.stderr.startswith("Error: Cannot") and "too large" in done.stderr
+    assert set((home.data("tea") / "index").iterdir()) == files
+    assert tea.index_status() == (300, 0)

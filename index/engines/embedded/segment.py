@@ -47,6 +47,17 @@ def _paths(storage: Any, entry: Any) -> list[Path]:
 def write_segment(storage: Any, contents: Contents) -> Any:
     """Write a new segment's files, and return Whoosh's entry for the table of contents."""
     entry = W3Segment(W3Codec(), INDEX_NAME, len(contents), secrets.token_hex(8))
+    paths = _paths(storage, entry)
+    try:
+        _write_files(contents, paths)
+    except BaseException:  # Or each try on a full disk would keep whatever room had been made.
+        for path in paths:
+            path.unlink(missing_ok=True)
+        raise
+    return entry
+
+
+def _write_files(contents: Contents, paths: list[Path]) -> None:
     vocabulary: dict[str, int] = {}
 
     def noting_words() -> Iterator[Inverted]:
@@ -57,7 +68,7 @@ def write_segment(storage: Any, contents: Contents) -> Any:
             vocabulary.update(zip(words, counts[start:end], strict=True))
             yield piece
 
-    terms, postings, arrays_path, sequences, stored = _paths(storage, entry)
+    terms, postings, arrays_path, sequences, stored = paths
     write_postings(terms, postings, noting_words())
     write_stored(stored, contents.stored)
     arrays: dict[str, Any] = {
@@ -73,7 +84,6 @@ def write_segment(storage: Any, contents: Contents) -> Any:
         names.append(name)
     np.savez(arrays_path, fields=_packed(names), **arrays)
     sequences.write_bytes(contents.sequences.data)
-    return entry
 
 
 class Segment:
