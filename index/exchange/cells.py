@@ -6,6 +6,8 @@ from decimal import Decimal
 Cell = str | Decimal | int | None
 
 XLSX_CELL_LENGTH = 32_767
+# xlsx has a space in place of each of these.
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 # Text that already starts with the guard gets another, so that unguarding is exact.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")

@@ -16,6 +16,7 @@ import orjson
 
 from index.catalog.corrections import OF_VARIANT
 from index.choices import variant_keys
+from index.exchange.cells import NOT_IN_XML
 from index.record import Record
 
 COLUMN = "checksums"
@@ -108,7 +109,10 @@ def variant_parts(record: Record) -> Iterator[tuple[str, str]]:
 
 def _text(value: Any) -> str:
     if isinstance(value, str):
-        return value.replace("\r", "").strip()
+        plain = value if value.isprintable() else NOT_IN_XML.sub(" ", value).replace("\r", "")
+        return plain.strip()
+    if isinstance(value, Decimal):
+        return f"{value:f}"
     return orjson.dumps(value).decode() if isinstance(value, list | dict) else str(value)
 
 

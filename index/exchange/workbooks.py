@@ -103,7 +103,10 @@ def _xlsx_sheets(file: IO[bytes]) -> Iterator[Sheet]:
 
 
 def _xlsx_value(cell: Any) -> FormattedValue:
-    return cell.value, ERROR if cell.data_type == "e" else cell.number_format or ""
+    value = cell.value
+    if isinstance(value, str):  # openpyxl undoes this escape only in shared strings.
+        value = value.replace("_x005F_", "_")
+    return value, ERROR if cell.data_type == "e" else cell.number_format or ""
 
 
 def _xlsx_layout(sheet: Any) -> tuple[list[Merge], set[int], set[int]]:

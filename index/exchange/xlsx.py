@@ -15,16 +15,15 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from index.catalog.database import chunks
-from index.exchange.cells import XLSX_CELL_LENGTH, Cell
+from index.exchange.cells import NOT_IN_XML, XLSX_CELL_LENGTH, Cell
 from index.exchange.workbooks import MAX_UNPACKED_BYTES
 from tussah_core.errors import TussahError
 
 XLSX_ROWS = 1_048_576
 _SHEET = "xl/worksheets/sheet1.xml"
 _NO_ROWS = re.compile(b"<sheetData ?/>|<sheetData></sheetData>")
-# Those that have no escape cannot stand in XML at all.
-_SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+# A spreadsheet takes the _x1024_ in a picture's address for the code of a character.
+_CODE = re.compile(r"_(?=x[0-9A-Fa-f]{1,4}_)")
 
 
 def write_xlsx(rows: Iterable[list[Cell]], file: IO[bytes]) -> None:
@@ -82,7 +81,7 @@ def _rows(rows: Iterable[list[Cell]]) -> Iterator[bytes]:
             # An inline string is never a formula, whatever it starts with.
             written.append(
                 f'<c r="{letter}{row}" t="inlineStr"><is><t xml:space="preserve">'
-                f"{cell if cell.isalnum() else _SPECIAL.sub(_escaped, cell)}</t></is></c>"
+                f"{cell if cell.isalnum() else _escaped(cell)}</t></is></c>"
             )
         line = f'<row r="{row}">{"".join(written)}</row>'.encode()
         if number > XLSX_ROWS or (size := size + len(line)) > MAX_UNPACKED_BYTES:
@@ -90,5 +89,8 @@ def _rows(rows: Iterable[list[Cell]]) -> Iterator[bytes]:
         yield line
 
 
-def _escaped(found: re.Match[str]) -> str:
-    return _ESCAPES.get(found[0], " ")
+def _escaped(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    if not text.isprintable():
+        text = NOT_IN_XML.sub(" ", text).replace("\r", "&#13;")
+    return _CODE.sub("_x005F_", text) if "_x" in text else text

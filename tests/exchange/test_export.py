@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from index.exchange.cells import guard, unguard
+from index.exchange.checksums import cell_parts, checksum, read_checksums, variant_parts
 from index.exchange.exporting import write_records
 from index.exchange.files import read_rows
 from index.exchange.findings import Findings
 from index.exchange.importing import import_file
 from index.exchange.rows import RowReader
 from index.exchange.values import BadRow
-from index.record import Record, Tier
+from index.record import Record, Tier, Variant
 from tussah_core.errors import TussahError
 
 FORMS = ["jsonl", "csv", "xlsx"]
@@ -37,7 +38,7 @@ RECORDS = [
         brand="狮峰",
         sku="1E5",
         availability="OutOfStock",
-        image="https://tea.example/a.jpg",
+        image="https://tea.example/a_x1024_x000A_b_x9_c.jpg",
         specs={"产地": "杭州", "name": "not the name", "source": "spring"},
         fields={"origin": ["西湖", "梅家坞"], "weight": ["250"]},
     ),
@@ -58,6 +59,39 @@ def test_an_export_imports_back_whole(tea, tmp_path, form):
     import_file(tea, tmp_path / "out")
     unstamped = {"site": None, "source": "crawled", "first_seen": None, "last_seen": None}
     assert [replace(record, **unstamped) for record in tea.records.where()] == RECORDS
+
+
+AMOUNTS = st.none() | st.sampled_from(["0", "0.00", "100", "88.20", "1E+3", "0.0000001"]).map(
+    Decimal
+)
+TEXTS = st.lists(
+    st.sampled_from([*"0a丝.=' \t\r\n&<\x0b😀", "007", "_x0041_", "1E5"]), max_size=4
+).map("".join)
+ANY_RECORD = st.builds(
+    Record,
+    id=st.just("r1"),
+    name=TEXTS.map("tea{}".format),
+    text=TEXTS,
+    price=AMOUNTS,
+    min_order=AMOUNTS,
+    sku=st.none() | TEXTS,
+    brand=st.none() | TEXTS,
+    specs=st.dictionaries(TEXTS, TEXTS, max_size=2),
+    categories=st.lists(TEXTS, max_size=2),
+    fields=st.dictionaries(st.just("origin"), st.lists(TEXTS, max_size=2)),
+    variants=st.lists(st.builds(Variant, st.just({"Size": "S"}), AMOUNTS), max_size=1),
+)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(ANY_RECORD)
+def test_no_cell_of_an_untouched_export_looks_edited(tea, tmp_path, form, record):
+    (tmp_path / "out").write_bytes(exported([record], tea.topic, form))
+    (row,) = read_rows(tmp_path / "out", Findings(), None)
+    written = read_checksums(row.cells)
+    parts = [*cell_parts(row.cells), *variant_parts(record)]
+    assert [part for part in parts if checksum(*part) not in written] == []
 
 
 def test_no_cell_is_a_formula(tea):

@@ -45,7 +45,7 @@ def test_exports_open_as_text_and_numbers_and_import_back_once_saved(tea, read, 
             row[1].value.endswith(text) for row, text in zip(rows[2:], FORMULAS, strict=True)
         ] == [True] * 6
         again = read(saved.read_bytes()).records
-        kept = ("id", "name", "price", "price_max", "unit", "sku", "tiers", "text")
+        kept = ("id", "name", "price", "price_max", "unit", "sku", "tiers", "text", "image")
         count = len(records) if name == "book" else 2  # The others keep their guarding quote.
         for got, record in zip(again[:count], records, strict=False):
             assert [getattr(got, part) for part in kept] == [getattr(record, part) for part in kept]

@@ -132,3 +132,9 @@ def test_another_topics_export_is_a_list_like_any_other(load, tea, tmp_path, for
         )
         import_file(tea, tmp_path / "out")
     assert [(r.price, r.specs) for r in tea.records.where()] == [(900, {}), (4, {})]
+
+
+def test_a_character_that_xlsx_cannot_hold_is_no_edit(load, tea):
+    load('{"id": "a", "name": "Oolong", "text": "Pasted\\u000bfrom Word"}')
+    (record,) = load(exported(tea.records.where(), tea.topic, "xlsx"))
+    assert record.text == "Pasted\vfrom Word"
