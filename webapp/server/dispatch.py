@@ -3,9 +3,11 @@
 The console keeps its jobs, uploads and counts of wrong passwords in memory, so there must be one.
 """
 
-import io
 import pickle
+import shutil
 import socket
+import sys
+import tempfile
 import threading
 from collections.abc import Iterable
 from contextlib import closing, suppress
@@ -20,9 +22,10 @@ from webapp.server.turns import Turns
 Environ = dict[str, Any]
 
 _SLOW_SECONDS = 0.05
+_BYTES_IN_MEMORY = 1 << 18
 
 
-class Answer(NamedTuple):
+class WsgiResponse(NamedTuple):
     status: int
     headers: list[tuple[str, str]]
     body: Iterable[bytes]
@@ -34,6 +37,7 @@ class Dispatcher:
         self._console = f"{app.blueprints['console'].url_prefix}/"
         # A search that waits for another server leaves the interpreter free.
         self._turns = Turns(0 if database_url() or opensearch_url() else _SLOW_SECONDS)
+        self._console_turns = Turns(0)  # Its own, so that it takes no place from searches.
         # It has no address, so only the workers can use it. Each message is a new connection.
         self._line = socket.socketpair(type=socket.SOCK_SEQPACKET) if workers > 1 else ()
 
@@ -42,17 +46,18 @@ class Dispatcher:
         if self._line and number == 0:
             threading.Thread(target=self._accept, args=(self._line[0],), daemon=True).start()
 
-    def __call__(self, environ: Environ) -> Answer:
+    def __call__(self, environ: Environ) -> WsgiResponse:
         if not environ["PATH_INFO"].startswith(self._console):
             return self._turns.call(self._answer, environ)
         if self._line and self._number:
             return _hand_over(self._line[1], environ)
-        return self._answer(environ)
+        return self._console_turns.call(self._answer, environ)
 
-    def _answer(self, environ: Environ) -> Answer:
+    def _answer(self, environ: Environ) -> WsgiResponse:
         head: list[Any] = []
+        environ["wsgi.errors"] = sys.stderr  # Flask's log.
         body = self._app(environ, lambda *given: head.extend(given))  # type: ignore[arg-type]
-        return Answer(int(head[0][:3]), head[1], body)
+        return WsgiResponse(int(head[0][:3]), head[1], body)
 
     def _accept(self, line: socket.socket) -> None:
         while True:
@@ -62,24 +67,31 @@ class Dispatcher:
 
     def _take_over(self, connection: socket.socket) -> None:
         # The other worker may die at any moment.
-        with connection, suppress(OSError, EOFError, pickle.UnpicklingError):
-            answer = self._answer(_receive(connection))
+        with (
+            suppress(OSError, EOFError, pickle.UnpicklingError),
+            connection,
+            connection.makefile("rb") as sent,
+            tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as body,
+        ):
+            environ = pickle.load(sent) | {"wsgi.input": body}
+            shutil.copyfileobj(sent, body)
+            body.seek(0)
+            answer = self(environ)
             with closing(answer.body):  # type: ignore[type-var]
                 connection.sendall(pickle.dumps(answer._replace(body=list(answer.body))))
 
 
-def _hand_over(line: socket.socket, environ: Environ) -> Answer:
-    sent = environ | {"wsgi.input": io.BytesIO(environ["wsgi.input"].read())}
+def _hand_over(line: socket.socket, environ: Environ) -> WsgiResponse:
+    body = environ.pop("wsgi.input")
     ours, theirs = socket.socketpair()
     with ours, suppress(OSError, EOFError, pickle.UnpicklingError):
         with theirs:
             socket.send_fds(line, [b"."], [theirs.fileno()])
-        ours.sendall(pickle.dumps(sent))
-        answer: Answer = _receive(ours)
-        return answer
-    return Answer(503, [("Retry-After", "5")], [])  # Worker 0 died, and is being replaced.
-
-
-def _receive(connection: socket.socket) -> Any:
-    with connection.makefile("rb") as file:
-        return pickle.load(file)
+        with ours.makefile("rwb") as file:
+            pickle.dump(environ, file)
+            shutil.copyfileobj(body, file)
+            file.flush()
+            ours.shutdown(socket.SHUT_WR)
+            answer: WsgiResponse = pickle.load(file)
+            return answer
+    return WsgiResponse(503, [("Retry-After", "5")], [])  # Worker 0 died, and is being replaced.

@@ -2,12 +2,15 @@
 
 import os
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tussah_core.errors import TussahError, os_cause
 
 BACKLOG = 1024
+PATIENCE_SECONDS = 30  # With a client that neither sends nor reads.
+_UNSENT_BYTES = 1 << 16
 
 
 class Port:
@@ -59,6 +62,11 @@ def _new_socket(family: socket.AddressFamily, *, shared: bool) -> socket.socket:
     made = socket.socket(family)
     made.setblocking(False)
     made.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    if sys.platform == "linux":  # Connections inherit these.
+        # With megabytes in the system's buffer, a slow reader would seem to have stopped.
+        made.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
+        # granian would keep the connection of one that has stopped for ever.
+        made.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, int(2000 * PATIENCE_SECONDS))
     if os.name == "posix":  # On Windows this would share a port that is in use.
         made.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
     if shared:
