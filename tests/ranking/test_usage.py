@@ -1,6 +1,7 @@
 import sqlite3
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 from index.ranking.signals import CLICK_SHARE, TopicSignals
 from index.record import Record
-from index.usage.log import DAILY_EVENTS, Click, LoggedSearch, today
+from index.usage.log import DAILY_EVENTS, Click, LoggedSearch, UsageLog, today
 from index.usage.visitors import visitor_of
 from index.writing.records import put_records
 from tussah_core.errors import TussahError
@@ -220,3 +221,19 @@ def test_one_network_is_one_visitor():
         visitor_of("::ffff:203.0.113.7") == visitor_of("203.0.113.7") != visitor_of("203.0.113.8")
     )
     assert visitor_of(None) == visitor_of("nonsense")
+
+
+def test_workers_that_start_a_log_together_lose_no_search(tmp_path):
+    together = threading.Barrier(3, timeout=30)
+
+    def search(folder):
+        with closing(UsageLog(folder)) as log:
+            together.wait()
+            log.add([LoggedSearch("192.0.2.1", today(), ["tea"], "tea", 1)])
+
+    for number in range(60):
+        (folder := tmp_path / str(number)).mkdir()
+        with ThreadPoolExecutor(3) as workers:
+            list(workers.map(search, [folder] * 3))
+        with closing(UsageLog(folder)) as log:
+            assert [each.searches for each in log.top_searches()] == [3]
