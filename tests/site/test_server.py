@@ -158,6 +158,17 @@ def test_a_taken_port_is_named(home):
 
 
 @linux
+def test_a_signal_during_a_fork_stops_the_server(home):
+    script = (
+        "import os, signal; from tussah.cli import main; "
+        "os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.SIGTERM)); main()"
+    )
+    command = [sys.executable, "-c", script, "serve", "--port", "0", "--workers", "2"]
+    done = subprocess.run(command, cwd=home.root, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@linux
 def test_the_port_opens_late_and_is_not_shared_with_another_server():
     with closing(Port("127.0.0.1", 0, 2)) as first:
         assert first.sockets[0][0].getsockname()[1] == 0
@@ -175,6 +186,10 @@ def test_the_number_of_workers_follows_cores_quotas_and_memory(tmp_path, monkeyp
     monkeypatch.setattr(os, "sysconf", {"SC_PAGE_SIZE": 4096, "SC_PHYS_PAGES": 1 << 30}.get)
     (tmp_path / "cpu.max").write_text("max 100000\n")
     assert capacity.usual_workers(1) == 3
+    with monkeypatch.context() as large:
+        large.setattr(os, "sched_getaffinity", lambda _: set(range(64)))
+        large.setenv("TUSSAH_DATABASE_URL", "postgresql:///tussah")
+        assert [capacity.usual_workers(topics) for topics in (1, 3, 20)] == [8, 2, 1]
     (tmp_path / "cpu.max").write_text("150000 100000\n")
     assert capacity.usual_workers(1) == 2
     (tmp_path / "memory.max").write_text("50000000\n")

@@ -10,8 +10,9 @@ from index.catalog.postgres import database_url
 
 # Windows cannot fork, and macOS gives all the connections of a shared port to one process.
 CAN_FORK = sys.platform == "linux"
-# A worker keeps up to five connections for each topic, and PostgreSQL usually allows a hundred.
-_POSTGRES_POOLS = 12
+# A worker keeps up to five connections for each topic, and nine while it is busy. PostgreSQL
+# usually allows a hundred, and the console and the crawls need some.
+_POSTGRES_POOLS = 8
 
 
 def usual_workers(topics: int) -> int:

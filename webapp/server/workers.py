@@ -23,6 +23,7 @@ Work = Callable[[int, Callable[[], None]], AbstractContextManager[Tick]]
 _TICK_SECONDS = 0.25
 _RETRY_SECONDS = 1
 _END_SECONDS = 20
+_STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
 def run_workers(count: int, work: Work, when_ready: Callable[[], None]) -> None:
@@ -32,35 +33,45 @@ def run_workers(count: int, work: Work, when_ready: Callable[[], None]) -> None:
             while True:
                 time.sleep(_TICK_SECONDS)
                 tick()
-    workers: list[_Worker] = []
+    workers: dict[int, _Worker] = {}
     try:
-        workers.extend(_Worker(number, work) for number in range(count))
-        for worker in workers:
+        for number in range(count):
+            _fork(workers, number, work)
+        for worker in workers.values():
             worker.wait_until_ready()
         when_ready()
-        for worker in workers:
+        for worker in workers.values():
             worker.begin()
         while True:
-            ended = wait([worker.process.sentinel for worker in workers])
-            for number, worker in enumerate(workers):
+            ended = wait([worker.process.sentinel for worker in workers.values()])
+            for number, worker in workers.items():
                 if worker.process.sentinel in ended:
                     _replace(workers, number, work)
     finally:
-        for worker in workers:
+        for worker in workers.values():
             worker.process.terminate()
         deadline = time.monotonic() + _END_SECONDS
-        for worker in workers:
+        for worker in workers.values():
             worker.process.join(max(deadline - time.monotonic(), 0))
             worker.process.kill()
 
 
-def _replace(workers: list["_Worker"], number: int, work: Work) -> None:
+def _fork(workers: dict[int, "_Worker"], number: int, work: Work) -> None:
+    """Signals wait meanwhile, because Python drops an exception that is raised during a fork."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+    try:
+        workers[number] = _Worker(number, work)
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
+
+
+def _replace(workers: dict[int, "_Worker"], number: int, work: Work) -> None:
     """Connections for a dead worker wait in its socket meanwhile, since the parent holds it too."""
     dead = workers[number].process
     dead.join()
     logger.warning("Worker %d ended with code %s, and is started again.", number, dead.exitcode)
     try:
-        workers[number] = _Worker(number, work)
+        _fork(workers, number, work)
         workers[number].wait_until_ready()
         workers[number].begin()
     except (TussahError, OSError) as error:
@@ -107,11 +118,14 @@ def _run(number: int, work: Work, pipe: Connection, parent: int) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the parent.
     signal.signal(signal.SIGTERM, stop)
     try:
-        with suppress(KeyboardInterrupt), naming_files(), work(number, wait_for_all) as tick:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
+        with naming_files(), work(number, wait_for_all) as tick:
             while True:
                 time.sleep(_TICK_SECONDS)
                 watch_parent()
                 tick()
+    except KeyboardInterrupt:
+        pass
     except TussahError as error:
         with suppress(OSError):
             pipe.send(error.message)
