@@ -41,6 +41,7 @@ class LiveTopic:
                         self.problem = (
                             TussahError(os_cause(error)) if isinstance(error, OSError) else error
                         )
-                        logger.warning("Keeping the last good %s: %s", self._path.name, error)
+                        if stamp:  # Or else the topic was renamed or deleted.
+                            logger.warning("Keeping the last good %s: %s", self._path.name, error)
                     self._stamp = stamp
         return self._topic

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
@@ -43,13 +44,25 @@ def sqlite_engine(path: Path, busy_seconds: float = BUSY_SECONDS) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         connection.isolation_level = None  # `Database.write` says when a transaction begins.
-        connection.execute("PRAGMA journal_mode=WAL")
+        _use_wal(connection, time.monotonic() + busy_seconds)
         # Each crawled page writes all over the index of duplicates. With the defaults, those
         # pages are spilled and checkpointed at almost every commit.
         connection.execute("PRAGMA cache_size=-32768")
         connection.execute("PRAGMA wal_autocheckpoint=10000")
 
     return engine
+
+
+def _use_wal(connection: sqlite3.Connection, deadline: float) -> None:
+    """SQLite refuses, without waiting, the second of two that put a new file into WAL mode."""
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+        time.sleep(0.02)
 
 
 def is_postgres(connection: Connection | Engine) -> bool:

@@ -4,13 +4,12 @@ import secrets
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, select
-from sqlalchemy.exc import OperationalError
 
 from index.catalog.database import chunks, insert, sqlite_engine, upsert
 from index.usage.tables import MIGRATIONS, VERSION, clicks, metadata, notes, searches, terms, visits
@@ -22,7 +21,6 @@ SEVERAL = 3
 # What is written of one visitor in a day, so that a robot cannot fill the disk.
 DAILY_EVENTS = 2000
 _BUSY_SECONDS = 10
-_OPENING_TRIES = 5
 _SEEN = ("found", "shown", "corrected")
 
 
@@ -70,11 +68,6 @@ class UsageLog:
     def _prepare(self) -> None:
         if self._secret:
             return
-        # SQLite refuses, without waiting, the second of two that put a new file into WAL mode.
-        for _ in range(_OPENING_TRIES):
-            with suppress(OperationalError), self._engine.connect():
-                break
-            time.sleep(0.02)
         with self._transaction() as connection:
             version = connection.exec_driver_sql("PRAGMA user_version").scalar_one()
             if version > VERSION:
