@@ -2,6 +2,7 @@
 
 import ast
 import re
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -39,3 +40,8 @@ def test_what_is_imported_is_declared_and_nothing_else():
     providers = packages_distributions() | NOT_INSTALLED_EVERYWHERE
     imported = {name_of(name) for module in modules for name in providers.get(module, [module])}
     assert imported == declared - LOADED_BY_NAME
+
+
+def test_the_commands_are_listed_without_loading_large_libraries():
+    code = "import sys, tussah.cli; print({'numpy', 'pydantic', 'sqlalchemy'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

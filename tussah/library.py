@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from index.collection import Collection
-from index.engines.protocol import Range, Sort
+from index.engines.protocol import Range
+from index.engines.sorts import Sort
 from index.record import Record
 from index.search.request import DEFAULT_SIZE, SearchRequest
 from index.search.result import SearchResult

@@ -7,7 +7,8 @@ from typing import cast
 
 from werkzeug.datastructures import MultiDict
 
-from index.engines.protocol import Range, Sort
+from index.engines.protocol import Range
+from index.engines.sorts import Sort
 from index.errors import BadRequest
 from index.search.request import DEFAULT_SIZE, SearchRequest
 

@@ -6,11 +6,12 @@ Shares, weights and impacts are whole numbers, so that every engine gives the sa
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from index.engines.sorts import Sort
 from tussah_core.errors import TussahError
 
 MAX_IMPACT = 255
@@ -23,8 +24,6 @@ PRICE_BASIS = "$basis"
 # A row whose basis starts with this repeats another row with the price of another tier. An engine
 # may skip it unless the plan has a factor for it. It sorts after the start of every other basis.
 TIER = "~"
-
-Sort = Literal["relevance", "price", "-price", "newest"]
 
 
 class Unavailable(TussahError):
@@ -167,8 +166,10 @@ class Bucket:
     count: int
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class PlanResult:
+    """An engine may give the same one to several searches, so its lists must not be changed."""
+
     total: int
     # Parallel lists for the first `limit` documents.
     keys: list[int]

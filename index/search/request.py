@@ -3,14 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import get_args
 
-from index.engines.protocol import Range, Sort
+from index.engines.protocol import Range
+from index.engines.sorts import SORTS, Sort
 from index.errors import BadRequest
 from index.search.result import TypedPrice
 from tussah_core.topic.rates import Terms, sale_unit
-
-SORTS: tuple[Sort, ...] = get_args(Sort)
 
 DEFAULT_SIZE = 20
 MAX_SIZE = 100

@@ -19,8 +19,9 @@ from index.engines.protocol import (
     Term,
     Unavailable,
 )
+from index.engines.sorts import SORTS
 from index.record import Record
-from index.search.request import MAX_QUERY_LENGTH, SORTS
+from index.search.request import MAX_QUERY_LENGTH
 from tests.scale.gateway import ask
 from tussah_core.topic.home import Home
 

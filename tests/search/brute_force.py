@@ -19,7 +19,7 @@ from index.engines.protocol import (
     Row,
     Term,
 )
-from index.search.request import SORTS
+from index.engines.sorts import SORTS
 from tussah_core.topic.rates import scaled
 
 TERMS = [*"abcdef丝绸", "20/22"]

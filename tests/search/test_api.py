@@ -13,8 +13,9 @@ from werkzeug.datastructures import MultiDict
 import tussah
 from index.collection import Collections
 from index.engines.protocol import Range
+from index.engines.sorts import SORTS
 from index.record import Record
-from index.search.request import SORTS, SearchRequest
+from index.search.request import SearchRequest
 from tussah.cli import main
 from webapp import api
 from webapp.params import parse_request, to_params

@@ -7,9 +7,10 @@ import pytest
 
 from index.catalog.tables import records
 from index.engines.protocol import Range
+from index.engines.sorts import SORTS
 from index.errors import BadRequest
 from index.record import Record
-from index.search.request import SORTS, SearchRequest
+from index.search.request import SearchRequest
 from index.writing.records import change_records
 
 
@@ -165,3 +166,16 @@ def test_a_facet_with_many_values_in_a_record_is_counted_beside_the_others(shop)
     assert list(facets)[:2] == ["colour", "width"]
     assert [value[:2] for value in facets["colour"]][:2] == [("z", 2), ("u", 1)]
     assert [value[:2] for value in facets["width"]] == [("114", 2), ("140", 1)]
+
+
+def test_browsing_again_follows_the_filters_and_the_records(shop):
+    def browse(**options):
+        result = shop.search("", histogram=True, **options)
+        return result.total, [(value, count) for value, count, _ in result.facets["colour"]]
+
+    shop.add(Record("a", None, name="tie", price=5, currency="CNY", fields={"colour": ["red"]}))
+    assert browse() == browse() == (1, [("red", 1)])
+    assert browse(price_min=6)[0] == 0
+    shop.add(Record("b", None, name="cap", price=7, currency="CNY", fields={"colour": ["red"]}))
+    assert browse() == browse() == (2, [("red", 2)])
+    assert browse(price_min=6) == (1, [("red", 1)])

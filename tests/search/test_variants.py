@@ -9,10 +9,11 @@ import pytest
 
 from index.catalog.tables import records
 from index.choices import variant_keys
+from index.engines.sorts import SORTS
 from index.market.drops import recent_drops
 from index.market.summary import spread_by
 from index.record import Record, Variant, id_for
-from index.search.request import SORTS, SearchRequest
+from index.search.request import SearchRequest
 from index.variants import set_variants
 from index.writing import edits
 from index.writing.moves import follow_moves

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import tussah
-from index.search.request import SORTS
+from index.engines.sorts import SORTS
 from tussah.terminal import plain
 from tussah_core.messages import Message
 

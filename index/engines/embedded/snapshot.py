@@ -31,6 +31,7 @@ from tussah_core.topic.rates import HALF, ROUNDING
 Mask = NDArray[np.bool_]
 _PRICE = "$price"  # No field has this name.
 _STANDING = 1 << 52  # More than any score.
+_BROWSED = 64
 _LEAST, _SCALES = np.array(ROUNDING[::-1]).T
 
 
@@ -55,6 +56,7 @@ class WhooshSnapshot:
         self._tables: dict[tuple[str, ...], FacetTable] = {}
         # A search asks for its best shares and then executes, mostly with the same clauses.
         self._last_found: tuple[Match, Documents, Shares] | None = None
+        self._browsed: dict[str, PlanResult] = {}
         self._with_tiers = self._set_tiers_aside()
         self.has_variants = self._map.several
 
@@ -90,8 +92,18 @@ class WhooshSnapshot:
         return words
 
     def execute(self, plan: Plan) -> PlanResult:
+        if plan.match.clauses:
+            return self._execute(plan)
+        # Browsing counts every record, and every visitor to the front page asks for the same.
+        if (result := self._browsed.get(key := repr(plan))) is None:
+            if len(self._browsed) >= _BROWSED:
+                self._browsed.clear()
+            result = self._browsed[key] = self._execute(plan)
+        return result
+
+    def _execute(self, plan: Plan) -> PlanResult:
         if self._with_tiers and plan.prices_tiers:
-            return self._with_tiers.execute(plan)
+            return self._with_tiers._execute(plan)
         candidates, masks = self._filter(plan)
         matches = _passing(candidates, masks)
         counted = self._count_together(matches, plan.facets)
