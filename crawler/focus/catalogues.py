@@ -28,7 +28,7 @@ class Catalogues:
     def refresh(self, queued: Array) -> None:
         """`queued` marks the URLs that will be handed out."""
         shops, nodes = self._shops, np.flatnonzero(self._shops.nodes["shop"])
-        rows, states = shops.nodes.rows[nodes], self._graph.nodes["state"][nodes]
+        rows, states = shops.nodes.at(nodes), self._graph.nodes["state"][nodes]
         is_list, products = has_role(rows, Role.CATALOGUE), shops.are_products(nodes)
         self._listed = np.zeros(len(shops.nodes), bool)
         for page in nodes[is_list].tolist():

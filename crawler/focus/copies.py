@@ -158,11 +158,11 @@ class Copies:
 
     def products_of(self, nodes: Array) -> Array:
         """The first address of each URL's product, as far as is known."""
-        rows = self.nodes.rows[nodes]
+        rows = self.nodes.at(nodes)
         return np.where(self._rules["refuted"][rows["rule"]], nodes, rows["original"])
 
     def are_proven(self, nodes: Array) -> Array:
-        rules = self._rules.rows[self.nodes["rule"][nodes]]
+        rules = self._rules.at(self.nodes["rule"][nodes])
         proven: Array = (rules["proofs"] >= _PROOFS) & ~rules["refuted"]
         return proven
 

@@ -160,7 +160,7 @@ class LinkModel:
 
     def evidence(self, nodes: Array) -> Array:
         """A row for each URL, with a column for each of `PRIOR_WEIGHTS`."""
-        rows, vocabulary = self.nodes.rows[nodes], self._vocabulary
+        rows, vocabulary = self.nodes.at(nodes), self._vocabulary
         links, sightings = rows["links"], rows["sightings"]
         anchor, shapes = rows["anchor"], rows["shapes"]
         context = rows["contexts"].reshape(len(rows), -1)

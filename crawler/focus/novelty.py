@@ -5,6 +5,7 @@ exhausted. Instead, a page that brings nothing new spends its kind's allowance, 
 adds to it. A card that names the topic, or that is in its category, needs no allowance.
 """
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -69,9 +70,9 @@ class Novelty:
 
     def kinds(self, nodes: Array) -> Array:
         shops, graph = self._shops, self._graph.nodes
-        rows, parents = shops.nodes.rows[nodes], graph["parent"][nodes]
+        rows, parents = shops.nodes.at(nodes), graph["parent"][nodes]
         named, products = rows["named"], shops.are_products(nodes)
-        product = shops.nodes.rows[shops.copies.products_of(nodes)]
+        product = shops.nodes.at(shops.copies.products_of(nodes))
         completes = has_role(rows, Role.VARIANT) & (graph["score"][parents] >= ON_TOPIC)
         goes_on = has_role(rows, Role.NEXT)
         promising = products & (named | are_promising(product))
@@ -92,20 +93,20 @@ class Novelty:
             (rows["is_late"], Tunnel.LATE),
             (named, Tunnel.NAMED_FORM),
         ]
-        return np.select([case for case, _ in cases], [kind for _, kind in cases], Tunnel.FORM)
+        return _first_of(cases, Tunnel.FORM)
 
     def tunnels(self, nodes: Array) -> Array:
-        kinds, rows = self.kinds(nodes), self._shops.nodes.rows[nodes]
+        kinds, rows = self.kinds(nodes), self._shops.nodes.at(nodes)
         owners = np.where(kinds >= Tunnel.FORM, rows["form"], rows["shop"])
         return self._fitting(_KINDS * owners + kinds)
 
     def are_spent(self, nodes: Array) -> Array:
-        tunnels, rows = self.tunnels(nodes), self._shops.nodes.rows[nodes]
+        tunnels, rows = self.tunnels(nodes), self._shops.nodes.at(nodes)
         kinds, gained, width = tunnels % _KINDS, self._gained[tunnels], self._width[tunnels]
         # Views multiply without end, so that their number says little of what they hold.
         start = _START + np.where(_are_views(kinds), np.log2(width + 1), np.sqrt(width) / 2)
         # New products may follow pages of known ones, which can fill only so many pages.
-        parents = self._shops.nodes.rows[self._graph.nodes["parent"][nodes]]
+        parents = self._shops.nodes.at(self._graph.nodes["parent"][nodes])
         known = self._of_shops("products")[rows["shop"]] / np.maximum(parents["shown"], _PAGEFUL)
         start = np.where(kinds == Tunnel.PAGING, _START + known, start)
         # If a shop's own list has all its products, only its categories and articles can add
@@ -116,7 +117,7 @@ class Novelty:
             ((kinds == Tunnel.CARDS) | (kinds == Tunnel.FORM) | _are_views(kinds), 0),
             ((kinds == Tunnel.PAGING) & ~rows["named"], 0),
         ]
-        brief = np.select([case for case, _ in briefs], [start for _, start in briefs], _START)
+        brief = _first_of(briefs, _START)
         start = np.where(self._catalogues.are_trusted(nodes), brief, start)
         spent = self._tried[tunnels] - gained >= start + _RENEWAL * gained
         bored = self._of_shops("patience")[rows["shop"]] < 0
@@ -128,7 +129,7 @@ class Novelty:
 
     def promise(self, nodes: Array) -> Array:
         """How often links of the same kind have brought something, hopeful while there are few."""
-        tunnels, rows = self.tunnels(nodes), self._shops.nodes.rows[nodes]
+        tunnels, rows = self.tunnels(nodes), self._shops.nodes.at(nodes)
         kinds = tunnels % _KINDS
         rates = (self._gained[tunnels] + 1) / (self._tried[tunnels] + 2)
         # Views, and cards that say nothing of the topic, wait until the categories have been read.
@@ -157,7 +158,7 @@ class Novelty:
         return hubs
 
     def _brought(self, nodes: Array) -> Array:
-        rows, pages = self._shops.nodes.rows[nodes], self._graph.nodes.rows[nodes]
+        rows, pages = self._shops.nodes.at(nodes), self._graph.nodes.at(nodes)
         is_first = (
             self._shops.copies.nodes["fetched"][self._shops.copies.products_of(nodes)] == nodes
         )
@@ -207,7 +208,7 @@ class Novelty:
     def useful_listings(self) -> Array:
         """A shop's own list if that is whole, and else the listings that are more than a view."""
         nodes = np.flatnonzero(self._graph.having(UrlState.FETCHED))
-        kinds, rows = self.tunnels(nodes) % _KINDS, self._shops.nodes.rows[nodes]
+        kinds, rows = self.tunnels(nodes) % _KINDS, self._shops.nodes.at(nodes)
         is_listing = ~rows["is_product"] & (rows["shown"] > 0)
         is_useful = is_listing & ((rows["novel"] > 0) | ~_are_views(kinds))
         is_own = has_role(rows, Role.CATALOGUE)
@@ -236,6 +237,14 @@ class Novelty:
                 [self._tried, self._gained, self._width], ((0, 0), (0, more))
             )
         return tunnels
+
+
+def _first_of(cases: Sequence[tuple[Array, int]], otherwise: int) -> Array:
+    """As `np.select`, which takes several times as long for a few links."""
+    held = np.array([*(case for case, _ in cases), np.ones(len(cases[0][0]), bool)])
+    values = np.array([*(int(value) for _, value in cases), int(otherwise)])
+    first: Array = values.take(held.argmax(0))
+    return first
 
 
 def _are_views(kinds: Array) -> Array:

@@ -71,7 +71,7 @@ class Queue:
 
     def set(self, urls: Array, priorities: Array) -> None:
         """Give distinct URLs new priorities. `ABSENT` takes one out."""
-        before = self._urls.rows[urls]
+        before = self._urls.at(urls)
         self.waiting += int(
             np.count_nonzero(priorities > ABSENT) - np.count_nonzero(before["priority"] > ABSENT)
         )

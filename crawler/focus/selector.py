@@ -206,7 +206,7 @@ class LinkSelector:
         """By what their shops have shown."""
         cut = self.novelty.are_spent(nodes) & (self._crawl.tunneling == "variable")
         if self._demand:
-            asked = self._demand.nodes.rows[nodes]
+            asked = self._demand.nodes.at(nodes)
             cut &= asked["match"] < _ALL_WORDS
             cut |= self.shops.are_products(nodes) & ~asked["has_words"]
         cut |= self.shops.copies.are_needless(nodes)

@@ -54,7 +54,7 @@ class Shops:
 
     def are_products(self, nodes: Array) -> Array:
         """By their card, their page, or what pages with such an address have turned out to be."""
-        rows = self.nodes.rows[nodes]
+        rows = self.nodes.at(nodes)
         by_form = self.forms.are_of_products(rows["form"])
         told = has_role(rows, Role.CARD | Role.VARIANT)
         expected = told | (by_form & rows["in_content"]) | self.copies.are_proven(nodes)
@@ -63,7 +63,7 @@ class Shops:
 
     def are_wanted(self, nodes: Array) -> Array:
         """Products and next pages, which are worth a look however far off the topic they are."""
-        leading = has_role(self.nodes.rows[nodes], Role.NEXT | Role.CATALOGUE)
+        leading = has_role(self.nodes.at(nodes), Role.NEXT | Role.CATALOGUE)
         wanted: Array = leading | self.are_products(nodes)
         return wanted
 

@@ -28,6 +28,10 @@ class Table:
     def rows(self) -> Array:
         return self._rows[: self._size]
 
+    def at(self, places: Array) -> Array:
+        """Copies of some rows. Indexing `rows` would copy them column by column."""
+        return self.rows.take(places)
+
     def grow(self, count: int) -> slice:
         """Add rows of zeros, and say where they are."""
         start = self._size

@@ -42,7 +42,7 @@ class UrlForms:
         self.counts["products"][form] += is_product
 
     def are_of_products(self, forms: Array) -> Array:
-        counts = self.counts.rows[forms]
+        counts = self.counts.at(forms)
         is_pure: Array = counts["products"] >= np.maximum(_PROOFS, _PURE * counts["pages"])
         return is_pure & (forms > 0)
 
