@@ -28,6 +28,11 @@ def _is_plain(word: str) -> bool:
     return word.isalpha() and not is_han(word) and len(word) <= _MAX_WORD_LENGTH
 
 
+def _is_english(word: str) -> bool:
+    """A real word is no slip just because this collection lacks it."""
+    return any(in_chinese((word,)))
+
+
 class Speller:
     def __init__(self, query: Interpreter) -> None:
         self._load_vocabulary = query.vocabulary
@@ -109,7 +114,9 @@ class Speller:
         if len(word) < 4 or self._count(word):
             return None
         guesses: list[tuple[float, list[str]]] = []
-        for other, edits in self._candidates(word, 1 if len(word) < 6 else 2).items():
+        others = self._candidates(word, 1 if len(word) < 6 else 2)
+        # A real word is only doubted, which takes evidence from its neighbours.
+        for other, edits in () if others and _is_english(word) else others.items():
             if count := self._count(other) or other in self._listed:  # It may have synonyms.
                 evidence = math.log(count) + 2 * math.log1p(self._fit(place, other))
                 guesses.append((evidence - _EDIT_COST * edits, [other]))
@@ -142,8 +149,7 @@ class Speller:
             for other, edits in spelled_like(word, choices, 1 if len(word) < 8 else 2)
             if (found := self._translator.of_all([other]))
         ]
-        # A real word is no slip just because this collection lacks it.
-        if not guesses or any(in_chinese((word,))):
+        if not guesses or _is_english(word):
             return None
         return Repair(place, place + 1, [max(guesses)[2]])
 

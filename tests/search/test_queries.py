@@ -142,6 +142,14 @@ def test_a_real_word_is_never_replaced_by_one_that_sounds_alike(shop):
     assert (result.total, result.did_you_mean) == (0, "意义")
 
 
+def test_a_real_word_that_no_record_has_is_named_and_not_replaced(shop):
+    shop.add("feather lined gloves", "wool gloves", "cotton shorts")
+    for query, word in [("leather gloves", "leather"), ("wood", "wood"), ("shirts", "shirts")]:
+        result = shop.search(query)
+        assert (result.corrected, result.missing) == (None, [word]), query
+    assert shop.search("fether gloves").corrected == "feather gloves"
+
+
 def test_a_word_that_fits_its_neighbours_badly_is_mended(shop):
     shop.add("concrete paint red", "concrete paint blue", "pain relief")
     assert shop.search("concrete pain").corrected == "concrete paint"
