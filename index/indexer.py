@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 
 from index.catalog import tables
 from index.catalog.database import Database
@@ -20,7 +21,7 @@ from index.live_topic import LiveTopic
 from index.record import Record
 from index.search.bulk import documents_of
 from index.search.documents import DocumentMaker
-from tussah_core.errors import TussahError, os_cause
+from tussah_core.errors import TussahError, naming_files
 from tussah_core.processes import Worker
 from tussah_core.topic.analyzer import Analyzer
 from tussah_core.topic.home import Home
@@ -54,22 +55,14 @@ class Indexer:
             wanted = State(identity, maker.fingerprint, records.last_change())
             if snapshot and not rebuild and self._is_current(snapshot, wanted):
                 return snapshot.size
-            with index_lock(self._home, self._name, database), self._naming_failures():
+            folder = partial(self._home.data, self._name)
+            with index_lock(self._home, self._name, database), naming_files(folder):
                 try:
                     self._apply(records, identity, rebuild)
                 except Damaged:
                     self._apply(records, identity, rebuild=True)
                 snapshot = self.engine.snapshot()
         return snapshot.size if snapshot else 0
-
-    @contextmanager
-    def _naming_failures(self) -> Iterator[None]:
-        """A full disk names no file."""
-        try:
-            yield
-        except OSError as error:
-            path = error.filename or self._home.data(self._name)
-            raise TussahError("home.cannot_use", path=str(path), cause=os_cause(error)) from error
 
     def _maker(self, database: Database, topic: Topic) -> DocumentMaker:
         if (made_for := (topic, found_for(database, topic))) != self._made_for:

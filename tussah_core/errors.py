@@ -1,8 +1,9 @@
 """The error that users are meant to read."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from tussah_core.messages import Message
@@ -40,15 +41,17 @@ def os_cause(error: OSError) -> Message:
 
 
 @contextmanager
-def naming_files() -> Iterator[None]:
-    """Turns the system's refusal of a file, as in a read-only home, into an error for users."""
+def naming_files(folder: Callable[[], Path] | None = None) -> Iterator[None]:
+    """Turns the system's refusal of a file, as in a read-only home, into an error for users.
+
+    A full disk names no file, so `folder` gives the place to name then.
+    """
     try:
         yield
     except OSError as error:
-        if not error.filename:
+        if not (path := error.filename or (folder and folder())):
             raise
-        cause = os_cause(error)
-        raise TussahError("home.cannot_use", path=str(error.filename), cause=cause) from error
+        raise TussahError("home.cannot_use", path=str(path), cause=os_cause(error)) from error
 
 
 class TussahError(Exception):
