@@ -39,11 +39,7 @@ class FacetTable:
         taken = self._places.take(rows, axis=0).ravel()
         # A field may have far more values than a search has matches.
         if len(taken) < len(self._values):
-            taken.sort()
-            last = np.ones(len(taken), bool)
-            np.not_equal(taken[:-1], taken[1:], out=last[:-1])
-            present, counts = taken.compress(last), last.nonzero()[0] + 1
-            counts[1:] -= counts[:-1].copy()
+            present, counts = np.unique(taken, return_counts=True)
         else:
             counts = np.bincount(taken)
             present = (counts > 0).nonzero()[0]
