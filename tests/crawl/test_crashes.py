@@ -1,3 +1,4 @@
+import math
 import resource
 import signal
 import sys
@@ -24,22 +25,35 @@ def shop(project):
     """Each product is reached through one other only, so a lost link loses products."""
 
     def page(hit):
-        time.sleep(0.03)
+        time.sleep(0.03 if len(site.hits) <= site.quick_hits else 0.5)
         n = int(hit.path[3:])
         return product(f"n{n}", n + 1, *(f"/p/{m}" for m in (2 * n + 1, 2 * n + 2) if m < COUNT))
 
     site = project.site({"/": hub("/p/0"), "/robots.txt": "", "*": page})
+    site.quick_hits = math.inf  # It slows down after so many, lest a crawl outrun the test.
     project.set(seeds=[site.url], crawl={"delay": 0.02})
     return site
 
 
 def test_a_crawl_survives_every_way_of_ending(project, shop, tmp_path_factory):
+    def fetches():
+        return Counter(path for path in shop.paths if path != "/robots.txt")
+
+    def let_fetch(crawl):
+        shop.quick_hits = len(shop.hits) + 15
+        wait_for(lambda: len(shop.hits) >= shop.quick_hits or crawl.poll() is not None)
+
     def interrupt(how):
-        enough = len(shop.hits) + 15
         with project.start("scrapy", "crawl", "trial") as crawl:
-            wait_for(lambda: len(shop.hits) >= enough or crawl.poll() is not None)
+            let_fetch(crawl)
             how(crawl)
             return crawl.communicate()[0]
+
+    def kill(crawl):
+        latest = shop.url + shop.paths[-1]
+        wait_for(lambda: project.state(latest))  # Pages are saved as the crawl goes.
+        let_fetch(crawl)
+        crawl.kill()
 
     def meddle(crawl):
         crawl.send_signal(signal.SIGSTOP)  # So that it is still running however slow we are.
@@ -53,12 +67,14 @@ def test_a_crawl_survives_every_way_of_ending(project, shop, tmp_path_factory):
 
     copy = tmp_path_factory.mktemp("backup") / "home"
     assert "again to go on" in interrupt(lambda crawl: crawl.send_signal(signal.SIGINT))
-    assert max(Counter(shop.paths).values()) == 1
-    interrupt(lambda crawl: crawl.kill())
+    interrupt(kill)
+    # How many these are depends on the disk, since a slow commit postpones the next.
+    unsaved = [path for path in fetches() if not project.state(shop.url + path)]
     assert "it was asked to" in interrupt(meddle)
+    shop.quick_hits = math.inf
     project.run("scrapy", "crawl", "trial")
     assert project.products() == ALL
-    assert len([path for path in shop.paths if path.startswith("/p/")]) <= COUNT + 5
+    assert fetches() == Counter(["/", *(f"/p/{n}" for n in range(COUNT)), *unsaved])
 
     with closing(Project(copy)) as restored:
         assert 10 < len(restored.products()) < COUNT
