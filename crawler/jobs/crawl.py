@@ -160,6 +160,8 @@ class Run:
             self.leases if self.leases and self.leases.is_due else None,
         )
         frontier.sources.take_in()
+        if leases and not (frontier.is_busy or frontier.has_requests()):
+            self.focus_state.learn()  # It may open links, so it comes before saying "idle".
         self.tally.queued = self.focus_state.focus.queued
         with self.writer.committing() as connection:
             self._add_revisits(connection)

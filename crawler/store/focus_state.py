@@ -121,14 +121,18 @@ class FocusState(FocusBasis):
             self.focus.teach(url, features, self.labels[url], kind)
         return self._overruled(url, self.focus.observe(url, features, kind))
 
-    def verdicts(self) -> dict[str, Verdict]:
-        """Every stored page, judged with all that is known now."""
+    def learn(self) -> None:
+        """Learn from the latest pages, and from those that editors have marked meanwhile."""
         with self._database.read() as connection:
-            # Editors may have marked more pages meanwhile.
             before, self.labels = self.labels, _labels(self._topic, connection)
             for url, on_topic in self.labels.items() - before.items():
                 if row := connection.execute(_STORED.where(pages.c.url == url)).first():
                     self.focus.teach(url, Features.from_bytes(row.features), on_topic, row.kind)
+        self.focus.catch_up()
+
+    def verdicts(self) -> dict[str, Verdict]:
+        """Every stored page, judged with all that is known now."""
+        self.learn()
         return {url: self._overruled(url, found) for url, found in self.focus.verdicts().items()}
 
     def catch_up(self, own: int | None = None) -> None:

@@ -79,6 +79,21 @@ def test_three_workers_one_killed_end_as_one_worker_does(project, postgres_url, 
     assert json.loads(project.run("tussah", "search", "trial", "", "--json"))["total"] == len(alone)
 
 
+def test_a_worker_learns_from_its_last_pages_before_it_stops(project, postgres_url, monkeypatch):
+    """No listing shows these products, so their links are cut off until their pages are learned."""
+    count = 200
+
+    def page(hit):
+        n = int(hit.path[3:])
+        return product(f"n{n}", n + 1, *(f"/p/{m}" for m in (2 * n + 1, 2 * n + 2) if m < count))
+
+    use(project, postgres_url, monkeypatch)
+    site = project.site({"/": hub("/p/0"), "/robots.txt": "", "*": page})
+    project.set(seeds=[site.url], crawl={"delay": 0.01})  # With a delay, pages come one at a time.
+    assert "no promising links" in project.crawl()
+    assert len(project.products()) == count
+
+
 def test_workers_share_one_budget(project, postgres_url, monkeypatch):
     use(project, postgres_url, monkeypatch)
     sites = shops(project, max_pages=100)
