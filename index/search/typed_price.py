@@ -22,6 +22,7 @@ from tussah_core.trade.units import SPELLINGS, longest_of
 
 # How far a price may be from one that is given as "about".
 LEEWAY = 0.2
+_ADULT, _OLDEST = 18, 99
 _POWERS = POWERS | {"k": 1000}
 _HAS_NUMBER = re.compile(r"[\d十百千万]")
 _PHRASE = re.compile(r'(?<!\d)["“”][^"“”]*["“”]')
@@ -136,7 +137,7 @@ class TypedPriceReader:
             low, high = _bounds(found, is_money=bool(sign or found["label"]))
             if (low, high) == (None, None) or text[: found.start()].endswith(("-", ":")):
                 continue
-            if not sign and self._is_measure(found):
+            if not sign and (self._is_measure(found) or _is_age(found, low, high)):
                 continue
             its = _currency(sign, local) if sign else None
             if its and currency and its != currency:
@@ -195,6 +196,15 @@ def _bounds(found: re.Match[str], is_money: bool) -> tuple[float | None, float |
     if says("below", "or_less"):
         return (amount, None) if found["not"] else (None, amount)
     return None, None
+
+
+def _is_age(found: re.Match[str], low: float | None, high: float | None) -> bool:
+    """Kids under 5 and women over 50 are ages, but gifts for women under 50 have a budget."""
+    before = "".join(found.string[: found.start()].split()[-1:])
+    follows_people = _patterns().words["people"] & {before, before.removesuffix("s")}
+    if not follows_people or found["label"] or found["unit"]:
+        return False
+    return (high or low or 0) <= (_OLDEST if low else _ADULT)
 
 
 def _currency(sign: str, local: str | None) -> str | None:
