@@ -1,7 +1,9 @@
 import os
 import stat
+import sys
 import time
 from functools import partial
+from uuid import uuid4
 
 import pytest
 
@@ -24,3 +26,19 @@ def test_a_spare_child_has_loaded_its_module_and_keeps_its_time_limit():
         with pytest.raises(WorkFailed, match=r"0\.5"):
             worker.submit("__import__('re').match('(a+)+b', 'a' * 99)").result(timeout=60)
         assert not worker.submit(is_loaded).result(timeout=60)  # A new child has taken over.
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not say why a process ended.")
+def test_work_is_not_blamed_when_its_process_is_killed_once(tmp_path):
+    def killed(times):
+        """Code whose process is killed in its first runs."""
+        count = tmp_path / uuid4().hex
+        return (
+            f"import os, signal; print(end='x', file=open({str(count)!r}, 'a'), flush=True)\n"
+            f"if os.path.getsize({str(count)!r}) <= {times}: os.kill(os.getpid(), signal.SIGKILL)"
+        )
+
+    with Worker(partial, exec, limits=Limits()) as worker:
+        first, second, always, last = [worker.submit(killed(n)) for n in (1, 1, 9, 0)]
+        assert [work.exception(timeout=60) for work in (first, second, last)] == [None] * 3
+        assert always.exception().code == "process.killed"

@@ -34,6 +34,8 @@ _BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import se
 _WINDOWS_OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 # A hidden one. With none, each of the job's own children would open a window.
 _WINDOWS_OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+# How a child ends when an operator, or a system that is short of memory, kills it.
+_KILLED = () if sys.platform == "win32" else (-signal.SIGKILL, -signal.SIGTERM)
 
 _spares: list["subprocess.Popen[bytes]"] = []
 
@@ -53,6 +55,7 @@ class Worker(Generic[T]):
     """Calls `factory(*arguments)` once in a child process, then its result for each `submit`.
 
     Work is done in order. A child that dies fails the piece it was on, and a new one does the rest.
+    Work with `limits` only reads, so a piece whose child was killed from outside is tried twice.
     """
 
     def __init__(
@@ -67,6 +70,8 @@ class Worker(Generic[T]):
         self._pending: deque[tuple[bytes, Future[T]]] = deque()
         self._lock = threading.Lock()
         self._closed = False
+        self._may_repeat = bool(limits)
+        self._repeated: Future[T] | None = None
         self.ready = False
         self._start()
 
@@ -83,6 +88,7 @@ class Worker(Generic[T]):
             self._pending.append((message, future))
             self._outbox.put(message)
             if last:
+                self._may_repeat = False  # A new child would not know to end.
                 self._outbox.put(None)
         return future
 
@@ -122,14 +128,18 @@ class Worker(Generic[T]):
             self._alive = False
             self._outbox.put(None)
             its_own = started and not self._closed
+            was_killed = self._child.returncode in _KILLED
             count = min(1, len(self._pending)) if its_own else len(self._pending)
+            current = self._pending[0][1] if self._pending else None
+            if its_own and was_killed and self._may_repeat and current is not self._repeated:
+                self._repeated, count = current, 0
             failed = [self._pending.popleft()[1] for _ in range(count)]
             if self._pending:
                 self._start()
         for future in failed:
             if not its_own:  # The work is not to blame, so it must not be recorded as bad.
                 future.set_exception(TussahError("process.not_running"))
-            elif self._limits:
+            elif self._limits and not was_killed:
                 future.set_exception(WorkFailed("process.slow", seconds=self._limits.seconds))
             else:
                 future.set_exception(WorkFailed("process.killed"))
