@@ -23,6 +23,8 @@ from tussah_core.trade.units import SPELLINGS, longest_of
 # How far a price may be from one that is given as "about".
 LEEWAY = 0.2
 _ADULT, _OLDEST = 18, 99
+_LAST_WORD = re.compile(r"\b([a-z]+)(?:['’]s?)?[ ,(]*$")
+_OF_MONEY = "label", "unit", "unit_before", "unit_after"
 _POWERS = POWERS | {"k": 1000}
 _HAS_NUMBER = re.compile(r"[\d十百千万]")
 _PHRASE = re.compile(r'(?<!\d)["“”][^"“”]*["“”]')
@@ -137,7 +139,7 @@ class TypedPriceReader:
             low, high = _bounds(found, is_money=bool(sign or found["label"]))
             if (low, high) == (None, None) or text[: found.start()].endswith(("-", ":")):
                 continue
-            if not sign and (self._is_measure(found) or _is_age(found, low, high)):
+            if not sign and (self._is_measure(found) or _is_age(found, is_from=low is not None)):
                 continue
             its = _currency(sign, local) if sign else None
             if its and currency and its != currency:
@@ -198,13 +200,17 @@ def _bounds(found: re.Match[str], is_money: bool) -> tuple[float | None, float |
     return None, None
 
 
-def _is_age(found: re.Match[str], low: float | None, high: float | None) -> bool:
+def _is_age(found: re.Match[str], is_from: bool) -> bool:
     """Kids under 5 and women over 50 are ages, but gifts for women under 50 have a budget."""
-    before = "".join(found.string[: found.start()].split()[-1:])
-    follows_people = _patterns().words["people"] & {before, before.removesuffix("s")}
-    if not follows_people or found["label"] or found["unit"]:
+    who, words = _LAST_WORD.search(found.string, 0, found.start()), _patterns().words
+    top = found["high"] or found["low"]
+    is_money = any(found[part] for part in _OF_MONEY) or "cheap" in found[0]
+    if is_money or not who or not top.isdecimal():
         return False
-    return (high or low or 0) <= (_OLDEST if low else _ADULT)
+    names = {who[1], who[1].removesuffix("s")}
+    if names & words["children"]:
+        return int(top) <= _ADULT
+    return bool(names & words["adults"]) and is_from and _ADULT <= int(top) <= _OLDEST
 
 
 def _currency(sign: str, local: str | None) -> str | None:
