@@ -44,7 +44,8 @@ def test_a_crawl_survives_every_way_of_ending(project, shop, tmp_path_factory):
         wait_for(lambda: len(shop.hits) >= shop.quick_hits or crawl.poll() is not None)
 
     def interrupt(how):
-        with project.start("scrapy", "crawl", "trial") as crawl:
+        # A request must not time out, and be made again, while `meddle` holds the crawl still.
+        with project.start("scrapy", "crawl", "trial", "-s", "DOWNLOAD_TIMEOUT=600") as crawl:
             let_fetch(crawl)
             how(crawl)
             return crawl.communicate()[0]
@@ -88,12 +89,13 @@ def test_a_full_disk_stops_the_crawl_and_loses_nothing(project, shop):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (700_000, 700_000))
 
-    project.set(crawl={"delay": 0})
+    shop.quick_hits = 15
     with project.start("scrapy", "crawl", "trial", preexec_fn=little_room) as crawl:
         output = crawl.communicate()[0]
     assert crawl.returncode == 1
     assert "disk" in output and "Traceback" not in output
     assert 1 < len(shop.hits) < COUNT
+    shop.quick_hits = math.inf
     project.crawl()
     assert project.products() == ALL
 
