@@ -42,3 +42,10 @@ def test_work_is_not_blamed_when_its_process_is_killed_once(tmp_path):
         first, second, always, last = [worker.submit(killed(n)) for n in (1, 1, 9, 0)]
         assert [work.exception(timeout=60) for work in (first, second, last)] == [None] * 3
         assert always.exception().code == "process.killed"
+        # A crash is the work's own doing, even if the child is slow to end after it.
+        crash = "import atexit, time; atexit.register(time.sleep, 60); raise SystemExit"
+        assert worker.submit(crash).exception(timeout=60).code == "process.slow"
+    with Worker(eval, f"exec({killed(1)!r}) or abs", limits=Limits()) as killed_while_loading:
+        assert killed_while_loading.submit(-1).result(timeout=60) == 1
+    job = Job(partial(exec, killed(1)), limits=Limits())
+    assert job.result.exception(timeout=60) is None

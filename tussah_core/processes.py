@@ -36,6 +36,7 @@ _WINDOWS_OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 _WINDOWS_OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 # How a child ends when an operator, or a system that is short of memory, kills it.
 _KILLED = () if sys.platform == "win32" else (-signal.SIGKILL, -signal.SIGTERM)
+_EXIT_SECONDS = 2
 
 _spares: list["subprocess.Popen[bytes]"] = []
 
@@ -70,7 +71,7 @@ class Worker(Generic[T]):
         self._pending: deque[tuple[bytes, Future[T]]] = deque()
         self._lock = threading.Lock()
         self._closed = False
-        self._may_repeat = bool(limits)
+        self._is_ending = False
         self._repeated: Future[T] | None = None
         self.ready = False
         self._start()
@@ -88,7 +89,7 @@ class Worker(Generic[T]):
             self._pending.append((message, future))
             self._outbox.put(message)
             if last:
-                self._may_repeat = False  # A new child would not know to end.
+                self._is_ending = True
                 self._outbox.put(None)
         return future
 
@@ -118,20 +119,21 @@ class Worker(Generic[T]):
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         for message in (self._setup, *(message for message, _ in self._pending)):
             self._outbox.put(message)
+        if self._is_ending:
+            self._outbox.put(None)
         threading.Thread(target=_write, args=(self._outbox, self._child.stdin), daemon=True).start()
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
     def _read(self) -> None:
-        started = self._read_until_exit()
+        started, was_killed = self._read_until_exit()
         with self._lock:
             self._alive = False
             self._outbox.put(None)
             its_own = started and not self._closed
-            was_killed = self._child.returncode in _KILLED
             count = min(1, len(self._pending)) if its_own else len(self._pending)
             current = self._pending[0][1] if self._pending else None
-            if its_own and was_killed and self._may_repeat and current is not self._repeated:
+            if was_killed and self._limits and not self._closed and current is not self._repeated:
                 self._repeated, count = current, 0
             failed = [self._pending.popleft()[1] for _ in range(count)]
             if self._pending:
@@ -144,23 +146,25 @@ class Worker(Generic[T]):
             else:
                 future.set_exception(WorkFailed("process.killed"))
 
-    def _read_until_exit(self) -> bool:
-        """Hand out the child's answers. Returns whether it ever became ready."""
-        started = False
+    def _read_until_exit(self) -> tuple[bool, bool]:
+        """Hand out the child's answers. Returns whether it became ready, and was killed."""
+        started = was_killed = False
         # Whatever goes wrong, this child is finished: a dead thread would hang every caller.
         with contextlib.suppress(Exception), self._child as child, contextlib.ExitStack() as stack:
             stack.callback(child.kill)
             assert child.stdout
-            self.ready = started = pickle.load(child.stdout)
-            while True:
-                error, result = pickle.load(child.stdout)
-                with self._lock:
-                    future = self._pending.popleft()[1]
-                if error:
-                    future.set_exception(WorkFailed(error))
-                else:
-                    future.set_result(result)
-        return started
+            with contextlib.suppress(EOFError, pickle.UnpicklingError):
+                self.ready = started = pickle.load(child.stdout)
+                while True:
+                    error, result = pickle.load(child.stdout)
+                    with self._lock:
+                        future = self._pending.popleft()[1]
+                    if error:
+                        future.set_exception(WorkFailed(error))
+                    else:
+                        future.set_result(result)
+            was_killed = child.wait(_EXIT_SECONDS) in _KILLED  # Before our own kill.
+        return started, was_killed
 
 
 class Job(Generic[T]):
