@@ -11,10 +11,10 @@ demo: .venv/.run
 	$(BIN)/tussah serve
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --max-worker-restart 0 --dist loadfile -m "not slow"
 
 test-slow: .venv/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m slow
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --max-worker-restart 0 --dist loadfile -m slow
 
 test-scale: .venv/.dev
 	$(BIN)/pytest -q tests/scale

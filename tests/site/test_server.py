@@ -129,7 +129,7 @@ def test_it_serves_the_good_topics_and_the_sample_web_and_ignores_forwarded_head
         if capacity.CAN_FORK:  # Ctrl-C goes to the whole group.
             started = family(server.pid)
             os.killpg(server.pid, signal.SIGINT)
-            assert server.wait() == 0
+            assert server.wait(60) == 0
             assert not any(map(is_running, started))
 
 
