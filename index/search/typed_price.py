@@ -24,7 +24,6 @@ from tussah_core.trade.units import SPELLINGS, longest_of
 LEEWAY = 0.2
 _ADULT, _OLDEST = 18, 99
 _LAST_WORD = re.compile(r"\b([a-z]+)(?:['’]s?)?[ ,(]*$")
-_OF_MONEY = "label", "unit", "unit_before", "unit_after"
 _POWERS = POWERS | {"k": 1000}
 _HAS_NUMBER = re.compile(r"[\d十百千万]")
 _PHRASE = re.compile(r'(?<!\d)["“”][^"“”]*["“”]')
@@ -136,15 +135,18 @@ class TypedPriceReader:
         lows, highs, currency, unit, rest, done = [], [], None, None, [], 0
         for found in _patterns().bound.finditer(text):
             sign = found["name"] or found["middle"] or found["sign"]
-            low, high = _bounds(found, is_money=bool(sign or found["label"]))
+            per = found["unit"] or found["unit_before"] or found["unit_after"]
+            is_money = bool(sign or found["label"])
+            low, high = _bounds(found, is_money)
             if (low, high) == (None, None) or text[: found.start()].endswith(("-", ":")):
                 continue
-            if not sign and (self._is_measure(found) or _is_age(found, is_from=low is not None)):
+            if not sign and self._is_measure(found):
+                continue
+            if not (is_money or per) and _is_age(found, is_from=low is not None):
                 continue
             its = _currency(sign, local) if sign else None
             if its and currency and its != currency:
                 continue
-            per = found["unit"] or found["unit_before"] or found["unit_after"]
             currency, unit = its or currency, sale_unit(per) if per else unit
             lows += [] if low is None else [low]
             highs += [] if high is None else [high]
@@ -204,8 +206,7 @@ def _is_age(found: re.Match[str], is_from: bool) -> bool:
     """Kids under 5 and women over 50 are ages, but gifts for women under 50 have a budget."""
     who, words = _LAST_WORD.search(found.string, 0, found.start()), _patterns().words
     top = found["high"] or found["low"]
-    is_money = any(found[part] for part in _OF_MONEY) or "cheap" in found[0]
-    if is_money or not who or not top.isdecimal():
+    if "cheap" in found[0] or not who or not top.isdecimal():
         return False
     names = {who[1], who[1].removesuffix("s")}
     if names & words["children"]:
