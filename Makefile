@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
+PARALLEL := -n auto --maxprocesses 4 --max-worker-restart 0 --dist loadfile
 export PATH := $(BIN):$(PATH)
 # Tests and benchmarks start hundreds of processes, which should not each compile the source.
 unexport PYTHONDONTWRITEBYTECODE
@@ -11,10 +12,10 @@ demo: .venv/.run
 	$(BIN)/tussah serve
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --max-worker-restart 0 --dist loadfile -m "not slow"
+	$(BIN)/pytest -q $(PARALLEL) -m "not slow"
 
 test-slow: .venv/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --max-worker-restart 0 --dist loadfile -m slow
+	$(BIN)/pytest -q $(PARALLEL) -m slow
 
 test-scale: .venv/.dev
 	$(BIN)/pytest -q tests/scale

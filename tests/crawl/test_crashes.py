@@ -11,7 +11,7 @@ import pytest
 from crawler.store.runs import request_stop
 from index.collection import Collection
 from index.search.request import SearchRequest
-from tests.crawl.web import Project, hub, product, wait_for
+from tests.crawl.web import Project, fetches, hub, product_in_tree, wait_for
 from tussah_core.processes import Limits, Worker, WorkFailed
 
 pytestmark = pytest.mark.slow
@@ -26,8 +26,7 @@ def shop(project):
 
     def page(hit):
         time.sleep(0.03 if len(site.hits) <= site.quick_hits else 0.5)
-        n = int(hit.path[3:])
-        return product(f"n{n}", n + 1, *(f"/p/{m}" for m in (2 * n + 1, 2 * n + 2) if m < COUNT))
+        return product_in_tree(hit.path, COUNT)
 
     site = project.site({"/": hub("/p/0"), "/robots.txt": "", "*": page})
     site.quick_hits = math.inf  # It slows down after so many, lest a crawl outrun the test.
@@ -36,9 +35,6 @@ def shop(project):
 
 
 def test_a_crawl_survives_every_way_of_ending(project, shop, tmp_path_factory):
-    def fetches():
-        return Counter(path for path in shop.paths if path != "/robots.txt")
-
     def let_fetch(crawl):
         shop.quick_hits = len(shop.hits) + 15
         wait_for(lambda: len(shop.hits) >= shop.quick_hits or crawl.poll() is not None)
@@ -70,12 +66,13 @@ def test_a_crawl_survives_every_way_of_ending(project, shop, tmp_path_factory):
     assert "again to go on" in interrupt(lambda crawl: crawl.send_signal(signal.SIGINT))
     interrupt(kill)
     # How many these are depends on the disk, since a slow commit postpones the next.
-    unsaved = [path for path in fetches() if not project.state(shop.url + path)]
+    unsaved = [url for url in fetches([shop]) if not project.state(url)]
     assert "it was asked to" in interrupt(meddle)
     shop.quick_hits = math.inf
     project.run("scrapy", "crawl", "trial")
     assert project.products() == ALL
-    assert fetches() == Counter(["/", *(f"/p/{n}" for n in range(COUNT)), *unsaved])
+    every_page = [f"{shop.url}/", *(f"{shop.url}/p/{n}" for n in range(COUNT))]
+    assert fetches([shop]) == Counter(every_page + unsaved)
 
     with closing(Project(copy)) as restored:
         assert 10 < len(restored.products()) < COUNT

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -53,6 +54,17 @@ def product(name, price=88, *urls, head=""):
         f"</head><h1>{name}</h1><p>Price: ¥{price}</p><p>Pure mulberry silk, woven as {name}.</p>"
         f"<table><tr><td>Width</td><td>1.14 m</td></tr></table><nav>{links(*urls)}</nav>"
     )
+
+
+def product_in_tree(path, count, name="", host=""):
+    """The page at /p/N, in a binary tree of products: each is linked from one other only."""
+    n = int(path[3:])
+    later = (f"{host}/p/{m}" for m in (2 * n + 1, 2 * n + 2) if m < count)
+    return product(f"{name}n{n}", n + 1, *later)
+
+
+def fetches(sites):
+    return Counter(s.url + path for s in sites for path in s.paths if path != "/robots.txt")
 
 
 class Site:

@@ -3,7 +3,6 @@
 import json
 import threading
 import time
-from collections import Counter
 from contextlib import ExitStack, closing
 
 import pytest
@@ -12,7 +11,7 @@ from sqlalchemy import select
 from index.catalog.records import Records
 from index.catalog.tables import hosts, workers
 from index.writing.edits import correct
-from tests.crawl.web import Project, hub, product, wait_for
+from tests.crawl.web import Project, fetches, hub, product, product_in_tree, wait_for
 
 HOSTS, PAGES, DELAY = 6, 40, 0.3
 
@@ -32,10 +31,7 @@ def shops(project, **crawl):
     """Each page is reached through one page of another host, so workers need each other's links."""
 
     def page(shop, path):
-        n = int(path[3:])
-        neighbour = sites[(shop + 1) % HOSTS].url
-        later = (f"{neighbour}/p/{m}" for m in (2 * n + 1, 2 * n + 2) if m < PAGES)
-        return product(f"s{shop}n{n}", n + 1, *later)
+        return product_in_tree(path, PAGES, f"s{shop}", sites[(shop + 1) % HOSTS].url)
 
     sites = [
         project.site({"/": hub("/p/0"), "/robots.txt": "", "*": lambda hit, n=n: page(n, hit.path)})
@@ -43,10 +39,6 @@ def shops(project, **crawl):
     ]
     project.set(seeds=[site.url for site in sites], crawl={"delay": DELAY} | crawl)
     return sites
-
-
-def fetches(sites):
-    return Counter(s.url + path for s in sites for path in s.paths if path != "/robots.txt")
 
 
 def test_three_workers_one_killed_end_as_one_worker_does(project, postgres_url, monkeypatch):
@@ -84,8 +76,7 @@ def test_a_worker_learns_from_its_last_pages_before_it_stops(project, postgres_u
     count = 200
 
     def page(hit):
-        n = int(hit.path[3:])
-        return product(f"n{n}", n + 1, *(f"/p/{m}" for m in (2 * n + 1, 2 * n + 2) if m < count))
+        return product_in_tree(hit.path, count)
 
     use(project, postgres_url, monkeypatch)
     site = project.site({"/": hub("/p/0"), "/robots.txt": "", "*": page})
